@@ -1,0 +1,33 @@
+# SPDX-License-Identifier: BSD-3-Clause
+cmake_minimum_required(VERSION 3.20)
+project(wattif VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Measure a parallel program and predict it on another machine")
+
+option(WATTIF_WERROR "Treat compiler warnings as errors" OFF)
+option(WATTIF_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(WATTIF_TESTS "Build the tests and benchmarks" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Kind of build" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Compiler.cmake)
+include(cmake/Rooms.cmake)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(OTF2 REQUIRED IMPORTED_TARGET otf2>=3.0)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+
+configure_file(include/wattif/version.h.in include/wattif/version.h)
+
+# A room may use only the rooms before it.
+foreach(room base workload cli)
+  add_subdirectory(src/${room})
+endforeach()
+
+if(WATTIF_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

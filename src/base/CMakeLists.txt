@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: BSD-3-Clause
+wattif_room(base LINKS m SOURCES
+  array.c
+  error.c
+  map.c
+  notes.c
+  text.c
+  units.c
+)
+# Probes link this room into shared libraries.
+set_target_properties(wattif_base PROPERTIES POSITION_INDEPENDENT_CODE ON)

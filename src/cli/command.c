@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Parsing a command's flags, printing its help, and reporting how it ended.
+#include "cli/command.h"
+
+#include <assert.h>
+#include <getopt.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+enum { MOST_FLAGS = 32, FIRST_FLAG = 256, EXIT_WRAPPER_FAILED = 125 };
+
+void say(const char *format, ...)
+{
+    char line[4096];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(line, sizeof line, format, args);
+    va_end(args);
+    // One write, so that the lines of several ranks do not mix.
+    fprintf(stderr, "wattif: %s\n", line);
+}
+
+void say_warnings(const struct notes *notes)
+{
+    for (size_t i = 0; i < notes->lines.count; i++) {
+        say("warning: %s", notes->lines.items[i]);
+    }
+}
+
+int conclude(wattif_status status, const wattif_error *err)
+{
+    if (status == WATTIF_OK) {
+        return EXIT_DONE;
+    }
+    say("%s", err->text);
+    return status == WATTIF_EINPUT || status == WATTIF_ESTUCK ? EXIT_USAGE : EXIT_FAILED;
+}
+
+const char *arguments_value(const struct arguments *arguments, size_t flag)
+{
+    for (size_t i = arguments->flags.count; i-- > 0;) {
+        if (arguments->flags.items[i].index == flag) {
+            return arguments->flags.items[i].value;
+        }
+    }
+    return NULL;
+}
+
+static void print_help(const struct command *command)
+{
+    printf("Usage: wattif %s %s\n\n%s.\n\nOptions:\n", command->name, command->usage,
+           command->summary);
+    for (size_t i = 0; i < command->flag_count; i++) {
+        const struct flag *flag = &command->flags[i];
+        struct label left = label_format("%s %s", flag->name, flag->argument ? flag->argument : "");
+        printf("  --%-22s %s\n", left.text, flag->help);
+    }
+    printf("  --%-22s %s\n\nExample:\n  %s\n", "help", "Show this text", command->example);
+    if (command->more_help) {
+        command->more_help();
+    }
+}
+
+static wattif_status unknown_flag(const struct command *command, const char *word,
+                                  wattif_error *err)
+{
+    struct label name = label_format("%.*s", (int)strcspn(word, "="), word);
+    struct suggestion suggestion = {.word = name.text + strspn(name.text, "-")};
+    for (size_t i = 0; i < command->flag_count; i++) {
+        suggestion_offer(&suggestion, command->flags[i].name);
+    }
+    if (suggestion.best) {
+        return error_set(err, WATTIF_EINPUT, "%s has no option %s; did you mean --%s?",
+                         command->name, word, suggestion.best);
+    }
+    return error_set(err, WATTIF_EINPUT, "%s has no option %s; see 'wattif %s --help'",
+                     command->name, word, command->name);
+}
+
+static wattif_status parse(const struct command *command, int argc, char **argv,
+                           struct arguments *arguments, bool *wants_help, wattif_error *err)
+{
+    assert(command->flag_count <= MOST_FLAGS);
+    struct option options[MOST_FLAGS + 2] = {{"help", no_argument, NULL, 'h'}};
+    for (size_t i = 0; i < command->flag_count; i++) {
+        int kind = command->flags[i].argument ? required_argument : no_argument;
+        options[i + 1] = (struct option){command->flags[i].name, kind, NULL, FIRST_FLAG + (int)i};
+    }
+    optind = 0;
+    const char *letters = command->wraps_program ? "+:h" : ":h";
+    for (int found; (found = getopt_long(argc, argv, letters, options, NULL)) != -1;) {
+        if (found == 'h') {
+            *wants_help = true;
+        } else if (found == ':') {
+            return error_set(err, WATTIF_EINPUT, "%s needs a value; see 'wattif %s --help'",
+                             argv[optind - 1], command->name);
+        } else if (found == '?') {
+            struct label letter = label_format("-%c", optopt);
+            bool is_letter = optopt > 0 && optopt < FIRST_FLAG;
+            return unknown_flag(command, is_letter ? letter.text : argv[optind - 1], err);
+        } else {
+            struct given_flag given = {(size_t)(found - FIRST_FLAG), optarg ? optarg : ""};
+            if (!ARRAY_PUSH(arguments->flags, given)) {
+                return error_no_memory(err);
+            }
+        }
+    }
+    arguments->words = argv + optind;
+    arguments->word_count = (size_t)(argc - optind);
+    return WATTIF_OK;
+}
+
+int command_execute(const struct command *command, int argc, char **argv)
+{
+    struct arguments arguments = {0};
+    bool wants_help = false;
+    wattif_error err;
+    int exit_status = conclude(parse(command, argc, argv, &arguments, &wants_help, &err), &err);
+    if (exit_status != EXIT_DONE) {
+        exit_status = command->wraps_program ? EXIT_WRAPPER_FAILED : exit_status;
+    } else if (wants_help) {
+        print_help(command);
+    } else {
+        exit_status = command->run(&arguments);
+    }
+    free(arguments.flags.items);
+    return exit_status;
+}

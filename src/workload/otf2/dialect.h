@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// What wattif's archives add to Score-P's use of OTF2. The writer and the reader share these
+// names; docs/trace-format.md explains them.
+#ifndef WATTIF_WORKLOAD_OTF2_DIALECT_H
+#define WATTIF_WORKLOAD_OTF2_DIALECT_H
+
+// The anchor's Creator is this word, a space and the version.
+#define DIALECT_CREATOR "wattif"
+
+// ParameterUnsignedInt events inside the call that starts a collective, before its
+// MpiCollectiveEnd or NonBlockingCollectiveRequest: the bytes for one peer each.
+#define DIALECT_BYTES_TO "wattif:bytes_to"
+#define DIALECT_BYTES_FROM "wattif:bytes_from"
+// Their attribute (uint32): the peer, numbered as in a point-to-point record.
+#define DIALECT_PEER "wattif:peer"
+
+// Attributes that describe a call without changing its replay.
+#define DIALECT_IN_PLACE "wattif:in_place"
+#define DIALECT_WILDCARD "wattif:wildcard"
+// On the Leave of a region that stands for several failed polls in a row: their number (uint64).
+#define DIALECT_POLLS "wattif:polls"
+
+// An attribute (uint8) on the MpiIsend of a persistent request, whose region does not show it.
+#define DIALECT_SEND_MODE "wattif:send_mode"
+enum { DIALECT_STANDARD, DIALECT_SYNCHRONOUS, DIALECT_BUFFERED, DIALECT_READY };
+
+// An archive property, present if the program had a library loaded whose traffic is unseen.
+#define DIALECT_UNSEEN "WATTIF::UNSEEN_TRAFFIC"
+
+#endif

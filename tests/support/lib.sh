@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: BSD-3-Clause
+# shellcheck shell=bash
+# Sourced by every end-to-end test, which then runs in a scratch folder with wattif on its PATH.
+# CTest sets BUILD (the build tree), SOURCE (the checkout) and SHARED (the public test files).
+set -euo pipefail
+
+export PATH=$BUILD/bin:$PATH
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+export OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_mpi_yield_when_idle=1
+export PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+fail() {
+  echo "FAILED: $*" >&2
+  exit 1
+}
+
+# CI has everything, so there a test that cannot run has failed.
+skip() {
+  [[ -z ${CI:-} ]] || fail "cannot run in CI: $*"
+  echo "skipped: $*"
+  exit 77
+}
+
+need_command() {
+  local name
+  for name; do
+    command -v "$name" >/dev/null || skip "$name is not installed"
+  done
+}
+
+need_shared() {
+  [[ -e $SHARED/$1 ]] && return
+  echo "skipped: the public test files are absent ($SHARED/$1)"
+  exit 77
+}
+
+# expect_status N COMMAND...: runs it, leaving its output in the files out and err.
+expect_status() {
+  local expected=$1 status=0
+  shift
+  "$@" >out 2>err || status=$?
+  ((status == expected)) || fail "'$*' exited with $status, not $expected: $(cat out err)"
+}
+
+# expect_text FILE TEXT
+expect_text() {
+  grep -qF -- "$2" "$1" || fail "$1 lacks '$2': $(cat "$1")"
+}
+
+# expect_equal WHAT ACTUAL EXPECTED
+expect_equal() {
+  [[ $2 == "$3" ]] || fail "$1 is '$2', not '$3'"
+}
+
+# expect_refusal TEXT COMMAND...: exit status 2, TEXT in the message, and no result.
+expect_refusal() {
+  local text=$1
+  shift
+  expect_status 2 "$@"
+  expect_text err "$text"
+  [[ ! -s out ]] || fail "'$*' printed a result: $(cat out)"
+}
