@@ -1,10 +1,14 @@
 # SPDX-License-Identifier: BSD-3-Clause
 wattif_room(base LINKS m SOURCES
   array.c
+  calendar.c
   error.c
   map.c
   notes.c
+  settings.c
+  spill.c
   text.c
+  textfile.c
   units.c
 )
 # Probes link this room into shared libraries.

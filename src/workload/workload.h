@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// A workload: one stream of operations for each rank, whatever it was made from.
+#ifndef WATTIF_WORKLOAD_WORKLOAD_H
+#define WATTIF_WORKLOAD_WORKLOAD_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/array.h"
+#include "base/clock.h"
+#include "base/notes.h"
+#include "workload/collective.h"
+
+enum { WORKLOAD_MOST_RANKS = 1 << 24 };
+#define WORKLOAD_MOST_BYTES (UINT64_C(1) << 44) // in one message
+
+enum op_kind {
+    OP_END,
+    OP_NOTHING,
+    OP_COMPUTE,
+    OP_DELAY, // time in an MPI call that is not modelled
+    OP_POLL,  // a call that only lets MPI make progress
+    OP_SEND,  // these three start a request
+    OP_RECEIVE,
+    OP_COLLECTIVE,
+    OP_WAIT, // ends one
+};
+
+enum op_flags {
+    OP_BLOCKING = 1,    // the wait belongs to the same call
+    OP_SYNCHRONOUS = 2, // a send that needs its receive, however small
+    OP_BUFFERED = 4,    // a send that does not, however large
+    OP_FORGOTTEN = 8,   // no wait follows
+};
+
+struct op {
+    uint8_t kind;
+    uint8_t flags;
+    uint16_t call;    // its name, for workload_ops.name
+    uint32_t request; // a slot that the rank reuses after the wait
+    union {
+        ps_t duration;
+        struct {
+            uint64_t bytes;
+            uint32_t peer; // a rank of the workload, not of the communicator
+            uint32_t tag;
+            uint32_t communicator;
+        } message;
+        struct {
+            uint64_t detail[2]; // for workload_ops.collective
+            uint32_t communicator;
+            uint32_t member;
+        } collective;
+    };
+};
+
+// One rank's part in one collective. Its arrays are reused from call to call.
+struct collective_part {
+    struct collective_call call;
+    const uint32_t *members; // the workload's rank of each member; NULL if they are the same
+    uint32_t instance;       // tells it from other collectives under way on the communicator
+    // A neighbourhood or intercommunicator collective needs no algorithm: it is the one round
+    // below, whose peers are ranks of the workload.
+    bool is_listed;
+    ARRAY(struct round_message) receives;
+    ARRAY(struct round_message) sends;
+    ARRAY(uint64_t) sizes; // holds the call's arrays
+};
+
+struct workload;
+
+struct workload_ops {
+    // The operation at *position, which starts at 0 and is moved on.
+    struct op (*next)(struct workload *workload, uint32_t rank, uint64_t *position);
+    // False when memory runs out.
+    bool (*collective)(struct workload *workload, const struct op *op, struct collective_part *out);
+    // One more than the rank's highest request slot.
+    uint32_t (*request_slots)(const struct workload *workload, uint32_t rank);
+    const char *(*name)(const struct workload *workload, uint16_t call);
+    // Whether reading has failed so far, in which case `next` gave OP_END early.
+    wattif_status (*check)(const struct workload *workload, wattif_error *err);
+    void (*destroy)(struct workload *workload);
+};
+
+struct workload {
+    const struct workload_ops *ops;
+    char *name;
+    uint32_t ranks;
+    uint32_t hosts;          // as recorded; 0 if unknown
+    const uint32_t *host_of; // for each rank, numbered by first appearance
+    // For each rank, or NULL: it took messages in calls that left no record, so no send to it
+    // may wait for a receive.
+    const bool *hides_receives;
+    double recorded_seconds; // NAN if there was no run
+};
+
+static inline void workload_destroy(struct workload *workload)
+{
+    if (workload) {
+        workload->ops->destroy(workload);
+    }
+}
+
+#endif
