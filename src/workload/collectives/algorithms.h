@@ -22,6 +22,8 @@ extern const struct schedule bcast_swapped_spreading;
 extern const struct schedule bcast_split_binary;
 extern const struct schedule bcast_scatter_doubling;
 extern const struct schedule bcast_scatter_ring;
+extern const struct schedule bcast_loose_scatter_doubling;
+extern const struct schedule bcast_loose_scatter_ring;
 
 extern const struct schedule gather_flat;
 extern const struct schedule gather_flat_with_empty;
@@ -63,8 +65,10 @@ extern const struct schedule scan_chain;
 // These need an element for each player, which rabenseifner_fits() tests.
 bool rabenseifner_fits(const struct collective_call *call);
 extern const struct schedule reduce_rabenseifner_blocks;
+extern const struct schedule reduce_rabenseifner_long_last;
 extern const struct schedule reduce_rabenseifner_halves;
 extern const struct schedule allreduce_rabenseifner_blocks;
+extern const struct schedule allreduce_rabenseifner_long_last;
 extern const struct schedule allreduce_rabenseifner_halves;
 
 extern const struct schedule reduce_scatter_halving;

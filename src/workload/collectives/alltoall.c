@@ -22,11 +22,11 @@ static void exchange(struct walk *walk, uint32_t source, uint32_t target)
         call->kind == COLLECTIVE_REDUCE_SCATTER || call->kind == COLLECTIVE_REDUCE_SCATTER_BLOCK;
     uint64_t coming = pair_bytes(call, call->bytes_from, source, reduces ? call->rank : source);
     uint64_t leaving = pair_bytes(call, call->bytes_to, target, reduces ? target : call->rank);
-    if (coming > 0 || walk->sends_empty) {
+    if (coming > 0 || walk->options.sends_empty) {
         round_receive(walk->round, source, coming);
         walk->round->reduced_bytes += reduces ? coming : 0;
     }
-    if (leaving > 0 || walk->sends_empty) {
+    if (leaving > 0 || walk->options.sends_empty) {
         round_send(walk->round, target, leaving);
     }
 }
@@ -108,9 +108,9 @@ static bool bruck(struct walk *walk)
 }
 
 SCHEDULE(direct_upward, upward);
-SCHEDULE(direct_upward_with_empty, upward, .sends_empty = true);
+SCHEDULE(direct_upward_with_empty, upward, .options.sends_empty = true);
 SCHEDULE(direct_downward, downward);
 SCHEDULE(direct_rank_order, in_rank_order);
-SCHEDULE(direct_rank_order_with_empty, in_rank_order, .sends_empty = true);
-SCHEDULE(direct_xor, by_xor, .sends_empty = true);
+SCHEDULE(direct_rank_order_with_empty, in_rank_order, .options.sends_empty = true);
+SCHEDULE(direct_xor, by_xor, .options.sends_empty = true);
 SCHEDULE(alltoall_bruck, bruck);

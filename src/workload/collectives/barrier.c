@@ -43,10 +43,10 @@ static bool flat(struct walk *walk)
 
 static bool up_and_down(struct walk *walk)
 {
-    return tree_up(walk, walk->tree, 0) || tree_down(walk, walk->tree, 0);
+    return tree_up(walk, walk->options.tree, 0) || tree_down(walk, walk->options.tree, 0);
 }
 
 SCHEDULE(barrier_dissemination, dissemination);
 SCHEDULE(barrier_doubling, doubling);
 SCHEDULE(barrier_flat, flat);
-SCHEDULE(barrier_binomial, up_and_down, .tree = &binomial_tree);
+SCHEDULE(barrier_binomial, up_and_down, .options.tree = &binomial_tree);

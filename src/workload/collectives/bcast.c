@@ -10,7 +10,7 @@ static bool flat(struct walk *walk)
 
 static bool down(struct walk *walk)
 {
-    return tree_down(walk, walk->tree, walk->call->block_bytes);
+    return tree_down(walk, walk->options.tree, walk->call->block_bytes);
 }
 
 // Odd positions make up one side of binary_tree and carry the first half; even ones the second.
@@ -69,12 +69,14 @@ static bool scatter_ring(struct walk *walk)
 }
 
 SCHEDULE(bcast_flat, flat);
-SCHEDULE(bcast_chain, down, .tree = &chain_tree);
-SCHEDULE(bcast_binary, down, .tree = &binary_tree);
-SCHEDULE(bcast_binomial, down, .tree = &binomial_tree);
-SCHEDULE(bcast_radix4, down, .tree = &radix4_tree);
-SCHEDULE(bcast_spreading, down, .tree = &spreading_tree);
-SCHEDULE(bcast_swapped_spreading, down, .tree = &swapped_spreading_tree);
+SCHEDULE(bcast_chain, down, .options.tree = &chain_tree);
+SCHEDULE(bcast_binary, down, .options.tree = &binary_tree);
+SCHEDULE(bcast_binomial, down, .options.tree = &binomial_tree);
+SCHEDULE(bcast_radix4, down, .options.tree = &radix4_tree);
+SCHEDULE(bcast_spreading, down, .options.tree = &spreading_tree);
+SCHEDULE(bcast_swapped_spreading, down, .options.tree = &swapped_spreading_tree);
 SCHEDULE(bcast_split_binary, split_binary);
 SCHEDULE(bcast_scatter_doubling, scatter_doubling);
 SCHEDULE(bcast_scatter_ring, scatter_ring);
+SCHEDULE(bcast_loose_scatter_doubling, scatter_doubling, .options.oversends = true);
+SCHEDULE(bcast_loose_scatter_ring, scatter_ring, .options.oversends = true);

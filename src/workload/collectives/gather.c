@@ -9,7 +9,7 @@ static void post_block(struct walk *walk, post *post_message, uint32_t peer, uin
 {
     struct blocks blocks = blocks_of(walk->call);
     uint64_t bytes = block_size(&blocks, owner);
-    if (bytes > 0 || walk->sends_empty) {
+    if (bytes > 0 || walk->options.sends_empty) {
         post_message(walk->round, peer, bytes);
     }
 }
@@ -83,9 +83,9 @@ static bool tree_scatter(struct walk *walk)
 }
 
 SCHEDULE(gather_flat, flat_gather);
-SCHEDULE(gather_flat_with_empty, flat_gather, .sends_empty = true);
+SCHEDULE(gather_flat_with_empty, flat_gather, .options.sends_empty = true);
 SCHEDULE(gather_invited, invited_gather);
 SCHEDULE(gather_binomial, tree_gather);
 SCHEDULE(scatter_flat, flat_scatter);
-SCHEDULE(scatter_flat_with_empty, flat_scatter, .sends_empty = true);
+SCHEDULE(scatter_flat_with_empty, flat_scatter, .options.sends_empty = true);
 SCHEDULE(scatter_binomial, tree_scatter);

@@ -27,7 +27,7 @@ static bool few_ranks(const struct collective_call *call)
 
 static bool many_ranks(const struct collective_call *call)
 {
-    return !few_ranks(call);
+    return call->size > 8;
 }
 
 static bool power_of_two(const struct collective_call *call)
@@ -91,20 +91,24 @@ static const struct rule *const blocking_rules[COLLECTIVE_KINDS] = {
 
 // Only where they differ from the blocking ones.
 static const struct rule *const nonblocking_rules[COLLECTIVE_KINDS] = {
-    [COLLECTIVE_BCAST] = UNLESS_EMPTY(
+    [COLLECTIVE_BCAST] = RULES(
         {ANY, &bcast_binomial, ALL_AT_ONCE, few_ranks},
         {12 * KIB - 1, &bcast_binomial, ALL_AT_ONCE, NULL},
-        {512 * KIB - 1, &bcast_scatter_doubling, 1, power_of_two},
-        {ANY, &bcast_scatter_ring, 1, NULL}),
+        {512 * KIB - 1, &bcast_loose_scatter_doubling, 1, power_of_two},
+        {ANY, &bcast_loose_scatter_ring, 1, NULL}),
     [COLLECTIVE_ALLTOALL] = UNLESS_EMPTY(
         {2 * KIB, &alltoall_bruck, 1, many_ranks},
         {32 * KIB, &direct_downward, THROTTLE, NULL},
         {ANY, &direct_xor, 1, power_of_two},
         {ANY, &direct_upward, 1, NULL}),
-    [COLLECTIVE_ALLREDUCE] = UNLESS_EMPTY(
+    [COLLECTIVE_REDUCE] = UNLESS_EMPTY(
+        {2 * KIB, &reduce_binomial, 1, NULL},
+        {ANY, &reduce_binomial, 1, few_elements},
+        {ANY, &reduce_rabenseifner_long_last, 1, NULL}),
+    [COLLECTIVE_ALLREDUCE] = RULES(
         {2 * KIB, &allreduce_doubling, 1, NULL},
         {ANY, &allreduce_doubling, 1, few_elements},
-        {ANY, &allreduce_rabenseifner_blocks, 1, NULL}),
+        {ANY, &allreduce_rabenseifner_long_last, 1, NULL}),
 };
 // clang-format on
 
@@ -114,18 +118,21 @@ static uint64_t deciding_bytes(const struct collective_call *call)
     case COLLECTIVE_ALLGATHER:
     case COLLECTIVE_ALLGATHERV:
     case COLLECTIVE_REDUCE_SCATTER:
-    case COLLECTIVE_REDUCE_SCATTER_BLOCK:
         return blocks_of(call).total_bytes;
+    case COLLECTIVE_REDUCE_SCATTER_BLOCK:
+        // The non-blocking one holds its count of elements against the limit in bytes.
+        return call->size *
+               (call->nonblocking ? element_count(call->block_bytes) : call->block_bytes);
     default:
         return call->block_bytes;
     }
 }
 
-// A segment is as long as the shortest block, within reason.
+// Only the non-blocking ring lets its segments grow to the shortest block.
 static uint64_t ring_segment_bytes(const struct collective_call *call)
 {
-    uint64_t shortest = UINT64_MAX;
-    for (uint32_t i = 0; i < call->size; i++) {
+    uint64_t shortest = call->nonblocking ? UINT64_MAX : 0;
+    for (uint32_t i = 0; i < call->size && shortest > RING_SEGMENT_BYTES; i++) {
         shortest = MIN(shortest, call->offsets[i + 1] - call->offsets[i]);
     }
     return MAX(shortest, RING_SEGMENT_BYTES);

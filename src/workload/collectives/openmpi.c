@@ -121,7 +121,7 @@ static const struct meaning meanings[COLLECTIVE_KINDS][TUNED_CHOICES] = {
     [COLLECTIVE_ALLTOALLV] = {
         [PAIRWISE] = PLAIN(&direct_upward_with_empty, 1),
         [LINEAR] = PLAIN(&direct_rank_order_with_empty, ALL_AT_ONCE)},
-    [COLLECTIVE_ALLTOALLW] = {[LINEAR] = PLAIN(&direct_rank_order_with_empty, ALL_AT_ONCE)},
+    [COLLECTIVE_ALLTOALLW] = {[LINEAR] = PLAIN(&direct_rank_order, ALL_AT_ONCE)},
     [COLLECTIVE_REDUCE] = {
         [LINEAR] = PLAIN(&reduce_flat, 1),
         [CHAIN] = PLAIN(&reduce_chain, REDUCE_BUFFERS),
@@ -217,8 +217,21 @@ static struct collective_plan nonblocking(const struct collective_call *call)
 
 static bool returns_at_once(const struct collective_call *call)
 {
-    return call->kind != COLLECTIVE_BARRIER && !has_peer_sizes(call->kind) &&
-           blocks_of(call).total_bytes == 0;
+    switch (call->kind) {
+    case COLLECTIVE_BARRIER:
+    case COLLECTIVE_ALLTOALLV:
+    case COLLECTIVE_ALLTOALLW:
+        return false;
+    case COLLECTIVE_BCAST:
+    case COLLECTIVE_REDUCE:
+    case COLLECTIVE_ALLREDUCE:
+    case COLLECTIVE_REDUCE_SCATTER:
+    case COLLECTIVE_REDUCE_SCATTER_BLOCK:
+    case COLLECTIVE_SCAN:
+        return blocks_of(call).total_bytes == 0;
+    default:
+        return !call->nonblocking && blocks_of(call).total_bytes == 0;
+    }
 }
 
 static struct collective_plan choose(const struct collective_call *call)

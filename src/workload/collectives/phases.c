@@ -74,13 +74,22 @@ uint64_t subtree_bytes(const struct collective_call *call, const struct blocks *
     return blocks_run(blocks, position, position & -position);
 }
 
+static uint64_t scattered_bytes(const struct walk *walk, const struct blocks *blocks, uint32_t rank)
+{
+    uint32_t position = ring_before(rank, walk->call->root, walk->call->size);
+    bool is_first_child = position & (position & -position) << 1;
+    return walk->options.oversends && is_first_child
+               ? blocks->total_bytes - blocks_before(blocks, position)
+               : subtree_bytes(walk->call, blocks, rank);
+}
+
 bool binomial_scatter(struct walk *walk, const struct blocks *blocks)
 {
     const struct collective_call *call = walk->call;
     bool sends_empty = blocks->total_bytes == 0;
     struct family family;
     tree_family(&binomial_tree, call, &family);
-    uint64_t bytes = subtree_bytes(call, blocks, call->rank);
+    uint64_t bytes = scattered_bytes(walk, blocks, call->rank);
     if (family.has_parent && (bytes > 0 || sends_empty) &&
         then_receive(walk, family.parent, bytes)) {
         return true;
@@ -89,7 +98,7 @@ bool binomial_scatter(struct walk *walk, const struct blocks *blocks)
         return false;
     }
     uint32_t child = family.children[walk->index];
-    bytes = subtree_bytes(call, blocks, child);
+    bytes = scattered_bytes(walk, blocks, child);
     if (bytes > 0 || sends_empty) {
         round_send(walk->round, child, bytes);
     }

@@ -23,7 +23,7 @@ uint64_t subtree_bytes(const struct collective_call *call, const struct blocks *
                        uint32_t rank);
 
 // Hands the block of each position to its member. Sends nothing to a subtree without bytes,
-// unless the whole buffer is empty.
+// unless the whole buffer is empty. With `oversends`, a first child also gets all later blocks.
 bool binomial_scatter(struct walk *walk, const struct blocks *blocks);
 
 // size - 1 steps, each passing on to rank + 1 the block that came last, starting with `first`.

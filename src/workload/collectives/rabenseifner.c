@@ -4,7 +4,8 @@
 #include "workload/collectives/algorithms.h"
 #include "workload/collectives/phases.h"
 
-struct variant {
+// Where the libraries' versions differ.
+struct rabenseifner {
     enum fold_keeps keeps;
     bool (*fold_in)(struct walk *walk, struct fold fold, uint64_t bytes);
     // The bytes that `player` is in charge of after `steps` halvings.
@@ -17,6 +18,15 @@ static uint64_t share_of_blocks(uint64_t bytes, struct fold fold, uint32_t playe
     struct blocks blocks = blocks_balanced(bytes, 1U << fold.steps);
     uint32_t count = blocks.count >> steps;
     return blocks_run(&blocks, reverse_bits(player, steps) * count, count);
+}
+
+// The same, but the last block takes all the elements that are left over.
+static uint64_t share_of_long_last(uint64_t bytes, struct fold fold, uint32_t player,
+                                   uint32_t steps)
+{
+    struct blocks blocks = blocks_balanced(bytes, 1U << fold.steps);
+    bool has_last = (player + 1) % (1U << steps) == 0;
+    return (blocks.count >> steps) * blocks.each_bytes + (has_last ? blocks.spare_bytes : 0);
 }
 
 // Each step halves what is left, and the higher player gets the odd element.
@@ -43,17 +53,17 @@ static bool fold_in_by_halves(struct walk *walk, struct fold fold, uint64_t byte
                                      : then_receive(walk, rank ^ 1, bytes - own_bytes);
 }
 
-static uint64_t share(const struct walk *walk, const struct variant *variant, uint32_t player,
-                      uint32_t steps)
+static uint64_t share(const struct walk *walk, uint32_t player, uint32_t steps)
 {
-    return variant->share(walk->call->block_bytes, fold_of(walk->call->size, variant->keeps),
-                          player, steps);
+    return walk->options.variant->share(walk->call->block_bytes,
+                                        fold_of(walk->call->size, walk->options.variant->keeps),
+                                        player, steps);
 }
 
-static bool reduce_scatter(struct walk *walk, const struct variant *variant, struct fold fold)
+static bool reduce_scatter(struct walk *walk, struct fold fold)
 {
     const struct collective_call *call = walk->call;
-    if (variant->fold_in(walk, fold, call->block_bytes)) {
+    if (walk->options.variant->fold_in(walk, fold, call->block_bytes)) {
         return true;
     }
     if (fold_sits_out(fold, call->rank) || !in_rounds(walk, fold.steps)) {
@@ -62,16 +72,16 @@ static bool reduce_scatter(struct walk *walk, const struct variant *variant, str
     uint32_t step = walk->index;
     uint32_t player = fold_player(fold, call->rank);
     uint32_t partner = player ^ (1U << step);
-    round_combine(walk->round, fold_rank(fold, partner), share(walk, variant, player, step + 1));
-    round_send(walk->round, fold_rank(fold, partner), share(walk, variant, partner, step + 1));
+    round_combine(walk->round, fold_rank(fold, partner), share(walk, player, step + 1));
+    round_send(walk->round, fold_rank(fold, partner), share(walk, partner, step + 1));
     return true;
 }
 
-static bool allreduce(struct walk *walk, const struct variant *variant)
+static bool allreduce(struct walk *walk)
 {
     const struct collective_call *call = walk->call;
-    struct fold fold = fold_of(call->size, variant->keeps);
-    if (reduce_scatter(walk, variant, fold)) {
+    struct fold fold = fold_of(call->size, walk->options.variant->keeps);
+    if (reduce_scatter(walk, fold)) {
         return true;
     }
     if (fold_sits_out(fold, call->rank) || !in_rounds(walk, fold.steps)) {
@@ -80,14 +90,13 @@ static bool allreduce(struct walk *walk, const struct variant *variant)
     uint32_t step = fold.steps - 1 - walk->index;
     uint32_t player = fold_player(fold, call->rank);
     uint32_t partner = player ^ (1U << step);
-    round_receive(walk->round, fold_rank(fold, partner), share(walk, variant, partner, step + 1));
-    round_send(walk->round, fold_rank(fold, partner), share(walk, variant, player, step + 1));
+    round_receive(walk->round, fold_rank(fold, partner), share(walk, partner, step + 1));
+    round_send(walk->round, fold_rank(fold, partner), share(walk, player, step + 1));
     return true;
 }
 
 // The shares flow to the player `sink`, who is the root.
-static bool gather(struct walk *walk, const struct variant *variant, struct fold fold,
-                   uint32_t player, uint32_t sink)
+static bool gather(struct walk *walk, struct fold fold, uint32_t player, uint32_t sink)
 {
     // A player leaves at the highest bit in which it differs from the sink.
     uint32_t last_step = player == sink ? 0 : floor_log2(player ^ sink);
@@ -98,59 +107,35 @@ static bool gather(struct walk *walk, const struct variant *variant, struct fold
     uint32_t partner = player ^ (1U << step);
     uint32_t peer = partner == sink ? walk->call->root : fold_rank(fold, partner);
     if (player != sink && step == last_step) {
-        round_send(walk->round, peer, share(walk, variant, player, step + 1));
+        round_send(walk->round, peer, share(walk, player, step + 1));
     } else {
-        round_receive(walk->round, peer, share(walk, variant, partner, step + 1));
+        round_receive(walk->round, peer, share(walk, partner, step + 1));
     }
     return true;
 }
 
-static bool reduce(struct walk *walk, const struct variant *variant)
+static bool reduce(struct walk *walk)
 {
     const struct collective_call *call = walk->call;
-    struct fold fold = fold_of(call->size, variant->keeps);
-    if (reduce_scatter(walk, variant, fold)) {
+    struct fold fold = fold_of(call->size, walk->options.variant->keeps);
+    if (reduce_scatter(walk, fold)) {
         return true;
     }
     uint32_t sink = fold_player(fold, call->root);
     if (fold_sits_out(fold, call->root)) {
         // The root takes over player 0's share and its place.
         sink = 0;
-        uint64_t bytes = share(walk, variant, sink, fold.steps);
+        uint64_t bytes = share(walk, sink, fold.steps);
         if (call->rank == fold_rank(fold, sink)) {
             return then_send(walk, call->root, bytes);
         }
         if (call->rank == call->root) {
             return then_receive(walk, fold_rank(fold, sink), bytes) ||
-                   gather(walk, variant, fold, sink, sink);
+                   gather(walk, fold, sink, sink);
         }
     }
     return !fold_sits_out(fold, call->rank) &&
-           gather(walk, variant, fold, fold_player(fold, call->rank), sink);
-}
-
-static const struct variant by_halves = {KEEP_EVEN, fold_in_by_halves, share_of_halves};
-
-static bool reduce_by_blocks(struct walk *walk)
-{
-    static const struct variant variant = {KEEP_EVEN, fold_in, share_of_blocks};
-    return reduce(walk, &variant);
-}
-
-static bool allreduce_by_blocks(struct walk *walk)
-{
-    static const struct variant variant = {KEEP_ODD, fold_in, share_of_blocks};
-    return allreduce(walk, &variant);
-}
-
-static bool reduce_by_halves(struct walk *walk)
-{
-    return reduce(walk, &by_halves);
-}
-
-static bool allreduce_by_halves(struct walk *walk)
-{
-    return allreduce(walk, &by_halves);
+           gather(walk, fold, fold_player(fold, call->rank), sink);
 }
 
 bool rabenseifner_fits(const struct collective_call *call)
@@ -158,7 +143,17 @@ bool rabenseifner_fits(const struct collective_call *call)
     return element_count(call->block_bytes) >= floor_power_of_two(call->size);
 }
 
-SCHEDULE(reduce_rabenseifner_blocks, reduce_by_blocks);
-SCHEDULE(reduce_rabenseifner_halves, reduce_by_halves);
-SCHEDULE(allreduce_rabenseifner_blocks, allreduce_by_blocks);
-SCHEDULE(allreduce_rabenseifner_halves, allreduce_by_halves);
+SCHEDULE(reduce_rabenseifner_blocks, reduce,
+         .options.variant = &(const struct rabenseifner){KEEP_EVEN, fold_in, share_of_blocks});
+SCHEDULE(reduce_rabenseifner_long_last, reduce,
+         .options.variant = &(const struct rabenseifner){KEEP_EVEN, fold_in, share_of_long_last});
+SCHEDULE(reduce_rabenseifner_halves, reduce,
+         .options.variant = &(const struct rabenseifner){KEEP_EVEN, fold_in_by_halves,
+                                                         share_of_halves});
+SCHEDULE(allreduce_rabenseifner_blocks, allreduce,
+         .options.variant = &(const struct rabenseifner){KEEP_ODD, fold_in, share_of_blocks});
+SCHEDULE(allreduce_rabenseifner_long_last, allreduce,
+         .options.variant = &(const struct rabenseifner){KEEP_ODD, fold_in, share_of_long_last});
+SCHEDULE(allreduce_rabenseifner_halves, allreduce,
+         .options.variant = &(const struct rabenseifner){KEEP_EVEN, fold_in_by_halves,
+                                                         share_of_halves});

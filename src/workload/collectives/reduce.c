@@ -10,7 +10,7 @@ static bool flat(struct walk *walk)
 
 static bool up(struct walk *walk)
 {
-    return tree_up(walk, walk->tree, walk->call->block_bytes);
+    return tree_up(walk, walk->options.tree, walk->call->block_bytes);
 }
 
 // Keeps the operands in rank order, so the result forms on the last rank, whatever the root.
@@ -28,29 +28,30 @@ static bool in_order(struct walk *walk)
            (call->rank == call->root && then_receive(walk, last, call->block_bytes));
 }
 
-// Segment by segment up a chain.
+// Segment by segment up a chain. The segments are evened out, and the last takes what is left.
 static bool pipeline(struct walk *walk)
 {
     uint64_t total_bytes = walk->call->block_bytes;
     struct family family;
-    tree_family(walk->tree, walk->call, &family);
+    tree_family(walk->options.tree, walk->call, &family);
     uint32_t rounds_each = family.child_count + family.has_parent;
-    uint64_t segments = CEIL_DIV(total_bytes, walk->segment_bytes);
-    if (!in_rounds(walk, (uint32_t)segments * rounds_each)) {
+    uint32_t segments = (uint32_t)CEIL_DIV(total_bytes, walk->segment_bytes);
+    if (!in_rounds(walk, segments * rounds_each)) {
         return false;
     }
-    uint64_t left_bytes = total_bytes - walk->index / rounds_each * walk->segment_bytes;
+    struct blocks cut = blocks_balanced(total_bytes, segments);
+    bool is_last = walk->index / rounds_each == segments - 1;
     walk->index %= rounds_each;
-    return tree_up(walk, walk->tree, MIN(left_bytes, walk->segment_bytes));
+    return tree_up(walk, walk->options.tree, cut.each_bytes + (is_last ? cut.spare_bytes : 0));
 }
 
 SCHEDULE(reduce_flat, flat);
-SCHEDULE(reduce_chain, up, .tree = &chain_tree);
-SCHEDULE(reduce_binary, up, .tree = &binary_tree);
-SCHEDULE(reduce_binomial, up, .tree = &binomial_tree);
-SCHEDULE(reduce_swapped_binomial, up, .tree = &swapped_binomial_tree);
+SCHEDULE(reduce_chain, up, .options.tree = &chain_tree);
+SCHEDULE(reduce_binary, up, .options.tree = &binary_tree);
+SCHEDULE(reduce_binomial, up, .options.tree = &binomial_tree);
+SCHEDULE(reduce_swapped_binomial, up, .options.tree = &swapped_binomial_tree);
 SCHEDULE(reduce_in_order, in_order);
-SCHEDULE(reduce_swapped_pipeline, pipeline, .tree = &swapped_chain_tree);
+SCHEDULE(reduce_swapped_pipeline, pipeline, .options.tree = &swapped_chain_tree);
 
 static bool doubling(struct walk *walk)
 {

@@ -9,8 +9,7 @@ bool walk_nested(struct walk *walk, struct collective_plan plan, const struct co
     const struct schedule *schedule = (const struct schedule *)plan.algorithm;
     struct walk nested = {
         .call = call,
-        .tree = schedule->tree,
-        .sends_empty = schedule->sends_empty,
+        .options = schedule->options,
         .segment_bytes = plan.segment_bytes,
         .width = plan.width,
         .index = walk->index,

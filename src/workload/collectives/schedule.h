@@ -10,13 +10,18 @@
 // A plan's `width` when nothing limits how many peers are served in one round.
 enum { ALL_AT_ONCE = 0 };
 
-struct tree;
+// What sets apart schedules that share their code.
+struct schedule_options {
+    const struct tree *tree;
+    const struct rabenseifner *variant;
+    bool sends_empty; // a block of no bytes still costs a message
+    bool oversends;   // see binomial_scatter()
+};
 
 // The search for one round of one member.
 struct walk {
     const struct collective_call *call;
-    const struct tree *tree;
-    bool sends_empty;
+    struct schedule_options options;
     uint64_t segment_bytes;
     uint32_t width;
     uint32_t index; // of the wanted round, counted from the start of the current phase
@@ -30,8 +35,7 @@ typedef bool phase(struct walk *walk);
 struct schedule {
     struct collective_algorithm algorithm; // first, so that a plan leads back to its schedule
     phase *run;
-    const struct tree *tree;
-    bool sends_empty; // where libraries differ: does a block of no bytes still cost a message?
+    struct schedule_options options;
 };
 
 #define SCHEDULE(name, ...) \
