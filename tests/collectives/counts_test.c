@@ -163,7 +163,7 @@ TEST(tracer_alltoallv_serves_32_peers_at_a_time_and_skips_empty_pairs)
                   .bytes_to = to, .bytes_from = from);
 }
 
-TEST(tracer_borrows_what_tracer_ignores)
+TEST(tracer_borrows_the_rest_from_mpich)
 {
     assert_rounds("mpi <1:8; mpi <2:16", GATHER, .size = 4, .block_bytes = 8);
     assert_rounds("mpi >2:8 >1:8", BCAST, .nonblocking = true, .size = 4, .block_bytes = 8);
@@ -177,7 +177,7 @@ int main(void)
         cmocka_unit_test(tracer_trees_count_from_the_root),
         cmocka_unit_test(tracer_steps_go_the_documented_way_round),
         cmocka_unit_test(tracer_alltoallv_serves_32_peers_at_a_time_and_skips_empty_pairs),
-        cmocka_unit_test(tracer_borrows_what_tracer_ignores),
+        cmocka_unit_test(tracer_borrows_the_rest_from_mpich),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

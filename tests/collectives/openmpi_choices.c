@@ -15,7 +15,7 @@
 
 enum { MAX_RANKS = 1 << 20, MAX_RANKS_WITH_COUNTS = 1 << 14, MAX_BYTES = 1 << 30 };
 
-// They ignore their arguments, and give their name as the status.
+// They ignore their arguments, and give their choice as the status.
 #define TUNED(kind, name, function, choice, number) \
     __attribute__((visibility("default"))) int ompi_coll_base_##name##_##function(void); \
     int ompi_coll_base_##name##_##function(void) \

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// The algorithms that the sets choose from. docs/collectives.md describes them.
+// The algorithms that the sets choose from. A tree in a name is one of trees.h; in a flat
+// algorithm the root deals with every member itself.
 #ifndef WATTIF_WORKLOAD_COLLECTIVES_ALGORITHMS_H
 #define WATTIF_WORKLOAD_COLLECTIVES_ALGORITHMS_H
 
@@ -22,8 +23,8 @@ extern const struct schedule bcast_swapped_spreading;
 extern const struct schedule bcast_split_binary;
 extern const struct schedule bcast_scatter_doubling;
 extern const struct schedule bcast_scatter_ring;
-extern const struct schedule bcast_loose_scatter_doubling;
-extern const struct schedule bcast_loose_scatter_ring;
+extern const struct schedule bcast_oversend_doubling;
+extern const struct schedule bcast_oversend_ring;
 
 extern const struct schedule gather_flat;
 extern const struct schedule gather_flat_with_empty;

@@ -78,5 +78,5 @@ SCHEDULE(bcast_swapped_spreading, down, .options.tree = &swapped_spreading_tree)
 SCHEDULE(bcast_split_binary, split_binary);
 SCHEDULE(bcast_scatter_doubling, scatter_doubling);
 SCHEDULE(bcast_scatter_ring, scatter_ring);
-SCHEDULE(bcast_loose_scatter_doubling, scatter_doubling, .options.oversends = true);
-SCHEDULE(bcast_loose_scatter_ring, scatter_ring, .options.oversends = true);
+SCHEDULE(bcast_oversend_doubling, scatter_doubling, .options.oversends = true);
+SCHEDULE(bcast_oversend_ring, scatter_ring, .options.oversends = true);

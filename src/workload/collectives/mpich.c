@@ -94,8 +94,8 @@ static const struct rule *const nonblocking_rules[COLLECTIVE_KINDS] = {
     [COLLECTIVE_BCAST] = RULES(
         {ANY, &bcast_binomial, ALL_AT_ONCE, few_ranks},
         {12 * KIB - 1, &bcast_binomial, ALL_AT_ONCE, NULL},
-        {512 * KIB - 1, &bcast_loose_scatter_doubling, 1, power_of_two},
-        {ANY, &bcast_loose_scatter_ring, 1, NULL}),
+        {512 * KIB - 1, &bcast_oversend_doubling, 1, power_of_two},
+        {ANY, &bcast_oversend_ring, 1, NULL}),
     [COLLECTIVE_ALLTOALL] = UNLESS_EMPTY(
         {2 * KIB, &alltoall_bruck, 1, many_ranks},
         {32 * KIB, &direct_downward, THROTTLE, NULL},

@@ -13,6 +13,7 @@ enum {
     NBC_FEW_RANKS = 4,
 };
 
+// Runs the collective that the library would choose for this kind and size, as a phase.
 static bool walk_call(struct walk *walk, enum collective_kind kind, uint64_t block_bytes)
 {
     struct collective_call call = *walk->call;
@@ -21,19 +22,19 @@ static bool walk_call(struct walk *walk, enum collective_kind kind, uint64_t blo
     return walk_nested(walk, tuned_plan(&call, tuned_choose(&call)), &call);
 }
 
-static bool gather_bcast(struct walk *walk)
+static bool gather_then_bcast(struct walk *walk)
 {
     return walk_call(walk, COLLECTIVE_GATHERV, 0) ||
            walk_call(walk, COLLECTIVE_BCAST, blocks_of(walk->call).total_bytes);
 }
 
-static bool reduce_bcast(struct walk *walk)
+static bool reduce_then_bcast(struct walk *walk)
 {
     return walk_call(walk, COLLECTIVE_REDUCE, walk->call->block_bytes) ||
            walk_call(walk, COLLECTIVE_BCAST, walk->call->block_bytes);
 }
 
-static bool reduce_scatter(struct walk *walk)
+static bool reduce_then_scatter(struct walk *walk)
 {
     const struct collective_call *call = walk->call;
     return walk_call(walk, COLLECTIVE_REDUCE, blocks_of(call).total_bytes) ||
@@ -41,9 +42,9 @@ static bool reduce_scatter(struct walk *walk)
                      call->block_bytes);
 }
 
-static SCHEDULE(allgather_gather_bcast, gather_bcast);
-static SCHEDULE(allreduce_reduce_bcast, reduce_bcast);
-static SCHEDULE(reduce_scatter_reduce_scatter, reduce_scatter);
+static SCHEDULE(allgather_two_calls, gather_then_bcast);
+static SCHEDULE(allreduce_two_calls, reduce_then_bcast);
+static SCHEDULE(reduce_scatter_two_calls, reduce_then_scatter);
 
 static bool power_of_two(const struct collective_call *call)
 {
@@ -65,6 +66,7 @@ static bool an_element_each(const struct collective_call *call)
     return element_count(call->block_bytes) >= call->size;
 }
 
+// Where a call lacks what a choice `needs`, the library runs the `fallback`.
 struct meaning {
     const struct schedule *schedule;
     uint32_t width;
@@ -111,7 +113,7 @@ static const struct meaning meanings[COLLECTIVE_KINDS][TUNED_CHOICES] = {
         [RING] = PLAIN(&allgather_ring, 1),
         [BRUCK] = PLAIN(&allgather_bruck, 1),
         [NEIGHBOURS] = GUARDED(&allgather_neighbours, even_ranks, RING),
-        [IN_TWO_CALLS] = PLAIN(&allgather_gather_bcast, 1)},
+        [IN_TWO_CALLS] = PLAIN(&allgather_two_calls, 1)},
     [COLLECTIVE_ALLTOALL] = {
         [TWO_RANKS] = PLAIN(&direct_upward, 1),
         [PAIRWISE] = PLAIN(&direct_upward, 1),
@@ -134,17 +136,17 @@ static const struct meaning meanings[COLLECTIVE_KINDS][TUNED_CHOICES] = {
         [DOUBLING] = PLAIN(&allreduce_doubling, 1),
         [RING] = GUARDED(&allreduce_ring, an_element_each, DOUBLING),
         [RABENSEIFNER] = GUARDED(&allreduce_rabenseifner_halves, rabenseifner_fits, LINEAR),
-        [IN_TWO_CALLS] = PLAIN(&allreduce_reduce_bcast, 1)},
+        [IN_TWO_CALLS] = PLAIN(&allreduce_two_calls, 1)},
     [COLLECTIVE_REDUCE_SCATTER] = {
         [RING] = PLAIN(&reduce_scatter_ring, 1),
         [HALVING] = PLAIN(&reduce_scatter_halving, 1),
         [BUTTERFLY] = PLAIN(&reduce_scatter_butterfly, 1),
-        [IN_TWO_CALLS] = PLAIN(&reduce_scatter_reduce_scatter, 1)},
+        [IN_TWO_CALLS] = PLAIN(&reduce_scatter_two_calls, 1)},
     [COLLECTIVE_REDUCE_SCATTER_BLOCK] = {
         [DOUBLING] = PLAIN(&reduce_scatter_doubling, 1),
         [HALVING] = PLAIN(&reduce_scatter_halving, 1),
         [BUTTERFLY] = PLAIN(&reduce_scatter_butterfly, 1),
-        [IN_TWO_CALLS] = PLAIN(&reduce_scatter_reduce_scatter, 1)},
+        [IN_TWO_CALLS] = PLAIN(&reduce_scatter_two_calls, 1)},
     [COLLECTIVE_SCAN] = {[LINEAR] = PLAIN(&scan_chain, 1)},
     [COLLECTIVE_EXSCAN] = {[LINEAR] = PLAIN(&scan_chain, 1)},
 };
@@ -215,6 +217,7 @@ static struct collective_plan nonblocking(const struct collective_call *call)
     }
 }
 
+// Which calls skip their messages when there is no data at all.
 static bool returns_at_once(const struct collective_call *call)
 {
     switch (call->kind) {

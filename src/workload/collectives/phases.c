@@ -77,7 +77,8 @@ uint64_t subtree_bytes(const struct collective_call *call, const struct blocks *
 static uint64_t scattered_bytes(const struct walk *walk, const struct blocks *blocks, uint32_t rank)
 {
     uint32_t position = ring_before(rank, walk->call->root, walk->call->size);
-    bool is_first_child = position & (position & -position) << 1;
+    uint32_t span = position & -position;
+    bool is_first_child = (position & 2 * span) != 0;
     return walk->options.oversends && is_first_child
                ? blocks->total_bytes - blocks_before(blocks, position)
                : subtree_bytes(walk->call, blocks, rank);

@@ -30,6 +30,7 @@ static bool then_pay(struct walk *walk, uint32_t overheads)
     return true;
 }
 
+// The same for the phase that ends a collective, which the closing overheads follow.
 static bool last_phase(struct walk *walk, enum pace pace, bool found)
 {
     return paced(walk, pace, found) || then_pay(walk, OVERHEADS_AT_END);
