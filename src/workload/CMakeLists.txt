@@ -1,5 +1,16 @@
 # SPDX-License-Identifier: BSD-3-Clause
 wattif_room(workload USES base LINKS PkgConfig::OTF2 SOURCES
+  otf2/archive.c
+  otf2/calls.c
+  otf2/collectives.c
+  otf2/definitions.c
   otf2/errors.c
+  otf2/events.c
+  otf2/raw_definitions.c
+  otf2/reader.c
+  otf2/sizes.c
+  otf2/stored.c
+  otf2/threads.c
+  otf2/translator.c
 )
 add_subdirectory(collectives)

@@ -1,0 +1,395 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// The OTF2 library's callbacks for the events of one location.
+#include "workload/otf2/events.h"
+
+#include <inttypes.h>
+
+#include "workload/otf2/dialect.h"
+#include "workload/otf2/errors.h"
+
+enum { EVENTS_PER_BATCH = 1 << 18 };
+
+struct thread {
+    struct event_reading *reading;
+    record_sink *sink;
+    void *context;
+    bool is_main;
+    bool has_begun;
+    uint64_t now;
+    uint32_t depth; // of MPI regions
+    struct record call;
+};
+
+static void emit(struct thread *thread, struct record record)
+{
+    if (thread->sink) {
+        thread->sink(thread->context, &record);
+    }
+}
+
+// Clock corrections can make time run back a little.
+static struct thread *advance(void *data, uint64_t ticks)
+{
+    struct thread *thread = data;
+    thread->now = MAX(thread->now, ticks);
+    if (!thread->has_begun) {
+        thread->has_begun = true;
+        struct milestones *milestones = &thread->reading->milestones;
+        milestones->first = MIN(milestones->first, ticks);
+        if (thread->is_main) {
+            emit(thread, (struct record){.ticks = ticks, .kind = RECORD_BEGIN});
+        }
+    }
+    return thread;
+}
+
+static void begin_call(struct thread *thread, struct region region)
+{
+    thread->depth = 1;
+    thread->call = (struct record){
+        .ticks = thread->now, .kind = RECORD_ENTER, .called = region.kind, .call = region.call};
+    emit(thread, thread->call);
+    struct milestones *milestones = &thread->reading->milestones;
+    if (region.kind.class == CALL_FINALIZE) {
+        milestones->last_finalize = MAX(milestones->last_finalize, thread->now);
+    }
+}
+
+static void end_call(struct thread *thread)
+{
+    if (thread->depth == 0) {
+        return;
+    }
+    thread->depth = 0;
+    emit(thread, (struct record){.ticks = thread->now, .kind = RECORD_LEAVE});
+    struct milestones *milestones = &thread->reading->milestones;
+    if (thread->call.called.class == CALL_INIT) {
+        milestones->first_init = MIN(milestones->first_init, thread->now);
+    }
+}
+
+static OTF2_CallbackCode emit_in_call(struct thread *thread, struct record record)
+{
+    // A filter may have removed the region around the record.
+    bool has_no_region = thread->depth == 0;
+    if (has_no_region) {
+        begin_call(thread, (struct region){.kind = {CALL_MESSAGE, 0}});
+    }
+    bool ends_request = record.kind >= RECORD_ISEND_DONE && record.kind <= RECORD_CANCELLED;
+    record.ticks = ends_request ? thread->now : thread->call.ticks;
+    record.called.send_flags |= thread->call.called.send_flags;
+    emit(thread, record);
+    if (has_no_region) {
+        end_call(thread);
+    }
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode emit_message(struct thread *thread, struct record record)
+{
+    struct trace_summary *summary = thread->reading->summary;
+    bool is_send = record.kind == RECORD_SEND || record.kind == RECORD_ISEND;
+    *(is_send ? &summary->sends : &summary->receives) += 1;
+    *(is_send ? &summary->bytes_sent : &summary->bytes_received) += record.bytes;
+    return emit_in_call(thread, record);
+}
+
+static struct record message(enum record_kind kind, uint32_t peer, OTF2_CommRef communicator,
+                             uint32_t tag, uint64_t bytes, uint64_t request)
+{
+    return (struct record){.kind = (uint8_t)kind,
+                           .peer = peer,
+                           .communicator = communicator,
+                           .tag = tag,
+                           .bytes = bytes,
+                           .request = request};
+}
+
+static OTF2_CallbackCode emit_collective(struct thread *thread, struct record record,
+                                         OTF2_CollectiveOp operation, uint64_t received)
+{
+    struct trace_summary *summary = thread->reading->summary;
+    bool on_handle = operation >= OTF2_COLLECTIVE_OP_CREATE_HANDLE;
+    *(on_handle ? &summary->handle_collectives : &summary->collectives) += 1;
+    record.operation = operation;
+    record.received = received;
+    return emit_in_call(thread, record);
+}
+
+static const struct region *find_region(const struct thread *thread, OTF2_RegionRef id)
+{
+    const struct definitions *definitions = thread->reading->definitions;
+    const uint64_t *index = map_find(&definitions->region_at, id);
+    return index ? &definitions->regions.items[*index] : NULL;
+}
+
+// The library fixes the callbacks' parameters, and they all begin with these.
+#define EVENT \
+    OTF2_LocationRef location, OTF2_TimeStamp ticks, uint64_t position, void *data, \
+        OTF2_AttributeList *attributes
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+// NOLINTBEGIN(misc-unused-parameters)
+
+static OTF2_CallbackCode on_enter(EVENT, OTF2_RegionRef id)
+{
+    struct thread *thread = advance(data, ticks);
+    const struct region *region = find_region(thread, id);
+    if (region && thread->depth++ == 0) {
+        begin_call(thread, *region);
+    }
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_leave(EVENT, OTF2_RegionRef id)
+{
+    struct thread *thread = advance(data, ticks);
+    if (thread->depth > 0 && find_region(thread, id)) {
+        if (thread->depth == 1) {
+            end_call(thread);
+        } else {
+            thread->depth--;
+        }
+    }
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_send(EVENT, uint32_t peer, OTF2_CommRef communicator, uint32_t tag,
+                                 uint64_t bytes)
+{
+    return emit_message(advance(data, ticks),
+                        message(RECORD_SEND, peer, communicator, tag, bytes, 0));
+}
+
+static OTF2_CallbackCode on_receive(EVENT, uint32_t peer, OTF2_CommRef communicator, uint32_t tag,
+                                    uint64_t bytes)
+{
+    return emit_message(advance(data, ticks),
+                        message(RECORD_RECEIVE, peer, communicator, tag, bytes, 0));
+}
+
+static OTF2_CallbackCode on_isend(EVENT, uint32_t peer, OTF2_CommRef communicator, uint32_t tag,
+                                  uint64_t bytes, uint64_t request)
+{
+    struct thread *thread = advance(data, ticks);
+    struct record record = message(RECORD_ISEND, peer, communicator, tag, bytes, request);
+    OTF2_AttributeRef key = thread->reading->definitions->send_mode;
+    uint8_t mode = DIALECT_STANDARD;
+    if (attributes && OTF2_AttributeList_TestAttributeByID(attributes, key)) {
+        OTF2_AttributeList_GetUint8(attributes, key, &mode);
+    }
+    record.called.send_flags = (mode == DIALECT_SYNCHRONOUS ? OP_SYNCHRONOUS : 0) |
+                               (mode == DIALECT_BUFFERED ? OP_BUFFERED : 0);
+    return emit_message(thread, record);
+}
+
+static OTF2_CallbackCode on_irecv_done(EVENT, uint32_t peer, OTF2_CommRef communicator,
+                                       uint32_t tag, uint64_t bytes, uint64_t request)
+{
+    return emit_message(advance(data, ticks),
+                        message(RECORD_IRECV_DONE, peer, communicator, tag, bytes, request));
+}
+
+static OTF2_CallbackCode on_irecv(EVENT, uint64_t request)
+{
+    return emit_in_call(advance(data, ticks), message(RECORD_IRECV, 0, 0, 0, 0, request));
+}
+
+static OTF2_CallbackCode on_isend_done(EVENT, uint64_t request)
+{
+    return emit_in_call(advance(data, ticks), message(RECORD_ISEND_DONE, 0, 0, 0, 0, request));
+}
+
+static OTF2_CallbackCode on_cancelled(EVENT, uint64_t request)
+{
+    return emit_in_call(advance(data, ticks), message(RECORD_CANCELLED, 0, 0, 0, 0, request));
+}
+
+static OTF2_CallbackCode on_icollective(EVENT, uint64_t request)
+{
+    return emit_in_call(advance(data, ticks), message(RECORD_ICOLLECTIVE, 0, 0, 0, 0, request));
+}
+
+static OTF2_CallbackCode on_collective(EVENT, OTF2_CollectiveOp operation,
+                                       OTF2_CommRef communicator, uint32_t root, uint64_t sent,
+                                       uint64_t received)
+{
+    struct record record = message(RECORD_COLLECTIVE, root, communicator, 0, sent, 0);
+    return emit_collective(advance(data, ticks), record, operation, received);
+}
+
+static OTF2_CallbackCode on_icollective_done(EVENT, OTF2_CollectiveOp operation,
+                                             OTF2_CommRef communicator, uint32_t root,
+                                             uint64_t sent, uint64_t received, uint64_t request)
+{
+    struct record record = message(RECORD_ICOLLECTIVE_DONE, root, communicator, 0, sent, request);
+    return emit_collective(advance(data, ticks), record, operation, received);
+}
+
+static OTF2_CallbackCode on_parameter(EVENT, OTF2_ParameterRef parameter, uint64_t bytes)
+{
+    struct thread *thread = advance(data, ticks);
+    const struct definitions *definitions = thread->reading->definitions;
+    bool is_to = parameter == definitions->bytes_to;
+    uint32_t peer = 0;
+    if ((is_to || parameter == definitions->bytes_from) && attributes &&
+        OTF2_AttributeList_GetUint32(attributes, definitions->peer, &peer) == OTF2_SUCCESS) {
+        emit_in_call(thread, message(is_to ? RECORD_BYTES_TO : RECORD_BYTES_FROM, peer, 0, 0, bytes, 0));
+    }
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_measurement(EVENT, OTF2_MeasurementMode mode)
+{
+    struct thread *thread = advance(data, ticks);
+    end_call(thread);
+    uint8_t kind = mode == OTF2_MEASUREMENT_OFF ? RECORD_PAUSE : RECORD_RESUME;
+    emit(thread, (struct record){.ticks = thread->now, .kind = kind});
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_flush(EVENT, OTF2_TimeStamp stop)
+{
+    struct thread *thread = advance(data, ticks);
+    emit(thread, (struct record){.ticks = thread->now, .kind = RECORD_PAUSE});
+    emit(thread, (struct record){.ticks = MAX(thread->now, stop), .kind = RECORD_RESUME});
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+// These may be a location's first or last event.
+
+static OTF2_CallbackCode on_other(EVENT)
+{
+    advance(data, ticks);
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_metric(EVENT, OTF2_MetricRef metric, uint8_t count,
+                                   const OTF2_Type *types, const OTF2_MetricValue *values)
+{
+    return on_other(location, ticks, position, data, attributes);
+}
+
+static OTF2_CallbackCode on_program_begin(EVENT, OTF2_StringRef name, uint32_t count,
+                                          const OTF2_StringRef *arguments)
+{
+    return on_other(location, ticks, position, data, attributes);
+}
+
+static OTF2_CallbackCode on_program_end(EVENT, int64_t exit_status)
+{
+    return on_other(location, ticks, position, data, attributes);
+}
+
+static OTF2_CallbackCode on_thread(EVENT, OTF2_CommRef team, uint64_t sequence)
+{
+    return on_other(location, ticks, position, data, attributes);
+}
+
+// NOLINTEND(misc-unused-parameters)
+
+static OTF2_EvtReaderCallbacks *make_callbacks(void)
+{
+    OTF2_EvtReaderCallbacks *all = OTF2_EvtReaderCallbacks_New();
+    if (!all) {
+        return NULL;
+    }
+    OTF2_EvtReaderCallbacks_SetEnterCallback(all, on_enter);
+    OTF2_EvtReaderCallbacks_SetLeaveCallback(all, on_leave);
+    OTF2_EvtReaderCallbacks_SetMpiSendCallback(all, on_send);
+    OTF2_EvtReaderCallbacks_SetMpiRecvCallback(all, on_receive);
+    OTF2_EvtReaderCallbacks_SetMpiIsendCallback(all, on_isend);
+    OTF2_EvtReaderCallbacks_SetMpiIsendCompleteCallback(all, on_isend_done);
+    OTF2_EvtReaderCallbacks_SetMpiIrecvRequestCallback(all, on_irecv);
+    OTF2_EvtReaderCallbacks_SetMpiIrecvCallback(all, on_irecv_done);
+    OTF2_EvtReaderCallbacks_SetMpiRequestCancelledCallback(all, on_cancelled);
+    OTF2_EvtReaderCallbacks_SetMpiCollectiveEndCallback(all, on_collective);
+    OTF2_EvtReaderCallbacks_SetNonBlockingCollectiveRequestCallback(all, on_icollective);
+    OTF2_EvtReaderCallbacks_SetNonBlockingCollectiveCompleteCallback(all, on_icollective_done);
+    OTF2_EvtReaderCallbacks_SetParameterUnsignedIntCallback(all, on_parameter);
+    OTF2_EvtReaderCallbacks_SetMeasurementOnOffCallback(all, on_measurement);
+    OTF2_EvtReaderCallbacks_SetBufferFlushCallback(all, on_flush);
+    OTF2_EvtReaderCallbacks_SetUnknownCallback(all, on_other);
+    OTF2_EvtReaderCallbacks_SetMetricCallback(all, on_metric);
+    OTF2_EvtReaderCallbacks_SetProgramBeginCallback(all, on_program_begin);
+    OTF2_EvtReaderCallbacks_SetProgramEndCallback(all, on_program_end);
+    OTF2_EvtReaderCallbacks_SetThreadBeginCallback(all, on_thread);
+    OTF2_EvtReaderCallbacks_SetThreadEndCallback(all, on_thread);
+    return all;
+}
+
+static wattif_status damaged(const struct location *location, const char *suffix, const char *cause,
+                             wattif_error *err)
+{
+    return error_set(err, WATTIF_EINPUT,
+                     "its file %" PRIu64 ".%s is missing, truncated or damaged (%s); copy or "
+                     "record the trace again",
+                     location->id, suffix, cause);
+}
+
+// They hold the id mappings and clock offsets, without which events read wrongly.
+static wattif_status read_local_definitions(const struct event_reading *reading,
+                                            const struct location *location, wattif_error *err)
+{
+    OTF2_DefReader *file = OTF2_Reader_GetDefReader(reading->reader, location->id);
+    if (!file) {
+        const char *cause = otf2_cause(OTF2_ERROR_ENOENT);
+        return reading->needs_local_definitions ? damaged(location, "def", cause, err) : WATTIF_OK;
+    }
+    uint64_t count = 0;
+    OTF2_ErrorCode code = OTF2_Reader_ReadAllLocalDefinitions(reading->reader, file, &count);
+    OTF2_Reader_CloseDefReader(reading->reader, file);
+    return code == OTF2_SUCCESS ? WATTIF_OK : damaged(location, "def", otf2_cause(code), err);
+}
+
+static wattif_status read_batches(struct thread *thread, const struct location *location,
+                                  OTF2_EvtReader *file, wattif_error *err)
+{
+    struct event_reading *reading = thread->reading;
+    uint64_t total = 0;
+    for (uint64_t count = EVENTS_PER_BATCH; count == EVENTS_PER_BATCH;) {
+        OTF2_ErrorCode code =
+            OTF2_Reader_ReadLocalEvents(reading->reader, file, EVENTS_PER_BATCH, &count);
+        if (code != OTF2_SUCCESS) {
+            return damaged(location, "evt", otf2_cause(code), err);
+        }
+        total += count;
+        reading->summary->events += count;
+        reading->progress(reading->context, reading->summary->events);
+        if (reading->trusts_event_counts && total > location->events) {
+            break;
+        }
+    }
+    if (reading->trusts_event_counts && total != location->events) {
+        return damaged(location, "evt", "it does not have the number of events announced", err);
+    }
+    return WATTIF_OK;
+}
+
+wattif_status events_read(struct event_reading *reading, const struct location *location,
+                          record_sink *sink, void *context, wattif_error *err)
+{
+    OTF2_EvtReader *file = OTF2_Reader_GetEvtReader(reading->reader, location->id);
+    if (!file) {
+        const char *cause = otf2_cause(OTF2_ERROR_ENOENT);
+        return location->events == 0 && !location->is_main ? WATTIF_OK
+                                                           : damaged(location, "evt", cause, err);
+    }
+    struct thread thread = {
+        .reading = reading, .sink = sink, .context = context, .is_main = location->is_main};
+    OTF2_EvtReaderCallbacks *callbacks = make_callbacks();
+    wattif_status status =
+        callbacks ? read_local_definitions(reading, location, err) : error_no_memory(err);
+    if (status == WATTIF_OK) {
+        OTF2_Reader_RegisterEvtCallbacks(reading->reader, file, callbacks, &thread);
+        status = read_batches(&thread, location, file, err);
+    }
+    OTF2_EvtReaderCallbacks_Delete(callbacks);
+    OTF2_Reader_CloseEvtReader(reading->reader, file);
+
+    end_call(&thread);
+    if (thread.is_main) {
+        emit(&thread, (struct record){.ticks = thread.now, .kind = RECORD_END});
+    }
+    reading->milestones.last = MAX(reading->milestones.last, thread.now);
+    return status;
+}

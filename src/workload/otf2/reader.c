@@ -1,0 +1,246 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Reads an OTF2 archive rank by rank, and judges whether it can be replayed.
+#include "workload/trace.h"
+
+#include <math.h>
+
+#include "base/units.h"
+#include "workload/otf2/archive.h"
+#include "workload/otf2/dialect.h"
+#include "workload/otf2/errors.h"
+#include "workload/otf2/stored.h"
+#include "workload/otf2/threads.h"
+
+// Smaller shares of the ranks' time are not worth a warning.
+static const double NOTABLE_SHARE = 0.001;
+
+struct reader {
+    const struct trace_options *options;
+    struct archive archive;
+    struct stored_trace *trace;
+    struct translator translator;
+    struct event_reading events;
+    struct trace_summary summary;
+    bool is_eztrace;
+    uint64_t announced_events;
+};
+
+static void tell_progress(void *context, uint64_t events)
+{
+    const struct reader *reader = context;
+    if (reader->options && reader->options->progress && events <= reader->announced_events) {
+        double share = (double)events / (double)MAX(reader->announced_events, 1);
+        reader->options->progress(reader->options->context, share);
+    }
+}
+
+static bool prepare(struct reader *reader, bool keeps_ops)
+{
+    struct stored_trace *trace = reader->trace;
+    const char *creator = reader->archive.creator.text;
+    bool is_ours = text_starts_with(creator, DIALECT_CREATOR " ");
+    bool is_scorep = text_starts_with(creator, "Score-P");
+    reader->is_eztrace = trace->definitions.has_eztrace_regions;
+    reader->summary.producer =
+        label_format("%s", reader->is_eztrace ? "EZTrace" : *creator ? creator : "unknown");
+    trace->collectives.sizes_are_blocks = reader->is_eztrace;
+    trace->collectives.lists_peer_sizes = is_ours;
+
+    size_t ranks = (size_t)trace->definitions.ranks + 1;
+    trace->facts = calloc(ranks, sizeof *trace->facts);
+    trace->hides_receives = calloc(ranks, sizeof *trace->hides_receives);
+    trace->buffers = calloc(ranks, sizeof *trace->buffers);
+    trace->ops = keeps_ops ? spill_create() : NULL;
+    reader->translator = (struct translator){
+        .definitions = &trace->definitions,
+        .collectives = &trace->collectives,
+        .ops = trace->ops,
+        .facts = trace->facts,
+    };
+    reader->events = (struct event_reading){
+        .reader = reader->archive.reader,
+        .definitions = &trace->definitions,
+        .needs_local_definitions = is_scorep,
+        .trusts_event_counts = is_scorep || is_ours,
+        .summary = &reader->summary,
+        .milestones = {.first = UINT64_MAX, .first_init = UINT64_MAX},
+        .progress = tell_progress,
+        .context = reader,
+    };
+    return trace->facts && trace->hides_receives && trace->buffers && (trace->ops || !keeps_ops) &&
+           collective_store_open(&trace->collectives);
+}
+
+static wattif_status read_locations(struct reader *reader, wattif_error *err)
+{
+    const struct location *locations = reader->trace->definitions.locations.items;
+    size_t count = reader->trace->definitions.locations.count;
+    for (size_t i = 0; i < count; i++) {
+        OTF2_Reader_SelectLocation(reader->archive.reader, locations[i].id);
+        reader->announced_events += locations[i].events;
+    }
+    OTF2_Reader_OpenDefFiles(reader->archive.reader);
+    OTF2_ErrorCode code = OTF2_Reader_OpenEvtFiles(reader->archive.reader);
+    if (code != OTF2_SUCCESS) {
+        return error_set(err, WATTIF_EINPUT, "cannot open its events (%s)", otf2_cause(code));
+    }
+    wattif_status status = WATTIF_OK;
+    for (size_t first = 0, end = 0; status == WATTIF_OK && first < count; first = end) {
+        uint32_t rank = locations[first].rank;
+        do {
+            end++;
+        } while (end < count && rank != NO_RANK && locations[end].rank == rank);
+        status = rank == NO_RANK ? events_read(&reader->events, &locations[first], NULL, NULL, err)
+                                 : threads_read(&reader->events, &reader->translator,
+                                                &locations[first], end - first, err);
+    }
+    if (status == WATTIF_OK && reader->translator.status == WATTIF_ENOMEM) {
+        return error_no_memory(err);
+    }
+    return status == WATTIF_OK ? reader->trace->workload.ops->check(&reader->trace->workload, err)
+                               : status;
+}
+
+static double seconds(const struct reader *reader, uint64_t ticks)
+{
+    return (double)ticks / (double)reader->trace->definitions.ticks_per_second;
+}
+
+static void summarise(struct reader *reader)
+{
+    const struct definitions *definitions = &reader->trace->definitions;
+    const struct milestones *at = &reader->events.milestones;
+    struct trace_summary *summary = &reader->summary;
+    uint64_t end = at->last_finalize ? at->last_finalize : at->last;
+    summary->format = "otf2";
+    summary->ranks = definitions->ranks;
+    summary->hosts = definitions->hosts;
+    summary->locations = definitions->locations.count;
+    summary->span_seconds = at->last > at->first ? seconds(reader, at->last - at->first) : 0;
+    summary->recorded_seconds = at->first_init <= end ? seconds(reader, end - at->first_init) : NAN;
+    summary->compute_seconds = seconds(reader, reader->translator.compute_ticks);
+    summary->mpi_seconds = seconds(reader, reader->translator.mpi_ticks);
+    summary->unmodelled_seconds = seconds(reader, reader->translator.unmodelled_ticks);
+}
+
+static void judge(struct reader *reader)
+{
+    const struct translator *translator = &reader->translator;
+    struct trace_summary *summary = &reader->summary;
+    if (summary->ranks == 0) {
+        error_format(&summary->refusal, "it has no MPI ranks, so there is no traffic to predict");
+    } else if (*reader->archive.incomplete.text) {
+        error_format(&summary->refusal, "it is incomplete (%s); record it again",
+                     reader->archive.incomplete.text);
+    } else if (reader->is_eztrace &&
+               (translator->unfinished_receives > 0 || translator->bare_exchanges > 0 ||
+                summary->receives < summary->sends)) {
+        error_format(&summary->refusal,
+                     "EZTrace did not record all its receives (%s sends, %s receives, %s "
+                     "MPI_Sendrecv calls without messages); record it with 'wattif run --trace'",
+                     format_count(summary->sends).text, format_count(summary->receives).text,
+                     format_count(translator->bare_exchanges).text);
+    } else if (translator->status != WATTIF_OK) {
+        summary->refusal = translator->problem;
+    }
+}
+
+static void note_doubts(struct reader *reader, struct notes *notes)
+{
+    struct stored_trace *trace = reader->trace;
+    const char *name = trace->workload.name;
+    const struct trace_summary *summary = &reader->summary;
+    double total_s = summary->compute_seconds + summary->mpi_seconds;
+    double paused_s = seconds(reader, reader->translator.paused_ticks);
+    if (summary->unmodelled_seconds > total_s * NOTABLE_SHARE) {
+        notes_add(notes,
+                  "%s: %.1f%% of the ranks' time is in MPI calls that are kept as fixed delays "
+                  "(one-sided, I/O, or recorded without their traffic)",
+                  name, 100 * summary->unmodelled_seconds / total_s);
+    }
+    if (paused_s > total_s * NOTABLE_SHARE) {
+        notes_add(notes,
+                  "%s: for %.1f%% of the ranks' time recording was off or the tracer was writing; "
+                  "that time is left out",
+                  name, 100 * paused_s / (total_s + paused_s));
+    }
+    if (trace->collectives.estimated > 0) {
+        notes_add(notes, "%s: MPI_Alltoallv has only totals, so its traffic per pair is an estimate",
+                  name);
+    }
+    if (*reader->archive.unseen.text) {
+        notes_add(notes, "%s: the program used %s, whose traffic is not in the trace", name,
+                  reader->archive.unseen.text);
+    }
+    uint64_t unreceived = 0;
+    for (uint32_t rank = 0; rank < summary->ranks; rank++) {
+        const struct rank_facts *facts = &trace->facts[rank];
+        trace->hides_receives[rank] = facts->lost_receives && facts->messages_ahead > 0;
+        unreceived += (uint64_t)MAX(facts->messages_ahead, 0);
+    }
+    if (unreceived > 0 && !*summary->refusal.text) {
+        notes_add(notes, "%s: the trace shows no receive for %s message%s", name,
+                  format_count(unreceived).text, plural(unreceived));
+    }
+}
+
+static wattif_status read_archive(struct reader *reader, const char *path, bool keeps_ops,
+                                  struct notes *notes, wattif_error *err)
+{
+    reader->trace = stored_trace_create(path);
+    if (!reader->trace) {
+        return error_no_memory(err);
+    }
+    wattif_status status = archive_open(path, &reader->archive, err);
+    if (status == WATTIF_OK) {
+        status = definitions_read(reader->archive.reader, &reader->trace->definitions, err);
+    }
+    if (status == WATTIF_OK) {
+        status = prepare(reader, keeps_ops) ? read_locations(reader, err) : error_no_memory(err);
+    }
+    if (status == WATTIF_OK) {
+        summarise(reader);
+        judge(reader);
+        note_doubts(reader, notes);
+    } else {
+        error_prefix(err, "%s: ", path);
+    }
+    translator_clear(&reader->translator);
+    archive_close(&reader->archive);
+    return status;
+}
+
+wattif_status trace_summarise(const char *path, const struct trace_options *options,
+                              struct trace_summary *out, struct notes *notes, wattif_error *err)
+{
+    struct reader reader = {.options = options};
+    wattif_status status = read_archive(&reader, path, false, notes, err);
+    if (status == WATTIF_OK) {
+        *out = reader.summary;
+    }
+    workload_destroy((struct workload *)reader.trace);
+    return status;
+}
+
+wattif_status trace_load(const char *path, const struct trace_options *options,
+                         struct workload **out, struct notes *notes, wattif_error *err)
+{
+    struct reader reader = {.options = options};
+    wattif_status status = read_archive(&reader, path, true, notes, err);
+    if (status == WATTIF_OK && *reader.summary.refusal.text) {
+        status = error_set(err, WATTIF_EINPUT, "%s cannot be replayed: %s", path,
+                           reader.summary.refusal.text);
+    }
+    struct workload *workload = (struct workload *)reader.trace;
+    if (status != WATTIF_OK) {
+        workload_destroy(workload);
+        return status;
+    }
+    workload->ranks = reader.summary.ranks;
+    workload->hosts = reader.summary.hosts;
+    workload->host_of = reader.trace->definitions.host_of;
+    workload->hides_receives = reader.trace->hides_receives;
+    workload->recorded_seconds = reader.summary.recorded_seconds;
+    *out = workload;
+    return WATTIF_OK;
+}

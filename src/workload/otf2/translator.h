@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Turns a rank's records into its operations.
+#ifndef WATTIF_WORKLOAD_OTF2_TRANSLATOR_H
+#define WATTIF_WORKLOAD_OTF2_TRANSLATOR_H
+
+// The records of a rank's threads come merged by time, which is an order that really happened
+// and so cannot deadlock. A blocking call becomes a start at its ENTER and a wait at its LEAVE.
+
+#include "base/pool.h"
+#include "workload/otf2/collectives.h"
+
+struct rank_facts {
+    uint64_t first_op; // addresses in `ops`
+    uint64_t end_op;
+    uint32_t request_slots;
+    bool lost_receives;     // it has calls that took a message without a record of it
+    int64_t messages_ahead; // sent to it, less those it received
+};
+
+// A request under way. Its index, less one, is its slot.
+struct open_request {
+    uint32_t next;
+    uint8_t kind; // the record that started it
+    uint64_t address;
+    struct op op;
+};
+
+// Collectives are numbered in the order they start, but a non-blocking one is described only at
+// its end. So it waits in a queue, and those after it wait too.
+struct started_collective {
+    uint32_t next;
+    bool is_described;
+    bool is_neighbourhood;
+    bool is_dropped;
+    uint64_t address;
+    struct op op;
+    struct record record;
+    struct peer_sizes sizes;
+};
+
+struct thread_state {
+    struct record call; // the ENTER
+    uint64_t spent_ticks;
+    bool is_modelled;
+    uint32_t blocking; // a queue of the call's requests
+    struct peer_sizes sizes;
+};
+
+struct translator {
+    // The caller sets these and zeroes the rest.
+    const struct definitions *definitions;
+    struct collective_store *collectives;
+    struct spill *ops; // NULL to keep none
+    struct rank_facts *facts;
+
+    // Sums over the ranks.
+    uint64_t compute_ticks;
+    uint64_t mpi_ticks;
+    uint64_t unmodelled_ticks;
+    uint64_t paused_ticks;
+    uint64_t unfinished_receives;
+    uint64_t bare_exchanges;
+    wattif_status status; // the first reason why the trace cannot be replayed
+    wattif_error problem;
+
+    // The rank under way.
+    uint32_t rank;
+    uint64_t now;
+    uint64_t unwritten_compute_ticks;
+    bool has_begun;
+    bool has_ended;
+    bool is_paused;
+    bool has_just_polled;
+    ARRAY(struct thread_state) threads;
+    POOL(struct open_request) requests;
+    struct map request_at;
+    POOL(struct started_collective) started;
+    uint32_t unnumbered;
+};
+
+void translator_begin_rank(struct translator *translator, uint32_t rank, size_t threads);
+void translator_feed(struct translator *translator, size_t thread, const struct record *record);
+void translator_end_rank(struct translator *translator);
+void translator_clear(struct translator *translator);
+
+#endif
