@@ -2,8 +2,10 @@
 wattif_room(base LINKS m SOURCES
   array.c
   error.c
+  files.c
   map.c
   notes.c
+  process.c
   text.c
   units.c
 )

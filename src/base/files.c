@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Paths and folders.
+#include "base/files.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+struct path path_join(const char *folder, const char *name)
+{
+    struct path path;
+    size_t length = strlen(folder);
+    const char *slash = length == 0 || folder[length - 1] == '/' ? "" : "/";
+    if (snprintf(path.text, sizeof path.text, "%s%s%s", folder, slash, name) >= PATH_MAX) {
+        path.text[0] = '\0';
+    }
+    return path;
+}
+
+bool files_make_folders(const char *path)
+{
+    struct path partial = path_join(path, "");
+    if (!*partial.text) {
+        errno = *path ? ENAMETOOLONG : ENOENT;
+        return false;
+    }
+    for (char *slash = partial.text; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (mkdir(partial.text, 0777) != 0 && errno != EEXIST) {
+            return false;
+        }
+        *slash = '/';
+    }
+    // With its final slash, the path cannot name a plain file.
+    struct stat about;
+    return stat(partial.text, &about) == 0;
+}
+
+static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *where)
+{
+    (void)about, (void)kind, (void)where;
+    return remove(path);
+}
+
+bool files_remove_tree(const char *path)
+{
+    enum { OPEN_FOLDERS = 8 };
+    return nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT;
+}

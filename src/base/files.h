@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Paths and folders. Functions that return false leave the cause in errno.
+#ifndef WATTIF_BASE_FILES_H
+#define WATTIF_BASE_FILES_H
+
+#include <limits.h>
+#include <stdbool.h>
+
+// Returned by value, like a label. One that would be too long is empty, and so names no file.
+struct path {
+    char text[PATH_MAX];
+};
+
+struct path path_join(const char *folder, const char *name);
+
+// Like mkdir -p.
+bool files_make_folders(const char *path);
+
+// Like rm -rf.
+bool files_remove_tree(const char *path);
+
+#endif

@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// What an MPI launcher tells a process about its place, without any call to MPI.
+#ifndef WATTIF_RECORD_LAUNCHER_H
+#define WATTIF_RECORD_LAUNCHER_H
+
+#include <stdint.h>
+
+struct launcher_place {
+    uint64_t job; // the same for all processes of one launch; 0 if unknown
+    uint32_t rank;
+    uint32_t size; // 1 outside a launcher
+};
+
+struct launcher_place launcher_place(void);
+
+// FNV-1a, continued from `hash`.
+static inline uint64_t hash_text(uint64_t hash, const char *text)
+{
+    for (; *text; text++) {
+        hash = (hash ^ (unsigned char)*text) * 0x100000001b3U;
+    }
+    return hash;
+}
+
+#endif
