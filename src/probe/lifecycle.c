@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Opens the rank's file once MPI is up, and closes it however the program ends, short of a signal.
+#include "probe/lifecycle.h"
+
+#include <link.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/array.h"
+#include "probe/communicators.h"
+#include "record/launcher.h"
+
+static const struct handover *host;
+
+void lifecycle_attach(const struct handover *handover)
+{
+    host = handover;
+    clock_choose();
+    output_header.first = clock_reading();
+    output_header.first_wall_ns = clock_ns(CLOCK_REALTIME);
+}
+
+static int note_unseen(struct dl_phdr_info *object, size_t size, void *unused)
+{
+    (void)size, (void)unused;
+    static const struct {
+        const char *file;
+        const char *name;
+    } libraries[] = {{"libnccl.so", "NCCL"}, {"librccl.so", "RCCL"}};
+    for (size_t i = 0; i < COUNT_OF(libraries); i++) {
+        if (strstr(object->dlpi_name, libraries[i].file)) {
+            snprintf(output_header.unseen, sizeof output_header.unseen, "%s", libraries[i].name);
+        }
+    }
+    return 0;
+}
+
+void lifecycle_start(struct thread *thread)
+{
+    int rank = 0;
+    int size = 0;
+    int level = 0;
+    PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    PMPI_Comm_size(MPI_COMM_WORLD, &size);
+    PMPI_Query_thread(&level);
+
+    // MPI_Init takes long enough to show the clock's rate.
+    struct spool_header *header = &output_header;
+    struct spool_reading now = clock_reading();
+    threads_configure((double)(now.ticks - header->first.ticks) /
+                          (double)(now.steady_ns - header->first.steady_ns + 1),
+                      level == MPI_THREAD_MULTIPLE);
+
+    header->magic = SPOOL_MAGIC;
+    header->job = launcher_place().job;
+    header->rank = (uint32_t)rank;
+    header->size = (uint32_t)size;
+    header->uses_counter = clock_uses_counter;
+    gethostname(header->host, sizeof header->host - 1);
+    dl_iterate_phdr(note_unseen, NULL);
+    lifecycle_meeting(thread);
+
+    output_open(host->spool);
+    output_block(SPOOL_FUNCTIONS, 0, host->functions, CALL_COUNT * sizeof *host->functions);
+    communicators_start();
+    thread_flush(thread);
+}
+
+void lifecycle_finalized(void)
+{
+    dl_iterate_phdr(note_unseen, NULL);
+    threads_flush_all();
+    output_close(SPOOL_FINALIZED, "");
+}
+
+void lifecycle_abort(struct thread *thread, int code)
+{
+    uint64_t now = clock_ticks();
+    thread_called(thread, CALL_Abort, now, now);
+    thread_flush(thread);
+    char reason[64];
+    snprintf(reason, sizeof reason, "called MPI_Abort with code %d", code);
+    output_close(SPOOL_STOPPED, reason);
+}
+
+__attribute__((destructor)) static void exit_early(void)
+{
+    // Other threads may still be filling their buffers.
+    if (output_is_open && this_thread) {
+        thread_flush(this_thread);
+    }
+    // The file stays open, for a library whose destructor comes later and finalizes.
+    output_mark(SPOOL_STOPPED, "exited without calling MPI_Finalize");
+}

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// The library that is preloaded into every process of a run. It links no MPI and knows no ABI: each
+// entry point jumps to wherever the first call finds that it should.
+//
+// It exports the PMPI names too, because those are what the Fortran bindings call.
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "probe/loader.h"
+
+enum entrance { PUBLIC, PROFILING, ENTRANCES };
+
+#define CALLS_MPI_VERSION 4
+
+static const struct spool_function functions[CALL_COUNT] = {
+#define ROW(name, form, role, ...) {ROLE_##role, "MPI_" #name},
+#include "probe/calls.def"
+};
+
+static _Atomic(any_function) targets[ENTRANCES][CALL_COUNT];
+
+// For a program that found us by dlsym, and has no MPI or an older one.
+static int no_such_function(void)
+{
+    return 1; // anything but MPI_SUCCESS
+}
+
+static void bind_all(void *mpi)
+{
+    static struct handover handover = {.functions = functions};
+    for (size_t call = 0; call < CALL_COUNT; call++) {
+        handover.real[call] = loader_function(mpi, "P", functions[call].name);
+    }
+    loader_attach_probe(mpi, &handover);
+    for (size_t call = 0; call < CALL_COUNT; call++) {
+        any_function real = handover.real[call];
+        any_function wrapper = real ? handover.wrappers[call] : NULL;
+        any_function next = loader_function(mpi, "", functions[call].name);
+        // Another tool keeps its place, and reaches the probe through the PMPI name.
+        targets[PUBLIC][call] = wrapper && loader_same_library(next, real) ? wrapper : next;
+        targets[PROFILING][call] = wrapper ? wrapper : real;
+    }
+}
+
+__attribute__((cold, noinline)) static any_function bind(enum entrance entrance, enum call call)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static void *mpi;
+    pthread_mutex_lock(&lock);
+    if (!mpi) {
+        mpi = loader_find_mpi();
+        if (mpi) {
+            bind_all(mpi);
+        }
+    }
+    pthread_mutex_unlock(&lock);
+    any_function target = targets[entrance][call];
+    target = target ? target
+                    : loader_function(NULL, entrance == PUBLIC ? "" : "P", functions[call].name);
+    return target ? target : (any_function)no_such_function;
+}
+
+#define ENTRY(symbol, entrance, call, list) \
+    EXPORT int symbol(EACH(WORD, , list)); \
+    int symbol(EACH(WORD, , list)) \
+    { \
+        any_function target = \
+            atomic_load_explicit(&targets[entrance][call], memory_order_acquire); \
+        target = target ? target : bind(entrance, call); \
+        return ((__typeof__(symbol) *)target)(EACH(ARGUMENT, , list)); \
+    }
+#define ROW(name, form, role, list, ...) \
+    ENTRY(MPI_##name, PUBLIC, CALL_##name, list) \
+    ENTRY(PMPI_##name, PROFILING, CALL_##name, list)
+#include "probe/calls.def"

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Each thread's buffer of records. This is the hot path: it takes no lock and allocates nothing.
+#ifndef WATTIF_PROBE_THREADS_H
+#define WATTIF_PROBE_THREADS_H
+
+#include <pthread.h>
+
+#include "probe/clock.h"
+#include "probe/output.h"
+
+struct thread {
+    struct spool_record *next;      // never the end between calls
+    struct spool_record *last_poll; // the latest failed poll, while it is in the buffer
+    struct spool_interval call;     // the current call, once it has returned
+    uint64_t flush_by;              // in ticks
+    bool inside_mpi;
+    uint32_t number;
+    struct thread *older;
+
+    // The requests that the current call may complete; see requests.c.
+    int watched_count;
+    size_t scratch_bytes;
+    void *scratch;
+
+    struct spool_record records[SPOOL_BLOCK_RECORDS];
+};
+
+extern _Thread_local struct thread *this_thread;
+extern uint64_t threads_poll_gap_ticks;
+extern bool threads_are_concurrent; // MPI_THREAD_MULTIPLE
+
+void threads_configure(double ticks_per_ns, bool concurrent);
+// No other thread may be inside MPI.
+void threads_flush_all(void);
+
+struct thread *thread_create(void);
+void thread_flush(struct thread *thread);
+
+// The caller's buffer, or NULL if this call is not to be recorded: the probe is off, or MPI itself
+// is the caller.
+static inline struct thread *thread_enter(bool starts_mpi)
+{
+    if (!starts_mpi && !atomic_load_explicit(&output_is_open, memory_order_relaxed)) {
+        return NULL;
+    }
+    struct thread *thread = this_thread ? this_thread : thread_create();
+    if (!thread || thread->inside_mpi) {
+        return NULL;
+    }
+    thread->inside_mpi = true;
+    return thread;
+}
+
+static inline void thread_called(struct thread *thread, uint16_t call, uint64_t from,
+                                 uint64_t until)
+{
+    thread->call = (struct spool_interval){from, until};
+    *thread->next++ =
+        (struct spool_record){.kind = RECORD_CALL, .code = call, .time = {from, until}};
+}
+
+static inline bool thread_is_full(const struct thread *thread)
+{
+    return thread->next == thread->records + SPOOL_BLOCK_RECORDS;
+}
+
+static inline void thread_write(struct thread *thread, struct spool_record record)
+{
+    if (thread_is_full(thread)) {
+        thread_flush(thread);
+    }
+    *thread->next++ = record;
+}
+
+static inline void thread_unmodelled(struct thread *thread)
+{
+    thread_write(thread, (struct spool_record){.kind = RECORD_UNMODELLED});
+}
+
+// Follows thread_called, and returns `succeeded`. A failed poll on the heels of another joins it,
+// so that a spin loop takes one record.
+static inline bool thread_polled(struct thread *thread, bool succeeded)
+{
+    if (succeeded) {
+        return true;
+    }
+    struct spool_record *poll = thread->next - 1;
+    struct spool_record *run = thread->last_poll;
+    if (run && run + 1 == poll && poll->time.from - run->time.until < threads_poll_gap_ticks) {
+        run->time.until = poll->time.until;
+        run->polls++;
+        thread->next = poll;
+    } else {
+        poll->polls = 1;
+        thread->last_poll = poll;
+    }
+    return false;
+}
+
+static inline void thread_leave(struct thread *thread)
+{
+    if (thread_is_full(thread) || thread->call.until > thread->flush_by) {
+        thread_flush(thread);
+    }
+    thread->inside_mpi = false;
+}
+
+// These guard the probe's tables, and cost nothing where MPI allows one caller at a time.
+static inline void threads_lock(pthread_mutex_t *lock)
+{
+    if (threads_are_concurrent) {
+        pthread_mutex_lock(lock);
+    }
+}
+
+static inline void threads_unlock(pthread_mutex_t *lock)
+{
+    if (threads_are_concurrent) {
+        pthread_mutex_unlock(lock);
+    }
+}
+
+#endif
