@@ -14,6 +14,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 include(cmake/Rooms.cmake)
+include(cmake/Mpi.cmake)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(OTF2 REQUIRED IMPORTED_TARGET otf2>=3.0)
@@ -23,7 +24,7 @@ pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 configure_file(include/wattif/version.h.in include/wattif/version.h)
 
 # A room may use only the rooms before it.
-foreach(room base workload cli)
+foreach(room base record probe workload campaign cli)
   add_subdirectory(src/${room})
 endforeach()
 

@@ -1,8 +1,10 @@
 # SPDX-License-Identifier: BSD-3-Clause
-wattif_room(cli USES base workload LINKS PkgConfig::JANSSON SOURCES
+wattif_room(cli USES base workload campaign LINKS PkgConfig::JANSSON SOURCES
   command.c
+  run.c
 )
 
 add_executable(wattif main.c)
 target_link_libraries(wattif PRIVATE wattif_cli)
+add_dependencies(wattif wattif_guests)
 install(TARGETS wattif)

@@ -7,9 +7,10 @@
 #include <wattif/version.h>
 
 #include "base/text.h"
-#include "cli/command.h"
+#include "cli/commands.h"
 
 static const struct command *const commands[] = {
+    &run_command,
     NULL,
 };
 

@@ -27,4 +27,7 @@ enum { DIALECT_STANDARD, DIALECT_SYNCHRONOUS, DIALECT_BUFFERED, DIALECT_READY };
 // An archive property, present if the program had a library loaded whose traffic is unseen.
 #define DIALECT_UNSEEN "WATTIF::UNSEEN_TRAFFIC"
 
+// An archive property, present if some rank was not recorded to the end. Its value is the reason.
+#define DIALECT_INCOMPLETE "WATTIF::INCOMPLETE"
+
 #endif

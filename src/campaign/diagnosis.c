@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Looks through a command for programs that a preloaded library cannot enter.
+#include "campaign/diagnosis.h"
+
+#include <fcntl.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/files.h"
+
+static bool is_program(const char *path)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISREG(about.st_mode) && access(path, X_OK) == 0;
+}
+
+// As a launcher would find it: on the PATH, or else in the working folder.
+static struct path locate(const char *word)
+{
+    const char *search = strchr(word, '/') ? NULL : getenv("PATH");
+    while (search && *search) {
+        int length = (int)strcspn(search, ":");
+        struct path folder;
+        snprintf(folder.text, sizeof folder.text, "%.*s", length, search);
+        struct path candidate = path_join(folder.text, word);
+        if (is_program(candidate.text)) {
+            return candidate;
+        }
+        search += length + (search[length] == ':');
+    }
+    return path_join("", word);
+}
+
+// An ELF program that names no dynamic linker.
+static bool is_static(const char *path)
+{
+    int file = is_program(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0) {
+        return false;
+    }
+    ElfW(Ehdr) header;
+    bool stands_alone = read(file, &header, sizeof header) == sizeof header &&
+                        memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 &&
+                        header.e_phentsize == sizeof(ElfW(Phdr));
+    for (size_t i = 0; stands_alone && i < header.e_phnum; i++) {
+        ElfW(Phdr) segment;
+        off_t offset = (off_t)(header.e_phoff + i * sizeof segment);
+        stands_alone = pread(file, &segment, sizeof segment, offset) == sizeof segment &&
+                       segment.p_type != PT_INTERP;
+    }
+    close(file);
+    return stands_alone;
+}
+
+void diagnose_silence(char *const *command, struct process_end end, struct notes *reasons)
+{
+    for (char *const *word = command; *word; word++) {
+        if (is_static(locate(*word).text)) {
+            notes_add(reasons,
+                      "%s is statically linked, so no probe can be loaded into it; link it with a "
+                      "shared MPI library",
+                      *word);
+            return;
+        }
+    }
+    if (end.exit_status != 0) {
+        notes_add(reasons, "the command failed before any process had finished MPI_Init");
+    } else {
+        notes_add(reasons,
+                  "no process called MPI_Init in a shared MPI library; if this is an MPI "
+                  "program, check that it links MPI dynamically, that LD_PRELOAD reaches it, "
+                  "and that its hosts see the spool (WATTIF_SPOOL)");
+    }
+}

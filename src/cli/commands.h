@@ -1,0 +1,10 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// The commands of the wattif executable, one file each.
+#ifndef WATTIF_CLI_COMMANDS_H
+#define WATTIF_CLI_COMMANDS_H
+
+#include "cli/command.h"
+
+extern const struct command run_command;
+
+#endif
