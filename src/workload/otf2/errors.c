@@ -21,6 +21,11 @@ void otf2_capture_errors(void)
     OTF2_Error_RegisterCallback(remember, NULL);
 }
 
+OTF2_ErrorCode otf2_complaint(void)
+{
+    return first_complaint;
+}
+
 const char *otf2_cause(OTF2_ErrorCode code)
 {
     OTF2_ErrorCode cause = first_complaint != OTF2_SUCCESS ? first_complaint : code;

@@ -49,7 +49,7 @@ wattif_status writer_status(const struct writer *writer, wattif_error *err)
     if (writer->is_out_of_memory) {
         return error_no_memory(err);
     }
-    if (writer->failure != OTF2_SUCCESS) {
+    if (writer->failure != OTF2_SUCCESS || otf2_complaint() != OTF2_SUCCESS) {
         return error_set(err, WATTIF_ESYSTEM, "%s", otf2_cause(writer->failure));
     }
     return WATTIF_OK;
@@ -60,8 +60,11 @@ static wattif_status open_archive(struct writer *writer, const char *folder, wat
     static const OTF2_MemoryCallbacks memory = {lend_chunk, take_chunk_back};
     static const OTF2_FlushCallbacks flush = {flush_unless_failed, NULL};
     // The group of all ranks must fit in one chunk.
-    uint64_t definition_chunk_bytes = MIN(
-        OTF2_CHUNK_SIZE_MAX, OTF2_CHUNK_SIZE_MIN + (uint64_t)writer->job->size * BYTES_PER_MEMBER);
+    uint64_t definition_chunk_bytes = OTF2_CHUNK_SIZE_MIN;
+    while (definition_chunk_bytes <
+           MIN((uint64_t)writer->job->size * BYTES_PER_MEMBER, OTF2_CHUNK_SIZE_MAX)) {
+        definition_chunk_bytes *= 2;
+    }
     OTF2_Archive *archive =
         OTF2_Archive_Open(folder, ARCHIVE_NAME, OTF2_FILEMODE_WRITE, EVENT_CHUNK_BYTES,
                           definition_chunk_bytes, OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
@@ -98,6 +101,17 @@ static void write_local_definitions(struct writer *writer)
                                          : OTF2_ERROR_MEM_ALLOC_FAILED);
     }
     writer_check(writer, OTF2_Archive_CloseDefFiles(writer->archive));
+}
+
+static void close_archive(struct writer *writer)
+{
+    // After a failed write, OTF2 3.0 would use a buffer that it has freed.
+    static OTF2_Archive *volatile abandoned __attribute__((unused));
+    if (writer->failure) {
+        abandoned = writer->archive;
+    } else if (writer->archive) {
+        writer_check(writer, OTF2_Archive_Close(writer->archive));
+    }
 }
 
 static void release(struct writer *writer)
@@ -139,9 +153,7 @@ wattif_status archive_write(const struct spool_job *job, const char *folder,
         write_local_definitions(&writer);
         write_definitions(&writer);
     }
-    if (writer.archive) {
-        writer_check(&writer, OTF2_Archive_Close(writer.archive));
-    }
+    close_archive(&writer);
     status = status == WATTIF_OK ? writer_status(&writer, err) : status;
     release(&writer);
     return status;
