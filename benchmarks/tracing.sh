@@ -7,7 +7,7 @@ shopt -s inherit_errexit
 export LC_ALL=C OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 
 calls=1000000
-repeats=5
+repeats=7
 
 give_up() {
   echo "tracing.sh: $*" >&2
@@ -32,8 +32,9 @@ measure() {
   grep -oP '^ns_per_call \K.*' output >>"$1"
 }
 
-median() {
-  sort -g "$1" | sed -n "$(((repeats + 1) / 2))p"
+# A busy neighbour can double the time of a run, and never shortens it.
+best() {
+  sort -g "$1" | sed -n 1p
 }
 
 # The launcher's last act is to note the time; the rest of wattif's life is the conversion.
@@ -46,7 +47,7 @@ measure_wattif() {
   rm -r trace
 }
 
-echo "Tracing: ns of CPU time per MPI call, 8 bytes to self, median of $repeats runs of $calls calls"
+echo "Tracing: ns of CPU time per MPI call, 8 bytes to self, best of $repeats runs of $calls calls"
 printf '%-22s %7s %7s %8s %12s %11s %11s\n' \
   calls plain wattif EZTrace "added ratio" conversion "bytes/call"
 missed=0
@@ -60,8 +61,8 @@ for case in blocking:Send,Recv nonblocking:Irecv,Isend,Waitall; do
     measure eztrace "${mpirun[@]}" eztrace -t openmpi "$loop" "$kind" $calls
     rm -r tracing_loop_trace
   done
-  awk -v name="${case#*:}" -v plain="$(median plain)" -v ours="$(median wattif)" \
-    -v theirs="$(median eztrace)" -v conversion="$(median conversion)" \
+  awk -v name="${case#*:}" -v plain="$(best plain)" -v ours="$(best wattif)" \
+    -v theirs="$(best eztrace)" -v conversion="$(best conversion)" \
     -v bytes=$((trace_bytes / calls)) 'BEGIN {
       ratio = (ours - plain) / (theirs - plain)
       printf "%-22s %7.0f %7.0f %8.0f %12.2f %11d %11d\n",

@@ -27,6 +27,7 @@ foreach(abi IN LISTS WATTIF_MPIS)
     ../base/array.c
     ../base/map.c
     ../record/launcher.c
+    ../record/packing.c
     clock.c
     collectives.c
     communicators.c

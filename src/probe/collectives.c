@@ -25,7 +25,7 @@ static uint64_t block_bytes(const struct blocks *blocks, int peer)
 
 static void write_peer(struct thread *thread, enum spool_kind kind, int peer, uint64_t bytes)
 {
-    thread_write(thread, (struct spool_record){.kind = kind, .peer = peer, .bytes = bytes});
+    *thread_append(thread) = (struct spool_record){.kind = kind, .peer = peer, .bytes = bytes};
 }
 
 // Blocks that differ by peer are also written one by one, unless `kind` is RECORD_NONE.
@@ -175,7 +175,7 @@ void collective_record(struct thread *thread, const struct collective *call,
         return;
     }
     if (!request) {
-        thread_write(thread, (struct spool_record){.kind = RECORD_COLLECTIVE_ENTER});
+        *thread_append(thread) = (struct spool_record){.kind = RECORD_COLLECTIVE_ENTER};
     }
     struct sizes sizes = call->among_neighbours ? among_neighbours(thread, call, communicator)
                                                 : measure(thread, call, communicator);
@@ -191,7 +191,7 @@ void collective_record(struct thread *thread, const struct collective *call,
                      request);
         return;
     }
-    thread_write(thread, end);
+    *thread_append(thread) = end;
     if (call->comm == MPI_COMM_WORLD &&
         (call->operation == OP_BARRIER || (call->operation == OP_ALLREDUCE && sizes.sent > 0))) {
         lifecycle_meeting(thread);

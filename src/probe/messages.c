@@ -9,99 +9,117 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct map matched; // from an MPI_Message to its communicator's number and its request's id
 
-// Of kind RECORD_NONE if there is no message to record.
-static inline struct spool_record address(struct thread *thread, enum spool_kind kind,
-                                          const struct envelope *envelope)
+// NULL if there is no message to record.
+static inline const struct communicator *carrier(struct thread *thread,
+                                                 const struct envelope *envelope)
 {
     if (envelope->peer == MPI_PROC_NULL) {
-        return (struct spool_record){0};
+        return NULL;
     }
     const struct communicator *communicator = communicator_find(envelope->comm);
     if (!communicator) {
         thread_unmodelled(thread);
-        return (struct spool_record){0};
     }
-    bool is_wildcard = envelope->peer == MPI_ANY_SOURCE || envelope->tag == MPI_ANY_TAG;
-    return (struct spool_record){.kind = kind,
-                                 .flags = is_wildcard ? FLAG_WILDCARD : 0,
-                                 .communicator = communicator->number,
-                                 .peer = envelope->peer,
-                                 .tag = (uint32_t)envelope->tag};
+    return communicator;
 }
 
-static inline struct spool_record describe(struct thread *thread, enum spool_kind kind,
-                                           const struct envelope *envelope)
+static inline void address(struct spool_record *record, enum spool_kind kind,
+                           const struct communicator *communicator, const struct envelope *envelope)
 {
-    struct spool_record record = address(thread, kind, envelope);
-    if (record.kind != RECORD_NONE) {
-        record.bytes = bytes_of(envelope->count, envelope->type);
-    }
-    return record;
+    bool is_wildcard = envelope->peer == MPI_ANY_SOURCE || envelope->tag == MPI_ANY_TAG;
+    *record = (struct spool_record){.kind = kind,
+                                    .flags = is_wildcard ? FLAG_WILDCARD : 0,
+                                    .communicator = communicator->number,
+                                    .peer = envelope->peer,
+                                    .tag = (uint32_t)envelope->tag};
+}
+
+static inline void describe(struct spool_record *record, enum spool_kind kind,
+                            const struct communicator *communicator,
+                            const struct envelope *envelope)
+{
+    address(record, kind, communicator, envelope);
+    record->bytes = bytes_of(envelope->count, envelope->type);
 }
 
 void message_send(struct thread *thread, const struct envelope *envelope)
 {
-    struct spool_record record = describe(thread, RECORD_SEND, envelope);
-    if (record.kind != RECORD_NONE) {
-        thread_write(thread, record);
+    const struct communicator *communicator = carrier(thread, envelope);
+    if (communicator) {
+        describe(thread_append(thread), RECORD_SEND, communicator, envelope);
     }
 }
 
 void message_receive(struct thread *thread, const struct envelope *envelope,
                      const MPI_Status *status)
 {
-    request_write_end(thread, address(thread, RECORD_RECEIVE, envelope), status);
+    const struct communicator *communicator = carrier(thread, envelope);
+    if (communicator) {
+        struct spool_record *receive = thread_append(thread);
+        address(receive, RECORD_RECEIVE, communicator, envelope);
+        receive_resolve(receive, status);
+    }
 }
 
 void message_post_send(struct thread *thread, const struct envelope *envelope, enum spool_mode mode,
                        uint8_t flags, const MPI_Request *request)
 {
-    struct operation operation = {.start = describe(thread, RECORD_SEND_START, envelope)};
-    operation.start.code = mode;
+    struct operation operation = {0};
+    const struct communicator *communicator = carrier(thread, envelope);
+    if (communicator) {
+        describe(&operation.start, RECORD_SEND_START, communicator, envelope);
+        operation.start.code = mode;
+        operation.end.kind = RECORD_SEND_END;
+    }
     operation.start.flags = flags;
-    operation.end.kind = operation.start.kind ? RECORD_SEND_END : RECORD_NONE;
     request_post(thread, &operation, request);
 }
 
-static struct operation describe_receive(struct thread *thread, const struct envelope *envelope)
+static inline void describe_receive(struct thread *thread, struct operation *operation,
+                                    const struct envelope *envelope)
 {
-    struct operation operation = {.end = describe(thread, RECORD_RECEIVE_END, envelope)};
-    operation.start.kind = operation.end.kind ? RECORD_RECEIVE_START : RECORD_NONE;
-    return operation;
+    const struct communicator *communicator = carrier(thread, envelope);
+    if (communicator) {
+        operation->start.kind = RECORD_RECEIVE_START;
+        describe(&operation->end, RECORD_RECEIVE_END, communicator, envelope);
+    }
 }
 
 void message_post_receive(struct thread *thread, const struct envelope *envelope, uint8_t flags,
                           const MPI_Request *request)
 {
-    struct operation operation = describe_receive(thread, envelope);
-    operation.start.flags = flags;
+    struct operation operation = {.start.flags = flags};
+    describe_receive(thread, &operation, envelope);
     request_post(thread, &operation, request);
 }
 
 void message_post_both(struct thread *thread, const struct envelope *send,
                        const struct envelope *receive, const MPI_Request *request)
 {
-    struct operation operation = describe_receive(thread, receive);
+    struct operation operation = {0};
+    describe_receive(thread, &operation, receive);
 #ifdef MPICH
     operation.ignores_status = true; // MPICH 4.0 leaves it empty
 #endif
-    struct spool_record start = describe(thread, RECORD_SEND_START, send);
-    if (start.kind != RECORD_NONE) {
-        operation.send_half = start.request = request_new_id();
-        thread_write(thread, start);
+    const struct communicator *communicator = carrier(thread, send);
+    if (communicator) {
+        struct spool_record *start = thread_append(thread);
+        describe(start, RECORD_SEND_START, communicator, send);
+        operation.send_half = start->request = request_new_id();
     }
     request_post(thread, &operation, request);
 }
 
 void message_match(struct thread *thread, const struct envelope *envelope, MPI_Message message)
 {
-    struct spool_record start = address(thread, RECORD_RECEIVE_START, envelope);
-    if (start.kind == RECORD_NONE) {
+    const struct communicator *communicator = carrier(thread, envelope);
+    if (!communicator) {
         return;
     }
-    start.request = request_new_id();
-    thread_write(thread, start);
-    uint64_t receive = (uint64_t)start.communicator << 32 | start.request;
+    struct spool_record *start = thread_append(thread);
+    address(start, RECORD_RECEIVE_START, communicator, envelope);
+    start->request = request_new_id();
+    uint64_t receive = (uint64_t)start->communicator << 32 | start->request;
     threads_lock(&lock);
     if (!map_put(&matched, (uintptr_t)message, receive)) {
         output_no_memory();
@@ -117,10 +135,20 @@ struct spool_record message_take(const MPI_Message *message)
     if (receive) {
         end = (struct spool_record){.kind = RECORD_RECEIVE_END,
                                     .communicator = (uint32_t)(*receive >> 32),
-                                    .peer = MPI_ANY_SOURCE,
+
                                     .request = (uint32_t)*receive};
         map_remove(&matched, (uintptr_t)*message);
     }
     threads_unlock(&lock);
     return end;
+}
+
+void message_receive_matched(struct thread *thread, const struct spool_record *taken,
+                             const MPI_Status *status)
+{
+    if (taken->kind != RECORD_NONE) {
+        struct spool_record *end = thread_append(thread);
+        *end = *taken;
+        receive_resolve(end, status);
+    }
 }

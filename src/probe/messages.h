@@ -40,5 +40,7 @@ void message_post_both(struct thread *thread, const struct envelope *send,
 // A matched probe starts a receive. Taking the message yields the record that ends it.
 void message_match(struct thread *thread, const struct envelope *envelope, MPI_Message message);
 struct spool_record message_take(const MPI_Message *message);
+void message_receive_matched(struct thread *thread, const struct spool_record *taken,
+                             const MPI_Status *status);
 
 #endif

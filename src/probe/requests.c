@@ -11,13 +11,19 @@
 #include "base/array.h"
 #include "base/map.h"
 
-enum { NO_ENTRY = 0, LONGEST_SEARCH = 32 };
+enum {
+    NO_ENTRY = 0,
+    LONGEST_SEARCH = 32,
+    // MPI soon hands out the same handle again, so this many stay in the map with no entry.
+    HANDLES_KEPT = 4096,
+};
 
 struct entry {
     struct operation operation;
     const MPI_Request *variable; // where the program kept the handle
     uint32_t next;               // in the ring, or in the list of free entries
     uint32_t previous;
+    uint32_t id;
     bool is_active;
     bool is_claimed; // by a thread that is inside a wait or test
 };
@@ -53,7 +59,7 @@ uint32_t request_new_id(void)
 static struct entry *insert(const struct operation *operation, const MPI_Request *variable)
 {
     uint32_t index = first_free ? first_free : (uint32_t)entries.count + 1;
-    const uint64_t *oldest = map_find(&oldest_by_handle, (uintptr_t)*variable);
+    uint64_t *oldest = map_find(&oldest_by_handle, (uintptr_t)*variable);
     if (!ARRAY_RESERVE(entries, index + 1) ||
         (!oldest && !map_put(&oldest_by_handle, (uintptr_t)*variable, index))) {
         output_no_memory();
@@ -65,10 +71,15 @@ static struct entry *insert(const struct operation *operation, const MPI_Request
     entry->operation = *operation;
     entry->variable = variable;
     entry->is_active = entry->is_claimed = false;
-    entry->next = oldest ? (uint32_t)*oldest : index;
-    entry->previous = oldest ? entries.items[entry->next].previous : index;
-    entries.items[entry->next].previous = index;
-    entries.items[entry->previous].next = index;
+    entry->next = entry->previous = index;
+    if (oldest && *oldest == NO_ENTRY) {
+        *oldest = index;
+    } else if (oldest) {
+        entry->next = (uint32_t)*oldest;
+        entry->previous = entries.items[entry->next].previous;
+        entries.items[entry->next].previous = index;
+        entries.items[entry->previous].next = index;
+    }
     return entry;
 }
 
@@ -76,7 +87,7 @@ static struct entry *insert(const struct operation *operation, const MPI_Request
 static uint32_t find(MPI_Request handle, const MPI_Request *variable)
 {
     const uint64_t *oldest = map_find(&oldest_by_handle, (uintptr_t)handle);
-    if (!oldest) {
+    if (!oldest || *oldest == NO_ENTRY) {
         return NO_ENTRY;
     }
     uint32_t first_unclaimed = NO_ENTRY;
@@ -98,13 +109,15 @@ static uint32_t find(MPI_Request handle, const MPI_Request *variable)
 static void erase(MPI_Request handle, uint32_t index)
 {
     struct entry *entry = &entries.items[index];
-    if (entry->next == index) {
-        map_remove(&oldest_by_handle, (uintptr_t)handle);
-    } else {
-        uint64_t *oldest = map_find(&oldest_by_handle, (uintptr_t)handle);
+    uint64_t *oldest = map_find(&oldest_by_handle, (uintptr_t)handle);
+    if (entry->next != index) {
         *oldest = *oldest == index ? entry->next : *oldest;
         entries.items[entry->next].previous = entry->previous;
         entries.items[entry->previous].next = entry->next;
+    } else if (oldest_by_handle.count > HANDLES_KEPT) {
+        map_remove(&oldest_by_handle, (uintptr_t)handle);
+    } else {
+        *oldest = NO_ENTRY;
     }
     entry->next = first_free;
     first_free = index;
@@ -117,11 +130,12 @@ static bool is_persistent(const struct entry *entry)
 
 static void activate(struct thread *thread, struct entry *entry)
 {
-    struct spool_record start = entry->operation.start;
-    start.request = entry->operation.end.request = new_id();
+    entry->id = new_id();
     entry->is_active = true;
-    if (start.kind != RECORD_NONE) {
-        thread_write(thread, start);
+    if (entry->operation.start.kind != RECORD_NONE) {
+        struct spool_record *start = thread_append(thread);
+        *start = entry->operation.start;
+        start->request = entry->id;
     }
 }
 
@@ -141,6 +155,7 @@ void request_adopt(const struct operation *operation, const MPI_Request *handle)
     threads_lock(&lock);
     struct entry *entry = insert(operation, handle);
     if (entry) {
+        entry->id = operation->end.request;
         entry->is_active = true;
     }
     threads_unlock(&lock);
@@ -214,29 +229,35 @@ void requests_watch(struct thread *thread, int length, const MPI_Request *handle
     }
 }
 
-static uint64_t bytes_received(const MPI_Status *status)
+void receive_resolve(struct spool_record *receive, const MPI_Status *status)
 {
     int count = 0;
     PMPI_Get_count(status, MPI_BYTE, &count);
-    if (count != MPI_UNDEFINED) {
-        return (uint64_t)count;
+    MPI_Count bytes = count;
+    if (count == MPI_UNDEFINED) {
+        PMPI_Get_elements_x(status, MPI_BYTE, &bytes);
     }
-    MPI_Count large_count = 0;
-    PMPI_Get_elements_x(status, MPI_BYTE, &large_count);
-    return (uint64_t)large_count;
+    receive->peer = status->MPI_SOURCE;
+    receive->tag = (uint32_t)status->MPI_TAG;
+    receive->bytes = (uint64_t)bytes;
 }
 
-void request_write_end(struct thread *thread, struct spool_record end, const MPI_Status *status)
+static void write_end(struct thread *thread, const struct spool_record *posted, uint32_t id,
+                      const MPI_Status *status)
 {
-    if (status && (end.kind == RECORD_RECEIVE || end.kind == RECORD_RECEIVE_END)) {
-        end.peer = status->MPI_SOURCE;
-        end.tag = (uint32_t)status->MPI_TAG;
-        end.bytes = bytes_received(status);
+    if (posted->kind == RECORD_NONE) {
+        return;
     }
-    if (end.kind == RECORD_RECEIVE_END && (end.peer < 0 || (int32_t)end.tag < 0)) {
-        thread_unmodelled(thread); // a wildcard that nothing resolved
-    } else if (end.kind != RECORD_NONE) {
-        thread_write(thread, end);
+    struct spool_record *end = thread_append(thread);
+    *end = *posted;
+    end->request = id;
+    if (posted->kind != RECORD_RECEIVE_END) {
+        return;
+    }
+    if (status) {
+        receive_resolve(end, status);
+    } else if (posted->flags & FLAG_WILDCARD) {
+        *end = (struct spool_record){.kind = RECORD_UNMODELLED}; // its sender is unknown
     }
 }
 
@@ -250,19 +271,19 @@ static bool was_cancelled(const struct spool_record *end, const MPI_Status *stat
     return cancelled;
 }
 
-static void write_ends(struct thread *thread, const struct operation *operation,
-                       const MPI_Status *status)
+static void write_ends(struct thread *thread, const struct entry *entry, const MPI_Status *status)
 {
+    const struct operation *operation = &entry->operation;
     if (operation->send_half) {
-        thread_write(thread, (struct spool_record){.kind = RECORD_SEND_END,
-                                                   .request = operation->send_half});
+        *thread_append(thread) =
+            (struct spool_record){.kind = RECORD_SEND_END, .request = operation->send_half};
     }
     status = operation->ignores_status ? NULL : status;
     if (was_cancelled(&operation->end, status)) {
-        thread_write(thread, (struct spool_record){.kind = RECORD_CANCELLED,
-                                                   .request = operation->end.request});
+        *thread_append(thread) =
+            (struct spool_record){.kind = RECORD_CANCELLED, .request = entry->id};
     } else {
-        request_write_end(thread, operation->end, status);
+        write_end(thread, &operation->end, entry->id, status);
     }
 }
 
@@ -279,7 +300,7 @@ static void finish(struct thread *thread, struct watched *watched, const MPI_Sta
     }
     struct entry *entry = &entries.items[index];
     if (entry->is_active) {
-        write_ends(thread, &entry->operation, status);
+        write_ends(thread, entry, status);
     }
     entry->is_active = false;
     if (!is_persistent(entry)) {

@@ -42,7 +42,7 @@ static inline void requests_tested(struct thread *thread, bool succeeded, int co
     requests_ended(thread, thread_polled(thread, succeeded) ? count : 0, indices, statuses);
 }
 
-// Writes `end`. A receive takes its true sender, tag and length from `status`, if there is one.
-void request_write_end(struct thread *thread, struct spool_record end, const MPI_Status *status);
+// Gives a receive its true sender, tag and length.
+void receive_resolve(struct spool_record *receive, const MPI_Status *status);
 
 #endif

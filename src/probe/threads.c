@@ -32,7 +32,8 @@ static void write_out(struct thread *thread)
 {
     size_t count = (size_t)(thread->next - thread->records);
     if (count > 0) {
-        output_block(SPOOL_RECORDS, thread->number, thread->records, count * sizeof *thread->next);
+        size_t bytes = records_pack(thread->records, count, thread->packed);
+        output_block(SPOOL_RECORDS, thread->number, thread->packed, bytes);
     }
     thread->next = thread->records;
     thread->last_poll = NULL;

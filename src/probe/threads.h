@@ -7,6 +7,7 @@
 
 #include "probe/clock.h"
 #include "probe/output.h"
+#include "record/packing.h"
 
 struct thread {
     struct spool_record *next;      // never the end between calls
@@ -23,6 +24,7 @@ struct thread {
     void *scratch;
 
     struct spool_record records[SPOOL_BLOCK_RECORDS];
+    uint8_t packed[PACKED_BLOCK_BYTES];
 };
 
 extern _Thread_local struct thread *this_thread;
@@ -64,17 +66,19 @@ static inline bool thread_is_full(const struct thread *thread)
     return thread->next == thread->records + SPOOL_BLOCK_RECORDS;
 }
 
-static inline void thread_write(struct thread *thread, struct spool_record record)
+// The place of one more record. Filling it there is faster than copying one that has just been
+// built, whose narrow stores the processor cannot forward to a wide load.
+static inline struct spool_record *thread_append(struct thread *thread)
 {
     if (thread_is_full(thread)) {
         thread_flush(thread);
     }
-    *thread->next++ = record;
+    return thread->next++;
 }
 
 static inline void thread_unmodelled(struct thread *thread)
 {
-    thread_write(thread, (struct spool_record){.kind = RECORD_UNMODELLED});
+    *thread_append(thread) = (struct spool_record){.kind = RECORD_UNMODELLED};
 }
 
 // Follows thread_called, and returns `succeeded`. A failed poll on the heels of another joins it,

@@ -2,5 +2,6 @@
 wattif_room(record USES base SOURCES
   jobs.c
   launcher.c
+  packing.c
   timeline.c
 )

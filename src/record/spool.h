@@ -17,7 +17,7 @@
 
 #define SPOOL_MAGIC UINT64_C(0x0001666974746177)
 
-enum { SPOOL_MEETINGS = 32, SPOOL_BLOCK_RECORDS = 8192 };
+enum { SPOOL_MEETINGS = 32, SPOOL_BLOCK_RECORDS = 4096 };
 
 enum spool_state {
     SPOOL_RUNNING,   // or killed
@@ -58,7 +58,7 @@ enum spool_block_kind {
     SPOOL_FUNCTIONS,    // struct spool_function[]
     SPOOL_GROUP,        // uint32_t[]: world ranks; `subject` is their hash
     SPOOL_COMMUNICATOR, // struct spool_communicator; a rank numbers them in file order
-    SPOOL_RECORDS,      // struct spool_record[]; `subject` is the thread, counted from 0
+    SPOOL_RECORDS,      // see packing.h; `subject` is the thread, counted from 0
 };
 
 struct spool_block {
@@ -111,6 +111,7 @@ enum spool_kind {
     RECORD_COLLECTIVE_END,
     RECORD_BYTES_TO,
     RECORD_BYTES_FROM,
+    RECORD_KINDS,
 };
 
 enum spool_flag { FLAG_IN_PLACE = 1, FLAG_WILDCARD = 2, FLAG_PERSISTENT = 4 };

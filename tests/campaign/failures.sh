@@ -17,7 +17,7 @@ expect_incomplete() {
 
 expect_status 137 wattif run --trace killed -- "$exchange" 20000 kill
 expect_incomplete killed "rank 0 crashed or was killed"
-(($(count_events killed MPI_SEND) > 17000)) || fail "more than one buffer was lost"
+(($(count_events killed MPI_SEND) > 18000)) || fail "more than one buffer was lost"
 
 expect_status 7 wattif run --trace aborted -- "$exchange" 5 abort
 expect_incomplete aborted "rank 0 called MPI_Abort with code 7"
@@ -39,6 +39,6 @@ expect_status 0 wattif run --trace good -- "$exchange" 4
 [[ ! -e good/incomplete ]] || fail "the incomplete trace outlived a complete one"
 
 # Past its file size limit the kernel would kill the program.
-expect_status 0 wattif run --trace limited -- bash -c "ulimit -f 20000; exec $exchange 300000"
+expect_status 0 wattif run --trace limited -- bash -c "ulimit -f 10000; exec $exchange 1000000"
 expect_text out finished
 expect_incomplete limited "rank 0 stopped recording: cannot write to the spool: File too large"

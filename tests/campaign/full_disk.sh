@@ -14,7 +14,7 @@ source "$SOURCE/tests/probe/tracing.sh"
 exchange=$(program exchange)
 mount -t tmpfs -o size=1m none /mnt
 
-WATTIF_SPOOL=/mnt expect_status 0 wattif run --trace trace -- "$exchange" 50000
+WATTIF_SPOOL=/mnt expect_status 0 wattif run --trace trace -- "$exchange" 200000
 expect_text out finished
 expect_text err "incomplete: rank 0 stopped recording: cannot write to the spool: No space left"
 expect_clean trace

@@ -19,6 +19,7 @@ if(openmpi IN_LIST WATTIF_MPIS)
   wattif_script_test(lammps openmpi 2)
 endif()
 
+wattif_unit_test(packing wattif_record)
 wattif_unit_test(timeline wattif_record)
 wattif_unit_test(polls wattif_record Threads::Threads)
 target_sources(polls_test PRIVATE ${PROJECT_SOURCE_DIR}/src/probe/clock.c

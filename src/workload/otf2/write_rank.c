@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "record/packing.h"
 #include "workload/otf2/write_private.h"
 
 struct rank_file {
@@ -13,7 +14,8 @@ struct rank_file {
     uint32_t rank;
     int descriptor;
     uint64_t bytes;
-    ARRAY(char) block;
+    ARRAY(uint8_t) block;
+    struct spool_record *records;         // of the block
     ARRAY(struct spool_interval) threads; // the stretch of the file that holds each one's blocks
     struct rank_names names;
 };
@@ -174,8 +176,9 @@ static wattif_status copy_records(struct rank_file *file, uint32_t thread,
         if (status != WATTIF_OK) {
             return status;
         }
-        if (!stream_write(stream, (const void *)file->block.items,
-                          block.bytes / sizeof(struct spool_record))) {
+        size_t count = 0;
+        if (!records_unpack(file->block.items, block.bytes, file->records, &count) ||
+            !stream_write(stream, file->records, count)) {
             return damaged(file, err);
         }
         if (writer->failure || writer->is_out_of_memory) {
@@ -225,7 +228,8 @@ wattif_status write_rank(struct writer *writer, uint32_t rank, wattif_error *err
     if (file.descriptor < 0) {
         return error_set(err, WATTIF_ESYSTEM, "cannot read %s: %s", source->path, strerror(errno));
     }
-    wattif_status status = survey(&file, err);
+    file.records = malloc(SPOOL_BLOCK_RECORDS * sizeof *file.records);
+    wattif_status status = file.records ? survey(&file, err) : error_no_memory(err);
     for (uint32_t thread = 0; status == WATTIF_OK && thread < MAX(file.threads.count, 1);
          thread++) {
         if (thread == 0 || file.threads.items[thread].from) {
@@ -235,6 +239,7 @@ wattif_status write_rank(struct writer *writer, uint32_t rank, wattif_error *err
     close(file.descriptor);
     unlink(source->path);
     free(file.block.items);
+    free(file.records);
     free(file.threads.items);
     free(file.names.functions.items);
     free(file.names.regions.items);
