@@ -72,8 +72,8 @@ function(wattif_mpi_executable name abi)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE wattif_${abi}_headers "${WATTIF_MPI_LINK_${abi}}")
   # GCC takes MPICH's MPI_STATUSES_IGNORE for an array that is too short.
-  target_compile_options(${name} PRIVATE -fno-sanitize=all
-                                         $<$<C_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
+  target_compile_options(${name} PRIVATE -fno-sanitize=all -Wno-unknown-warning-option
+                                         -Wno-stringop-overflow)
   target_link_options(${name} PRIVATE -fno-sanitize=all)
 endfunction()
 

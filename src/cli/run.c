@@ -126,7 +126,7 @@ static int trace(const char *folder, char *const *command)
     }
     if (!outcome.speaks && !outcome.has_started) {
         // Rank 0 has probably failed in the same way. It speaks first, and the launcher ends us.
-        process_sleep(1);
+        process_sleep(3);
     }
     struct process_end end = outcome.end;
     if (status != WATTIF_OK) {

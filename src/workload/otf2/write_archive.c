@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include <wattif/version.h>
 
@@ -159,11 +158,24 @@ wattif_status archive_write(const struct spool_job *job, const char *folder,
     return status;
 }
 
+// The library leaks when it is given anything else.
+static bool looks_like_anchor(const char *path)
+{
+    char start[8] = {0};
+    FILE *file = fopen(path, "re");
+    bool has_magic =
+        file && fread(start, sizeof start, 1, file) == 1 && memcmp(start + 2, "OTF2", 4) == 0;
+    if (file) {
+        fclose(file);
+    }
+    return has_magic;
+}
+
 bool archive_is_ours(const char *folder)
 {
     otf2_capture_errors();
     char *anchor = text_format("%s/" ARCHIVE_NAME ".otf2", folder);
-    OTF2_Reader *reader = anchor && access(anchor, R_OK) == 0 ? OTF2_Reader_Open(anchor) : NULL;
+    OTF2_Reader *reader = anchor && looks_like_anchor(anchor) ? OTF2_Reader_Open(anchor) : NULL;
     free(anchor);
     if (!reader) {
         return false;

@@ -7,7 +7,8 @@ int main(void)
     start(2);
     int *cell = NULL;
     MPI_Win window;
-    MPI_Win_allocate(sizeof *cell, sizeof *cell, MPI_INFO_NULL, WORLD, &cell, &window);
+    // MPICH 4.0 can lose a put to a window of under 16 bytes.
+    MPI_Win_allocate(64, sizeof *cell, MPI_INFO_NULL, WORLD, &cell, &window);
     expect("Win_allocate");
     MPI_Win_fence(0, window);
     expect("Win_fence");
