@@ -6,3 +6,12 @@ wattif_room(campaign USES base record workload SOURCES
   traced_run.c
 )
 target_compile_definitions(wattif_campaign PRIVATE PROBE_FOLDER="${WATTIF_PROBE_FOLDER}")
+
+# The files that make Open MPI pass a variable to other hosts. They cannot lie in the spool, whose
+# path is the user's: mpirun splits it at commas and shows it to a remote shell.
+set(forward ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${WATTIF_PROBE_FOLDER}/forward)
+cmake_path(NORMAL_PATH forward)
+foreach(variable ASAN_OPTIONS LD_LIBRARY_PATH LD_PRELOAD WATTIF_PROBE_SPOOL)
+  file(WRITE ${forward}/${variable} "-x ${variable}\n")
+endforeach()
+install(DIRECTORY ${forward} DESTINATION ${CMAKE_INSTALL_LIBDIR}/wattif)

@@ -4,31 +4,14 @@
 #include "campaign/environment.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "base/array.h"
 #include "base/text.h"
 #include "record/spool.h"
 
 #define PRELOAD_NAME "libwattif-preload.so"
-
-// The last is only needed, and only forwarded, if needs_search_path.
-static const char *const variables[] = {"LD_PRELOAD", SPOOL_VARIABLE, "ASAN_OPTIONS",
-                                        "LD_LIBRARY_PATH"};
-
-// LD_PRELOAD is split at spaces, and LD_LIBRARY_PATH is not.
-static bool needs_search_path(const struct environment *environment)
-{
-    return strchr(environment->preload.text, ' ');
-}
-
-static size_t variable_count(const struct environment *environment)
-{
-    return COUNT_OF(variables) - !needs_search_path(environment);
-}
 
 static struct path folder_of(struct path file)
 {
@@ -46,34 +29,22 @@ wattif_status environment_find_probe(struct environment *environment, wattif_err
         return error_set(err, WATTIF_ESYSTEM, "cannot find the probes without /proc/self/exe: %s",
                          strerror(errno));
     }
-    struct path expected = path_join(folder_of(self).text, PROBE_FOLDER "/" PRELOAD_NAME);
-    if (!realpath(expected.text, environment->preload.text)) {
+    struct path expected = path_join(folder_of(self).text, PROBE_FOLDER);
+    char *folder = environment->probe_folder.text;
+    if (!realpath(expected.text, folder) ||
+        access(path_join(folder, PRELOAD_NAME).text, R_OK) != 0) {
         return error_set(
             err, WATTIF_EUNAVAILABLE,
-            "cannot find %s; install wattif whole, or link to the executable instead of copying it",
+            "cannot find " PRELOAD_NAME
+            " in %s; install wattif whole, or link to the executable instead of copying it",
             expected.text);
     }
-    if (strchr(environment->preload.text, ':')) {
+    const char *trouble = strpbrk(folder, ":,\"$");
+    if (trouble) {
         return error_set(
             err, WATTIF_EUNAVAILABLE,
-            "the dynamic linker cannot preload %s; move wattif to a path without a colon",
-            environment->preload.text);
-    }
-    return WATTIF_OK;
-}
-
-wattif_status environment_prepare_forwarding(struct environment *environment, wattif_error *err)
-{
-    const char *spool = environment->spool.text;
-    environment->forwarding = path_join(spool, "forward.conf");
-    FILE *file = fopen(environment->forwarding.text, "we");
-    for (size_t i = 0; file && i < variable_count(environment); i++) {
-        fprintf(file, "-x %s\n", variables[i]);
-    }
-    if (!file || fclose(file) != 0) {
-        return error_set(err, WATTIF_ESYSTEM,
-                         "cannot write in %s: %s; make room, or point WATTIF_SPOOL at another disk",
-                         spool, strerror(errno));
+            "the dynamic linker or mpirun would misread %s; move wattif to a path without '%c'",
+            folder, *trouble);
     }
     return WATTIF_OK;
 }
@@ -93,34 +64,49 @@ static bool add_to_list(const char *variable, enum end end, const char *separato
     return is_set;
 }
 
-// Open MPI refuses a mix of its two ways to forward variables, so we join the one in use.
-static bool forward(const struct environment *environment)
+static bool mentions(char *const *command, const char *word)
+{
+    while (*command && strcmp(*command, word) != 0) {
+        command++;
+    }
+    return *command;
+}
+
+// Open MPI aborts on a mix of its two ways to forward variables, so we join the one in use. A list
+// on the command line cannot be joined. The other way is a file with a line "-x NAME".
+static bool forward(const struct environment *environment, const char *variable)
 {
     static const char list[] = "OMPI_MCA_mca_base_env_list";
-    if (!getenv(list)) {
-        return add_to_list("OMPI_MCA_mca_base_envar_file_prefix", BACK, ",",
-                           environment->forwarding.text);
+    if (!environment->launcher || mentions(environment->launcher, "mca_base_env_list")) {
+        return true;
     }
-    const char *separator = getenv("OMPI_MCA_mca_base_env_list_delimiter");
-    for (size_t i = 0; i < variable_count(environment); i++) {
-        if (!add_to_list(list, BACK, separator ? separator : ";", variables[i])) {
-            return false;
-        }
+    if (getenv(list)) {
+        const char *separator = getenv("OMPI_MCA_mca_base_env_list_delimiter");
+        return add_to_list(list, BACK, separator ? separator : ";", variable);
     }
-    return true;
+    struct path file =
+        path_join(environment->probe_folder.text, label_format("forward/%s", variable).text);
+    return add_to_list("OMPI_MCA_mca_base_envar_file_prefix", BACK, ",", file.text);
+}
+
+static bool extend(const struct environment *environment, const char *variable, enum end end,
+                   const char *item)
+{
+    return add_to_list(variable, end, ":", item) && forward(environment, variable);
 }
 
 bool environment_apply(const struct environment *environment)
 {
-    bool by_name = needs_search_path(environment);
-    if (by_name &&
-        !add_to_list("LD_LIBRARY_PATH", BACK, ":", folder_of(environment->preload).text)) {
+    // LD_PRELOAD is split at spaces, and LD_LIBRARY_PATH is not.
+    const char *folder = environment->probe_folder.text;
+    bool by_name = strchr(folder, ' ');
+    if (by_name && !extend(environment, "LD_LIBRARY_PATH", BACK, folder)) {
         return false;
     }
     // We go first, to see the calls of another tool. AddressSanitizer would abort over that.
-    return add_to_list("LD_PRELOAD", FRONT, ":",
-                       by_name ? PRELOAD_NAME : environment->preload.text) &&
-           add_to_list("ASAN_OPTIONS", BACK, ":", "verify_asan_link_order=0") &&
+    return extend(environment, "LD_PRELOAD", FRONT,
+                  path_join(by_name ? "" : folder, PRELOAD_NAME).text) &&
+           extend(environment, "ASAN_OPTIONS", BACK, "verify_asan_link_order=0") &&
            setenv(SPOOL_VARIABLE, environment->spool.text, 1) == 0 &&
-           (!*environment->forwarding.text || forward(environment));
+           forward(environment, SPOOL_VARIABLE);
 }

@@ -7,16 +7,13 @@
 #include "base/files.h"
 
 struct environment {
-    struct path preload;
-    struct path spool;
-    struct path forwarding; // the file that tells Open MPI what to pass to other hosts
+    struct path probe_folder;
+    struct path spool;     // absolute
+    char *const *launcher; // the command, if it may start processes on other hosts
 };
 
 // Finds the preloaded library from the running executable.
 wattif_status environment_find_probe(struct environment *environment, wattif_error *err);
-
-// For a command that may be a launcher. The spool must exist.
-wattif_status environment_prepare_forwarding(struct environment *environment, wattif_error *err);
 
 // Changes this process's environment. False, with errno, if it cannot.
 bool environment_apply(const struct environment *environment);

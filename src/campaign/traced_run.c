@@ -175,7 +175,7 @@ wattif_status traced_run_execute(const struct traced_run *run, struct run_outcom
     struct launcher_place place = launcher_place();
     bool is_inside = place.size > 1;
     outcome->speaks = place.rank == 0;
-    struct environment environment = {0};
+    struct environment environment = {.launcher = is_inside ? NULL : run->command};
     bool made_folder = false;
 
     process_hold_signals();
@@ -186,9 +186,7 @@ wattif_status traced_run_execute(const struct traced_run *run, struct run_outcom
     if (status == WATTIF_OK) {
         status = make_spool(run->folder, place, &environment.spool, err);
     }
-    if (status == WATTIF_OK && !is_inside) {
-        status = environment_prepare_forwarding(&environment, err);
-    }
+
     if (status == WATTIF_OK) {
         outcome->end = process_run(run->command, prepare_child, &environment);
         outcome->has_started = outcome->end.start_errno == 0;

@@ -33,3 +33,12 @@ expect_status 3 wattif run --trace several -- "$mpirun" -np 1 "$exchange" 7 fail
 expect_equal "the new trace's sends" "$(count_events several MPI_SEND)" 7
 expect_equal "the folder's content" "$(cd several && shopt -s dotglob && echo *)" \
   "notes.txt traces traces.def traces.otf2"
+
+# Open MPI aborts if variables are forwarded both by a list and by -x.
+if [[ $abi == openmpi ]]; then
+  expect_status 0 wattif run --trace listed -- \
+    "$mpirun" --mca mca_base_env_list HOME -np 1 "$exchange"
+  OMPI_MCA_mca_base_env_list=HOME expect_status 0 wattif run --trace listed -- \
+    "$mpirun" -np 1 "$exchange"
+  expect_text err "traced 1 rank"
+fi

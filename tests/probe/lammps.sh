@@ -19,15 +19,15 @@ if ((hosts == 2)); then
   fi
 fi
 
-expect_status 0 "${network[@]}" wattif run --trace "the melt" -- "$mpirun" -np 2 -x HOME \
+expect_status 0 "${network[@]}" wattif run --trace "melt, traced" -- "$mpirun" -np 2 -x HOME \
   --mca pml ob1,monitoring --mca pml_monitoring_enable 2 --mca pml_monitoring_enable_output 3 \
   --mca pml_monitoring_filename "$PWD/counted" lmp -in "$melt" -log none
 expect_text out "Total wall time"
 expect_text err "traced 2 ranks on $hosts host"
-expect_text err "next: wattif replay 'the melt'"
-transcribe "the melt"
+expect_text err "next: wattif replay 'melt, traced'"
+transcribe "melt, traced"
 expect_equal "the number of nodes" \
-  "$(otf2-print -G "the melt/traces.otf2" | grep -c 'Class: "node"')" "$hosts"
+  "$(otf2-print -G "melt, traced/traces.otf2" | grep -c 'Class: "node"')" "$hosts"
 
 counted=$(awk '$1 == "E" { bytes += $4; sends += $6 } END { print sends, bytes }' counted.*.prof)
 traced=$(grep -o 'send([^)]*' transcript | awk '{ bytes += $4 } END { print NR, bytes }')

@@ -56,7 +56,7 @@ mkdir -p "$home/bin" "$libraries"
 cp "$BUILD/bin/wattif" "$home/bin"
 expect_status 125 "$home/bin/wattif" run --trace moved -- true
 expect_text err "cannot find"
-cp "$preload" "$libraries"
+cp -r "$preload" "${preload%/*}/forward" "$libraries"
 expect_status 0 "$home/bin/wattif" run --trace moved -- "$mpirun" -np 1 "$(program exchange)"
 expect_text out finished
 expect_text err "nothing was traced: cannot load the probe for $abi"
