@@ -3,10 +3,12 @@ wattif_room(base LINKS m SOURCES
   array.c
   calendar.c
   error.c
+  files.c
   map.c
   notes.c
   settings.c
   spill.c
+  process.c
   text.c
   textfile.c
   units.c

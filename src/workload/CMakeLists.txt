@@ -13,4 +13,5 @@ wattif_room(workload USES base LINKS PkgConfig::OTF2 SOURCES
   otf2/threads.c
   otf2/translator.c
 )
+include(otf2/writer.cmake)
 add_subdirectory(collectives)

@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: BSD-3-Clause
+wattif_room(record USES base SOURCES
+  jobs.c
+  launcher.c
+  packing.c
+  timeline.c
+)
