@@ -24,7 +24,7 @@ pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 configure_file(include/wattif/version.h.in include/wattif/version.h)
 
 # A room may use only the rooms before it.
-foreach(room base record probe workload campaign cli)
+foreach(room base record probe workload network replay campaign cli)
   add_subdirectory(src/${room})
 endforeach()
 

@@ -92,6 +92,7 @@ struct workload {
     // may wait for a receive.
     const bool *hides_receives;
     double recorded_seconds; // NAN if there was no run
+    uint64_t operations;     // of all ranks, to tell progress by
 };
 
 static inline void workload_destroy(struct workload *workload)

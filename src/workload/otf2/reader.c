@@ -241,6 +241,7 @@ wattif_status trace_load(const char *path, const struct trace_options *options,
     workload->host_of = reader.trace->definitions.host_of;
     workload->hides_receives = reader.trace->hides_receives;
     workload->recorded_seconds = reader.summary.recorded_seconds;
+    workload->operations = spill_allocate(reader.trace->ops, 0) / sizeof(struct op);
     *out = workload;
     return WATTIF_OK;
 }

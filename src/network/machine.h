@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// A machine: a topology, its links, its nodes and its MPI costs. YAML files, CODES files and
+// presets all fill in this one structure, and machine_settings describes every field.
+#ifndef WATTIF_NETWORK_MACHINE_H
+#define WATTIF_NETWORK_MACHINE_H
+
+#include <stdbool.h>
+
+#include "base/notes.h"
+#include "base/settings.h"
+
+enum topology_kind { TOPOLOGY_UNSET, TOPOLOGY_TORUS, TOPOLOGY_FATTREE, TOPOLOGY_DRAGONFLY };
+enum routing { ROUTING_AUTO, ROUTING_STATIC, ROUTING_NONMINIMAL, ROUTING_ADAPTIVE, ROUTING_PROGRESSIVE };
+enum switching { SWITCHING_CUT_THROUGH, SWITCHING_STORE_AND_FORWARD };
+enum scheduler { SCHEDULER_FCFS, SCHEDULER_ROUND_ROBIN };
+enum rank_order { ORDER_FILL, ORDER_DEAL };
+enum collective_choice { COLLECTIVES_MPICH, COLLECTIVES_OPENMPI, COLLECTIVES_TRACER };
+enum mpi_progress { PROGRESS_IN_CALLS, PROGRESS_BACKGROUND };
+enum rendezvous { RENDEZVOUS_BY_SENDER, RENDEZVOUS_BY_RECEIVER };
+
+struct machine_topology {
+    enum topology_kind kind;
+    enum routing routing;
+    uint32_t nodes;
+    uint32_t nodes_per_switch;
+    struct count_list dims;
+    uint32_t levels;
+    double taper;
+    uint32_t spines;
+    uint32_t core_links;
+    uint32_t group_size;
+    uint32_t groups;
+    uint32_t global_links;
+};
+
+// What may differ between the links to nodes, those between groups, and the rest.
+struct machine_cable {
+    double bytes_per_s;
+    double latency_s;
+    double buffer_bytes;
+};
+
+struct machine_link {
+    struct machine_cable local;
+    struct machine_cable global;
+    struct machine_cable node;
+    uint32_t packet_bytes;
+    double header_bytes;
+    enum switching switching;
+};
+
+struct machine_node {
+    uint32_t ranks;
+    enum rank_order order;
+    double speed;
+    double injection_bytes_per_s;
+    double message_gap_s;
+    uint32_t queues;
+    enum scheduler scheduler;
+    double memory_bytes_per_s;
+    double memory_latency_s;
+    uint32_t copy_queues;
+    double copy_limit_bytes;
+};
+
+struct machine_mpi {
+    double eager_limit_bytes;
+    enum collective_choice collectives;
+    enum mpi_progress progress;
+    enum rendezvous rendezvous;
+    double overhead_s;
+    double nic_delay_s;
+    double rendezvous_delay_s;
+    double copy_bytes_per_s;
+    double reduce_bytes_per_s;
+};
+
+// TraceR's ways of counting time, which a CODES file switches on.
+struct machine_conventions {
+    bool full_packets;
+    bool full_empty_packets;
+    bool latency_blocks_link;
+    bool latency_per_switch;
+    bool free_ejection;
+    bool eager_costs;
+};
+
+struct machine {
+    struct machine_topology topology;
+    struct machine_link link;
+    struct machine_node node;
+    struct machine_mpi mpi;
+    struct machine_conventions conventions;
+};
+
+extern const struct settings machine_settings;
+
+struct preset {
+    const char *name;
+    const char *summary;
+    const char *yaml;
+};
+
+extern const struct preset machine_presets[];
+extern const size_t machine_preset_count;
+
+// `name` is a YAML file, a CODES file or a preset; an existing file wins.
+wattif_status machine_load(const char *name, struct machine *out, struct notes *notes,
+                           wattif_error *err);
+
+// These change the settings that `text` gives. `origin` names it in messages.
+wattif_status machine_read_yaml(const char *origin, const char *text, struct machine *machine,
+                                wattif_error *err);
+wattif_status machine_read_codes(const char *origin, const char *text, struct machine *machine,
+                                 struct notes *notes, wattif_error *err);
+
+#endif

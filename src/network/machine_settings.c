@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// The table of a machine's settings.
+#include "network/machine.h"
+
+#include <stddef.h>
+
+#include "network/topology.h"
+
+#define FIELD(name) offsetof(struct machine, name)
+
+// The limits keep a full buffer's worth of the slowest link far from overflowing the clock.
+#define RATE(field, initial) SETTING_QUANTITY, UNIT_BYTES_PER_S, FIELD(field), initial, 125, INFINITY, NULL
+#define TIME(field, initial) SETTING_QUANTITY, UNIT_SECONDS, FIELD(field), initial, 0, 10, NULL
+#define SIZE(field, initial, most) SETTING_QUANTITY, UNIT_BYTES, FIELD(field), initial, 0, most, NULL
+#define BUFFER(field) SIZE(field, "auto", 0x1p26)
+#define FACTOR(field, initial, least, most) \
+    SETTING_QUANTITY, UNIT_NONE, FIELD(field), initial, least, most, NULL
+#define COUNT(field, initial, most) SETTING_COUNT, UNIT_NONE, FIELD(field), initial, 1, most, NULL
+#define CHOICE(field, initial, choices) SETTING_CHOICE, UNIT_NONE, FIELD(field), initial, 0, 0, choices
+#define SWITCH(field) SETTING_SWITCH, UNIT_NONE, FIELD(field), "no", 0, 0, NULL
+
+static const struct setting rows[] = {
+    {"topology.kind", CHOICE(topology.kind, NULL, "|torus|fattree/fat_tree|dragonfly"),
+     "Shape of the network"},
+    {"topology.routing",
+     CHOICE(topology.routing, "auto",
+            "auto|static/minimal|nonminimal/non_minimal/valiant|adaptive|progressive"),
+     "How packets find their way; auto is static on a torus, else adaptive"},
+    {"topology.nodes", COUNT(topology.nodes, "auto", TOPOLOGY_MOST_NODES),
+     "Nodes in the machine; auto is what the shape holds, or what the workload needs"},
+    {"topology.nodes_per_switch", COUNT(topology.nodes_per_switch, "auto", TOPOLOGY_MOST_SLOTS),
+     "Nodes on each switch that has any; auto is 1 on a torus, else 16"},
+    {"topology.dims", SETTING_LIST, UNIT_NONE, FIELD(topology.dims), "auto", 1, UINT16_MAX, NULL,
+     "Torus: switches along each dimension; auto is three dimensions of similar length"},
+    {"topology.levels", COUNT(topology.levels, "auto", 3),
+     "Fat tree: levels of switches; auto is the fewest that the leaves' radix allows"},
+    {"topology.taper", FACTOR(topology.taper, "auto", 0.1, 1024),
+     "Fat tree: a leaf's node links for each of its uplinks; auto is 1"},
+    {"topology.spines", COUNT(topology.spines, "auto", 4096),
+     "Fat tree: second-level switches in a group; auto is the fewest of the leaves' radix"},
+    {"topology.core_links", COUNT(topology.core_links, "auto", 4096),
+     "Fat tree: links from a core switch into each group; auto fills the leaves' radix"},
+    {"topology.group_size", COUNT(topology.group_size, "auto", 4096),
+     "Switches in a dragonfly group (auto: 16), or leaves in a fat tree's (auto: "
+     "nodes_per_switch)"},
+    {"topology.groups", COUNT(topology.groups, "auto", UINT16_MAX),
+     "Dragonfly groups, or groups of a three-level fat tree; auto is as many as the nodes need"},
+    {"topology.global_links", COUNT(topology.global_links, "auto", 4096),
+     "Dragonfly: links between each two groups; auto gives a group about one for every two nodes"},
+
+    {"link.bandwidth", RATE(link.local.bytes_per_s, NULL), "Rate of each direction of a link"},
+    {"link.latency", TIME(link.local.latency_s, "100ns"), "Delay of each hop, switch included"},
+    {"link.buffer", BUFFER(link.local.buffer_bytes),
+     "Room for each virtual channel; auto is 64KiB, or more if the link needs it to stay full"},
+    {"link.global_bandwidth", RATE(link.global.bytes_per_s, "auto"),
+     "Rate of links between groups; auto is link.bandwidth"},
+    {"link.global_latency", TIME(link.global.latency_s, "auto"), "Their delay; auto is link.latency"},
+    {"link.global_buffer", BUFFER(link.global.buffer_bytes), "Their buffer; auto is link.buffer"},
+    {"link.node_bandwidth", RATE(link.node.bytes_per_s, "auto"),
+     "Rate of a node's link to its switch; auto is link.bandwidth, and unlimited on a torus"},
+    {"link.node_latency", TIME(link.node.latency_s, "auto"),
+     "Its delay; auto is link.latency, and 0 on a torus"},
+    {"link.node_buffer", BUFFER(link.node.buffer_bytes), "Its buffer; auto is link.buffer"},
+    {"link.packet", SETTING_COUNT, UNIT_BYTES, FIELD(link.packet_bytes), "4KiB", 8, 0x1p20, NULL,
+     "Largest payload of a packet"},
+    {"link.header", SIZE(link.header_bytes, "0", 4096), "Bytes that each packet adds on the wire"},
+    {"link.switching", CHOICE(link.switching, "cut-through", "cut-through|store-and-forward"),
+     "Whether a switch forwards a packet before all of it is in"},
+
+    {"node.ranks", COUNT(node.ranks, "auto", 4096),
+     "Ranks on a node; auto is as in the trace if it names several hosts, else 1"},
+    {"node.order", CHOICE(node.order, "fill", "fill|deal"),
+     "Whether ranks fill one node after another, or are dealt over the nodes of a switch"},
+    {"node.speed", FACTOR(node.speed, "1", 1e-3, 1e6), "Computing speed, relative to the traced run"},
+    {"node.injection", RATE(node.injection_bytes_per_s, "unlimited"),
+     "Most that a node sends, and receives, over all its links"},
+    {"node.message_gap", TIME(node.message_gap_s, "0"), "Time a network card spends on each message"},
+    {"node.queues", COUNT(node.queues, "auto", 4096),
+     "Send queues, which take turns by packet; auto is one for each rank and torus direction"},
+    {"node.scheduler", CHOICE(node.scheduler, "fcfs", "fcfs|round-robin"),
+     "Whether a queue sends message after message, or a packet of each in turn"},
+    {"node.memory_bandwidth", RATE(node.memory_bytes_per_s, "10GB/s"),
+     "Rate of one transfer inside a node"},
+    {"node.memory_latency", TIME(node.memory_latency_s, "100ns"), "Delay of a transfer inside a node"},
+    {"node.copy_queues", COUNT(node.copy_queues, "auto", 4096),
+     "Transfers that a node copies at once; auto is one for each rank"},
+    {"node.copy_limit", SIZE(node.copy_limit_bytes, "0", 0x1p44),
+     "Smaller transfers inside a node never queue"},
+
+    {"mpi.eager_limit", SIZE(mpi.eager_limit_bytes, "64KiB", 0x1p44),
+     "Larger messages wait for their receive"},
+    {"mpi.collectives", CHOICE(mpi.collectives, "mpich", "mpich|openmpi|tracer"),
+     "Whose algorithms turn collectives into messages"},
+    {"mpi.progress", CHOICE(mpi.progress, "in-calls", "in-calls|background"),
+     "Whether handshakes and collectives move on while a rank computes"},
+    {"mpi.rendezvous", CHOICE(mpi.rendezvous, "sender", "sender|receiver"),
+     "Who begins the handshake for a large message"},
+    {"mpi.overhead", TIME(mpi.overhead_s, "0"), "Processor time to start or to finish a request"},
+    {"mpi.nic_delay", TIME(mpi.nic_delay_s, "0"), "Delay between MPI and the network card"},
+    {"mpi.rendezvous_delay", TIME(mpi.rendezvous_delay_s, "0"),
+     "Extra delay before a large message's data leaves"},
+    {"mpi.copy_bandwidth", RATE(mpi.copy_bytes_per_s, "unlimited"),
+     "Rate at which each end copies an eager message"},
+    {"mpi.reduce_bandwidth", RATE(mpi.reduce_bytes_per_s, "unlimited"),
+     "Rate at which a reduction combines data"},
+
+    {"conventions.full_packets", SWITCH(conventions.full_packets),
+     "Between switches, every packet takes as long as a full one"},
+    {"conventions.full_empty_packets", SWITCH(conventions.full_empty_packets),
+     "An empty message takes as long as a full packet"},
+    {"conventions.latency_blocks_link", SWITCH(conventions.latency_blocks_link),
+     "A link between switches stays busy during a packet's latency"},
+    {"conventions.latency_per_switch", SWITCH(conventions.latency_per_switch),
+     "A path pays link.latency for each switch, not for each link"},
+    {"conventions.free_ejection", SWITCH(conventions.free_ejection),
+     "node.injection does not limit what a node receives"},
+    {"conventions.eager_costs", SWITCH(conventions.eager_costs),
+     "An eager send pays two overheads, and its receive pays for the copy only if it waits"},
+};
+
+const struct settings machine_settings = {rows, COUNT_OF(rows)};

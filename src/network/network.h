@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Carries messages between ranks, inside a node or over the fabric, as events in a calendar.
+#ifndef WATTIF_NETWORK_NETWORK_H
+#define WATTIF_NETWORK_NETWORK_H
+
+#include "base/calendar.h"
+#include "network/fabric.h"
+
+// The top bits of an event's key; at one time and place, lower kinds run first.
+enum event_kind {
+    EVENT_CREDIT,
+    EVENT_PACKET,
+    EVENT_HANDOVER,
+    EVENT_PORT_IDLE,
+    // The network's user handles the rest. These two carry the parcel's token in `data`.
+    EVENT_SENT,
+    EVENT_DELIVERED,
+    EVENT_FIRST_FREE,
+};
+
+enum { EVENT_SUBJECT_BITS = 29 };
+
+static inline uint32_t event_key(unsigned kind, uint32_t subject)
+{
+    return kind << EVENT_SUBJECT_BITS | subject;
+}
+
+static inline unsigned event_kind(const struct event *event)
+{
+    return event->key >> EVENT_SUBJECT_BITS;
+}
+
+static inline uint32_t event_subject(const struct event *event)
+{
+    return event->key & ((1U << EVENT_SUBJECT_BITS) - 1);
+}
+
+// Where a rank runs.
+struct seat {
+    uint32_t node;
+    uint32_t core;
+};
+
+struct parcel {
+    uint64_t bytes;
+    struct seat from;
+    uint32_t to_node;
+    // Together these order its events among others at the same time: they must be unique, and
+    // must follow from the model alone.
+    uint32_t sender;
+    uint32_t serial;
+    uint32_t token[2];
+    bool reports_sent;
+
+    // The rest is the network's.
+    uint32_t next;
+    ps_t ready_at;
+    uint64_t unsent;
+    uint64_t undelivered;
+    ps_t delivered_at;
+};
+
+struct network;
+
+struct network_model {
+    const char *name;
+    bool (*open)(struct network *network); // false when memory runs out
+    // Takes a parcel for another node, at that time and place of its handover.
+    void (*carry)(struct network *network, uint32_t parcel, ps_t now);
+    // Handles the open window's events until it meets one of the user's, which it gives back.
+    bool (*run)(struct network *network, struct event *out);
+    void (*close)(struct network *network);
+};
+
+extern const struct network_model packet_model;
+
+struct network {
+    // The caller sets these and zeroes the rest.
+    const struct network_model *model;
+    const struct machine_node *node;
+    uint32_t cores; // in each node
+    uint64_t seed;
+    struct fabric *fabric;
+    struct calendar *calendar;
+
+    void *state; // the model's
+    POOL(struct parcel) parcels;
+    uint32_t copy_queues;
+    ps_t *copy_free_at; // for each node and copy queue
+    ps_t *card_free_at; // for each node
+    uint64_t events;
+    uint64_t bytes_within_nodes;
+    uint64_t bytes_between_nodes;
+};
+
+// False when memory runs out. The caller closes it in either case.
+bool network_open(struct network *network);
+void network_close(struct network *network);
+
+// Hands over a parcel at `time`. Only an event at the sender's node may call this. The sender
+// gets EVENT_SENT when the last packet starts to leave, and the receiver EVENT_DELIVERED.
+void network_send(struct network *network, ps_t time, const struct parcel *parcel);
+
+// For the models.
+void network_hand_over(struct network *network, const struct event *event);
+void network_report_sent(struct network *network, uint32_t parcel, ps_t time);
+void network_deliver(struct network *network, uint32_t parcel, ps_t time); // and frees it
+
+#endif

@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// The state of the packet model, and how a packet crosses one link.
+#ifndef WATTIF_NETWORK_PACKET_LINKS_H
+#define WATTIF_NETWORK_PACKET_LINKS_H
+
+// A switch routes a packet as it arrives. If the chosen channel has room, the packet moves to the
+// port's queue, and its credit goes back to the channel it came by. If not, it waits and holds
+// that credit. A port sends its queue in order, so a packet's departure is known as soon as it
+// joins, and a hop costs one event.
+//
+// A credit is an event only if a packet is waiting for it. Otherwise it is left on the channel
+// with its time, and counted by whoever looks next. Both ways give the same result.
+
+#include <stddef.h>
+
+#include "network/network.h"
+
+// It travels inside its event, in place of `serial` and `data`.
+struct packet {
+    uint32_t parcel;
+    struct heading heading;
+    uint32_t bytes : 21;
+    uint32_t slot : 11;
+};
+_Static_assert(sizeof(struct packet) == sizeof(struct event) - offsetof(struct event, serial),
+               "a packet fills an event");
+
+struct waiting_packet {
+    uint32_t next;
+    uint32_t came_by; // a channel
+    struct packet packet;
+};
+
+// A queue of parcels at a node.
+struct lane {
+    uint32_t next;
+    uint32_t parcels;
+};
+
+// A node's port serves the lanes that have parcels in turn.
+struct injector {
+    uint32_t lanes;
+};
+
+struct packet_state {
+    struct network *network;
+    struct fabric *fabric;
+    struct calendar *calendar;
+    uint32_t channel_bits;
+    struct channel *channels; // 2^channel_bits for each port
+    struct random *randoms;   // for each switch
+    POOL(struct waiting_packet) waiting;
+
+    uint32_t queues;     // of a node
+    uint32_t directions; // lanes of a queue
+    struct {
+        struct lane *items;
+    } lanes;
+    struct injector *injectors; // for each node's port
+};
+
+// In packet_nodes.c.
+bool injectors_open(struct packet_state *state);
+void injector_take(struct network *network, uint32_t parcel, ps_t now);
+void injector_run(struct packet_state *state, uint32_t port, ps_t now);
+
+// Counts the credit left on a channel, if it has arrived by `now`.
+static inline void channel_collect(struct channel *channel, ps_t now)
+{
+    bool has_arrived = channel->credit_at <= now;
+    channel->room += has_arrived;
+    channel->load -= has_arrived;
+    channel->credit_at = has_arrived ? PS_NEVER : channel->credit_at;
+}
+
+static inline void post_credit(struct packet_state *state, uint32_t index, ps_t time)
+{
+    calendar_push(state->calendar, (struct event){.time = time,
+                                                  .place = state->channels[index].place,
+                                                  .key = event_key(EVENT_CREDIT, index)});
+}
+
+// Something is about to wait on the channel, so a credit left on it must become an event.
+static inline void channel_await(struct packet_state *state, uint32_t index)
+{
+    struct channel *channel = &state->channels[index];
+    if (channel->credit_at != PS_NEVER) {
+        post_credit(state, index, channel->credit_at);
+        channel->credit_at = PS_NEVER;
+    }
+}
+
+// How much sooner than its tail a packet may move on, when switches cut through.
+static inline ps_t head_start(const struct fabric *fabric, uint32_t bytes)
+{
+    double time = (bytes + fabric->header_bytes) * fabric->cut_through_ps_per_byte;
+    return (ps_t)(time + 0.5);
+}
+
+// Queues a packet at a port. Returns when it starts to leave, and gives how long that takes.
+static inline ps_t port_enqueue(const struct fabric *fabric, struct port *port, uint32_t bytes,
+                                ps_t ready_at, ps_t *duration)
+{
+    const struct link_class *class = &fabric->classes[port->kind];
+    ps_t start = MAX(ready_at, port->free_at);
+    *duration = fabric_packet_time(fabric, class, bytes);
+    port->free_at = start + *duration + class->blocked_ps;
+    port->busy_ps += *duration + class->blocked_ps;
+    port->bytes += bytes;
+    return start;
+}
+
+// Sends a packet on a channel that has room. Returns when it starts to leave.
+static inline ps_t channel_send(struct packet_state *state, uint32_t index, struct packet packet,
+                                ps_t ready_at)
+{
+    const struct fabric *fabric = state->fabric;
+    struct port *port = &fabric->ports[index >> state->channel_bits];
+    ps_t duration = 0;
+    ps_t start = port_enqueue(fabric, port, packet.bytes, ready_at, &duration);
+    if (fabric->cut_through_ps_per_byte > 0) {
+        duration = MAX(duration - head_start(fabric, packet.bytes), 1);
+    }
+    struct event event = {.time = start + duration + fabric->classes[port->kind].latency_ps,
+                          .place = port->peer,
+                          .key = event_key(EVENT_PACKET, index)};
+    memcpy((char *)&event + offsetof(struct event, serial), &packet, sizeof packet);
+    calendar_push(state->calendar, event);
+    state->channels[index].room--;
+    return start;
+}
+
+#endif

@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// The packet model at the switches, and its event loop.
+#include "network/packet_links.h"
+
+static void close_model(struct network *network)
+{
+    struct packet_state *state = network->state;
+    free(state->channels);
+    free(state->randoms);
+    free(state->waiting.items);
+    free(state->lanes.items);
+    free(state->injectors);
+    free(state);
+}
+
+static bool open_model(struct network *network)
+{
+    struct packet_state *state = network->state = calloc(1, sizeof *state);
+    if (!state) {
+        return false;
+    }
+    struct fabric *fabric = network->fabric;
+    const struct topology *topology = &fabric->topology;
+    *state = (struct packet_state){.network = network, .fabric = fabric, .calendar = network->calendar};
+    while (1U << state->channel_bits < topology->virtual_channels) {
+        state->channel_bits++;
+    }
+    size_t channels = (size_t)fabric->port_count << state->channel_bits;
+    state->channels = aligned_alloc(64, CEIL_DIV(channels * sizeof(struct channel), 64) * 64);
+    state->randoms = calloc(topology->switches, sizeof *state->randoms);
+    if (!state->channels || !state->randoms || !injectors_open(state)) {
+        return false;
+    }
+    for (size_t i = 0; i < channels; i++) {
+        uint32_t port = (uint32_t)(i >> state->channel_bits);
+        uint32_t kind = fabric->ports[port].kind;
+        uint32_t node = (port - fabric->first_node_port) / fabric->node_ports;
+        state->channels[i] = (struct channel){
+            .credit_at = PS_NEVER,
+            .room = fabric->classes[kind].buffer_packets,
+            .place = kind == LINK_FROM_NODE ? fabric_place_of_node(fabric, node) : port / topology->radix,
+            .kind = kind,
+        };
+    }
+    for (uint32_t id = 0; id < topology->switches; id++) {
+        state->randoms[id] = random_stream(network->seed, id);
+    }
+    return true;
+}
+
+// A packet has left the buffer at the far end of a channel.
+static inline void return_credit(struct packet_state *state, uint32_t index, ps_t now)
+{
+    struct channel *channel = &state->channels[index];
+    ps_t time = now + state->fabric->classes[channel->kind].latency_ps;
+    // The channel's own place may still be at the start of the window.
+    channel_collect(channel, state->calendar->window_start);
+    if (channel->credit_at == PS_NEVER && !(channel->waiting[0] | channel->waiting[1])) {
+        channel->credit_at = time;
+    } else {
+        post_credit(state, index, time);
+    }
+}
+
+// A node takes all it is sent, so the last hop needs neither credits nor an event for each packet:
+// the packet moves on once those ahead of it fit in the port's buffer.
+static inline void eject(struct packet_state *state, struct packet packet, uint32_t came_by, ps_t now)
+{
+    const struct fabric *fabric = state->fabric;
+    const struct link_class *class = &fabric->classes[LINK_TO_NODE];
+    struct port *port = &fabric->ports[packet.heading.to_switch * fabric->topology.radix + packet.slot];
+    ps_t duration = 0;
+    ps_t start = port_enqueue(fabric, port, packet.bytes, now, &duration);
+    ps_t has_room_at = start - (class->buffer_packets - 1) * class->full_packet_ps;
+    return_credit(state, came_by, MAX(now, has_room_at));
+
+    ps_t tail_at = MAX(start + duration, now + head_start(fabric, packet.bytes));
+    struct parcel *parcel = &state->network->parcels.items[packet.parcel];
+    parcel->delivered_at = MAX(parcel->delivered_at, tail_at + class->latency_ps);
+    parcel->undelivered -= packet.bytes;
+    if (parcel->undelivered == 0) {
+        network_deliver(state->network, packet.parcel, parcel->delivered_at);
+    }
+}
+
+static inline void on_packet(struct packet_state *state, const struct event *event)
+{
+    struct packet packet;
+    memcpy(&packet, (const char *)event + offsetof(struct event, serial), sizeof packet);
+    uint32_t came_by = event_subject(event);
+    uint32_t id = event->place;
+    ps_t now = event->time;
+    if (packet.heading.to_switch == id) {
+        eject(state, packet, came_by, now);
+        return;
+    }
+    const struct topology *topology = &state->fabric->topology;
+    uint32_t first = id * topology->radix << state->channel_bits;
+    struct router router = {id, state->channel_bits, now, &state->channels[first], &state->randoms[id]};
+    struct heading heading = packet.heading;
+    struct hop hop = topology->ops->route(topology, &router, &heading, packet.slot);
+    packet.heading = heading;
+
+    uint32_t index = first + (hop.port << state->channel_bits) + hop.virtual_channel;
+    struct channel *channel = &state->channels[index];
+    channel_collect(channel, now);
+    channel->load++;
+    if (channel->room > hop.enters_ring) {
+        channel_send(state, index, packet, now);
+        return_credit(state, came_by, now);
+        return;
+    }
+    uint32_t waiter = POOL_TAKE(state->waiting);
+    if (!waiter) {
+        state->calendar->out_of_memory = true;
+        return;
+    }
+    state->waiting.items[waiter] = (struct waiting_packet){.came_by = came_by, .packet = packet};
+    QUEUE_APPEND(state->waiting, channel->waiting[hop.enters_ring], waiter);
+    channel_await(state, index);
+}
+
+static inline void on_credit(struct packet_state *state, uint32_t index, ps_t now)
+{
+    struct channel *channel = &state->channels[index];
+    channel->room++;
+    channel->load--;
+    if (channel->kind == LINK_FROM_NODE) {
+        if (channel->waiting[0]) {
+            injector_run(state, index >> state->channel_bits, now);
+        }
+        return;
+    }
+    // Packets that are in the ring go before those that would enter it.
+    bool enters_ring = channel->waiting[0] == POOL_NONE;
+    uint32_t *queue = &channel->waiting[enters_ring];
+    if (*queue && channel->room > enters_ring) {
+        uint32_t first = QUEUE_FIRST(state->waiting, *queue);
+        struct waiting_packet waiter = state->waiting.items[first];
+        QUEUE_DROP_FIRST(state->waiting, *queue);
+        POOL_GIVE(state->waiting, first);
+        channel_send(state, index, waiter.packet, now);
+        return_credit(state, waiter.came_by, now);
+    }
+}
+
+static bool run(struct network *network, struct event *out)
+{
+    struct packet_state *state = network->state;
+    struct event event;
+    while (calendar_pop(state->calendar, &event)) {
+        unsigned kind = event_kind(&event);
+        if (kind == EVENT_CREDIT) {
+            // Not counted: whether a credit is an event depends on the order that places run in.
+            on_credit(state, event_subject(&event), event.time);
+            continue;
+        }
+        network->events++;
+        if (kind == EVENT_PACKET) {
+            on_packet(state, &event);
+        } else if (kind == EVENT_PORT_IDLE) {
+            injector_run(state, event_subject(&event), event.time);
+        } else {
+            *out = event;
+            if (kind != EVENT_HANDOVER) {
+                return true;
+            }
+            network_hand_over(network, out);
+        }
+    }
+    return false;
+}
+
+const struct network_model packet_model = {"packet", open_model, injector_take, run, close_model};

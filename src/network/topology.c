@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// The registry of topologies, and what they all share.
+#include "network/topology.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const struct topology_ops *const topologies[] = {
+    [TOPOLOGY_TORUS] = &torus_topology,
+    [TOPOLOGY_FATTREE] = &fattree_topology,
+    [TOPOLOGY_DRAGONFLY] = &dragonfly_topology,
+};
+
+static bool has_word(const char *list, const char *word)
+{
+    return strstr(label_format(" %s ", list).text, label_format(" %s ", word).text) != NULL;
+}
+
+static wattif_status check_keys(const struct machine_topology *given, wattif_error *err)
+{
+    static const char section[] = "topology.";
+    const struct machine machine = {.topology = *given};
+    for (size_t i = 0; i < machine_settings.count; i++) {
+        const struct setting *setting = &machine_settings.rows[i];
+        if (!text_starts_with(setting->key, section) || setting_is_auto(setting, &machine)) {
+            continue;
+        }
+        const char *key = setting->key + strlen(section);
+        const char *own_keys = topologies[given->kind]->keys;
+        if (!has_word("kind routing nodes nodes_per_switch", key) && !has_word(own_keys, key)) {
+            return error_set(err, WATTIF_EINPUT,
+                             "%s does not apply to this kind of topology, whose own settings are: %s",
+                             setting->key, own_keys);
+        }
+    }
+    return WATTIF_OK;
+}
+
+wattif_status topology_set_size(struct topology *topology, double node_switches, double switches,
+                                double radix, wattif_error *err)
+{
+    double nodes = node_switches * topology->nodes_per_switch;
+    if (nodes > TOPOLOGY_MOST_NODES || switches * radix > TOPOLOGY_MOST_PORTS) {
+        return error_set(err, WATTIF_EINPUT,
+                         "the network would have %.0f nodes and %.0f ports; the limits are %d and %d",
+                         nodes, switches * radix, TOPOLOGY_MOST_NODES, TOPOLOGY_MOST_PORTS);
+    }
+    topology->node_switches = (uint32_t)node_switches;
+    topology->switches = (uint32_t)switches;
+    topology->radix = (uint32_t)radix;
+    return WATTIF_OK;
+}
+
+struct wire topology_wire(const struct topology *topology, uint32_t id, uint32_t port)
+{
+    if (id < topology->node_switches && port < topology->nodes_per_switch) {
+        bool has_node = id * topology->nodes_per_switch + port < topology->nodes;
+        return (struct wire){has_node ? LINK_TO_NODE : LINK_NONE, id};
+    }
+    return topology->ops->wire(topology, id, port);
+}
+
+// A cable carries both directions. Nodes that are part of their switch need none.
+static uint64_t count_cables(const struct topology *topology)
+{
+    uint64_t ends = 0;
+    for (uint32_t id = 0; id < topology->switches; id++) {
+        for (uint32_t port = 0; port < topology->radix; port++) {
+            ends += topology_wire(topology, id, port).kind >= LINK_LOCAL;
+        }
+    }
+    return ends / 2 + (topology_is_direct(topology) ? 0 : topology->nodes);
+}
+
+wattif_status topology_build(const struct machine_topology *given, uint32_t needed_nodes,
+                             struct topology *out, wattif_error *err)
+{
+    *out = (struct topology){0};
+    if (given->kind == TOPOLOGY_UNSET) {
+        return error_set(err, WATTIF_EINPUT,
+                         "the machine has no topology.kind; add 'topology: {kind: fattree}'");
+    }
+    const struct topology_ops *ops = topologies[given->kind];
+    enum routing usual_routing = ops->direction ? ROUTING_STATIC : ROUTING_ADAPTIVE;
+    *out = (struct topology){
+        .ops = ops,
+        .routing = given->routing == ROUTING_AUTO ? usual_routing : given->routing,
+        .nodes = count_or(given->nodes, MAX(needed_nodes, 1)),
+        .nodes_per_switch = count_or(given->nodes_per_switch, ops->direction ? 1 : 16),
+        .groups = 1,
+        .virtual_channels = 1,
+        .least_buffer_packets = 1,
+    };
+    if (out->routing == ROUTING_PROGRESSIVE && given->kind != TOPOLOGY_DRAGONFLY) {
+        return error_set(err, WATTIF_EINPUT,
+                         "topology.routing: only a dragonfly has progressive routing; use adaptive");
+    }
+    wattif_status status = check_keys(given, err);
+    if (status == WATTIF_OK) {
+        status = ops->build(given, out, err);
+    }
+    if (status != WATTIF_OK) {
+        return status;
+    }
+    uint32_t places = out->node_switches * out->nodes_per_switch;
+    if (given->nodes > places) {
+        return error_set(err, WATTIF_EINPUT, "topology.nodes is %u, but a %s has room for %u",
+                         given->nodes, out->summary.text, places);
+    }
+    out->nodes = count_or(given->nodes, places);
+    out->cables = count_cables(out);
+    return WATTIF_OK;
+}
+
+void topology_clear(struct topology *topology)
+{
+    free(topology->shape);
+    topology->shape = NULL;
+}

@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: BSD-3-Clause
+wattif_room(replay USES base workload network SOURCES
+  collectives.c
+  costs.c
+  matching.c
+  placement.c
+  ranks.c
+  replay.c
+  stuck.c
+  transfers.c
+)

@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// The state of a replay, shared by the files of this room.
+#ifndef WATTIF_REPLAY_ENGINE_H
+#define WATTIF_REPLAY_ENGINE_H
+
+// Ranks, and the collectives they have started, are actors with a clock of their own, which may
+// run ahead of the calendar. That is safe because an actor never asks whether something has
+// happened yet: it takes the later of two times, and blocks until the other is known.
+
+#include "replay/costs.h"
+#include "replay/placement.h"
+
+enum {
+    EVENT_WAKE = EVENT_FIRST_FREE,
+    EVENT_PROMPT, // tells a receiver of a send that waits for it, where receivers should start
+};
+
+// A request or an actor: the kind in the low bits, and an index above them. 0 is none.
+typedef uint32_t handle;
+enum handle_kind { HANDLE_SEND, HANDLE_RECEIVE, HANDLE_COLLECTIVE, HANDLE_RANK };
+
+static inline handle handle_of(enum handle_kind kind, uint32_t index)
+{
+    return index << 2 | kind;
+}
+
+static inline enum handle_kind handle_kind(handle of)
+{
+    return of & 3;
+}
+
+static inline uint32_t handle_index(handle of)
+{
+    return of >> 2;
+}
+
+// Only events at its own rank's node touch an end.
+struct transfer_end {
+    ps_t ready_at; // when it can act on the handshake; PS_NEVER until it is posted
+    ps_t heard_at; // when the other end's handshake came, or PS_NEVER
+    ps_t done_at;  // when the network was done with it, or PS_NEVER
+    uint64_t bytes;
+    uint32_t rank;
+    handle waiter;
+    handle next_in_round;
+    uint8_t pace;
+    uint8_t protocol;
+    bool is_blocking : 1;
+    bool has_acted : 1;
+};
+
+// A send and its receive. Whichever is posted first makes it, and the other finds it: wildcards
+// are resolved in a workload, so the pairing follows from the order of posting alone.
+struct transfer {
+    uint32_t next;      // in a chain of the matching table
+    uint32_t next_same; // a ring of the unpaired transfers with this envelope
+    uint32_t context;
+    uint32_t tag;
+    uint8_t holders;    // ends not yet finished, and parcels or events under way
+    uint8_t first_end;  // the one that made it
+    struct transfer_end ends[2]; // HANDLE_SEND and HANDLE_RECEIVE
+};
+
+struct matching {
+    uint32_t *chains;
+    size_t chain_count;
+    size_t envelopes;
+};
+
+struct running_collective {
+    uint32_t next;
+    uint32_t rank;
+    uint32_t context;
+    uint32_t round;
+    uint16_t call;
+    bool is_done;
+    handle waiter;
+    handle requests; // of this round, still to be waited for
+    ps_t clock;
+    ps_t round_tail; // spent after them
+    struct collective_plan plan;
+    struct collective_part part;
+};
+
+// Something that MPI will do once its rank stops computing.
+struct deferred {
+    uint32_t next;
+    handle subject;
+};
+
+struct rank {
+    ps_t clock;
+    ps_t computing_from; // PS_NEVER while it is in MPI
+    ps_t compute_ps;
+    ps_t unmodelled_ps;
+    uint64_t position;
+    handle *requests;
+    handle waits_for;
+    uint16_t call; // that it waits in
+    bool has_ended;
+    uint32_t job;
+    uint32_t place;
+    uint32_t serial;   // of its parcels
+    uint32_t deferred; // a queue
+};
+
+struct job {
+    struct workload *workload;
+    uint32_t first_rank;
+    uint64_t messages;
+    uint64_t bytes;
+};
+
+struct engine {
+    const struct machine *machine;
+    struct mpi_costs costs;
+    const struct collective_set *collective_set;
+    struct placement placement;
+    struct network network;
+    struct calendar *calendar;
+    ps_t now;
+
+    struct job *jobs;
+    size_t job_count;
+    struct rank *ranks; // of all jobs, job after job
+    uint32_t rank_count;
+    handle *request_slots;
+
+    POOL(struct transfer) transfers;
+    struct matching matching;
+    POOL(struct running_collective) collectives;
+    POOL(struct deferred) deferred;
+    struct round round; // scratch, for the largest job
+    uint64_t operations_done;
+    uint64_t bytes_delivered;
+};
+
+static inline void engine_out_of_memory(struct engine *engine)
+{
+    engine->calendar->out_of_memory = true;
+}
+
+// Ranks count over all jobs.
+struct envelope {
+    uint32_t from;
+    uint32_t to;
+    uint32_t context; // a communicator's point-to-point or collective traffic
+    uint32_t tag;
+};
+
+static inline uint32_t context_of(uint32_t communicator, bool is_collective)
+{
+    return communicator << 1 | is_collective;
+}
+
+// matching.c: the transfer that this end belongs to; POOL_NONE when memory runs out.
+uint32_t matching_pair(struct engine *engine, const struct envelope *envelope, enum handle_kind end);
+
+// transfers.c: these move the poster's clock on. `flags` are an op's.
+handle transfer_post(struct engine *engine, ps_t *clock, enum handle_kind end,
+                     const struct envelope *envelope, uint64_t bytes, enum pace pace, unsigned flags);
+// Ends the request, or returns false and has `waiter` resumed when it can be tried again.
+bool transfer_wait(struct engine *engine, ps_t *clock, handle request, handle waiter);
+void transfer_forget(struct engine *engine, handle request);
+void transfer_act(struct engine *engine, handle request, ps_t time);
+void transfer_on_event(struct engine *engine, const struct event *event);
+
+// collectives.c
+handle collective_start(struct engine *engine, uint32_t rank, const struct op *op);
+bool collective_wait(struct engine *engine, ps_t *clock, handle request, handle waiter);
+void collective_resume(struct engine *engine, uint32_t index, ps_t time);
+
+// ranks.c
+void rank_wake_at(struct engine *engine, uint32_t rank, ps_t time);
+void rank_run(struct engine *engine, uint32_t rank);
+// Lets a handshake's end act, or a collective go on: now, or when the rank is next in MPI.
+void rank_progress(struct engine *engine, uint32_t rank, handle subject);
+
+// stuck.c
+wattif_status stuck_report(const struct engine *engine, wattif_error *err);
+
+static inline struct transfer_end *engine_end(const struct engine *engine, handle request)
+{
+    return &engine->transfers.items[handle_index(request)].ends[handle_kind(request)];
+}
+
+#endif

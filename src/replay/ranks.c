@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Runs a rank's operations until it must wait, or let the calendar catch up.
+#include "replay/engine.h"
+
+// Bounds what a rank that never waits can have under way ahead of the calendar.
+enum { MOST_OPS_AHEAD = 256 };
+
+void rank_wake_at(struct engine *engine, uint32_t rank, ps_t time)
+{
+    calendar_push(engine->calendar, (struct event){.time = time,
+                                                   .place = engine->ranks[rank].place,
+                                                   .key = event_key(EVENT_WAKE, rank)});
+}
+
+static void make_progress(struct engine *engine, handle subject, ps_t time)
+{
+    if (handle_kind(subject) == HANDLE_COLLECTIVE) {
+        collective_resume(engine, handle_index(subject), time);
+    } else {
+        transfer_act(engine, subject, time);
+    }
+}
+
+void rank_progress(struct engine *engine, uint32_t index, handle subject)
+{
+    struct rank *rank = &engine->ranks[index];
+    if (engine->now <= rank->computing_from || engine->machine->mpi.progress == PROGRESS_BACKGROUND) {
+        make_progress(engine, subject, engine->now);
+        return;
+    }
+    uint32_t entry = POOL_TAKE(engine->deferred);
+    if (!entry) {
+        engine_out_of_memory(engine);
+        return;
+    }
+    engine->deferred.items[entry].subject = subject;
+    QUEUE_APPEND(engine->deferred, rank->deferred, entry);
+}
+
+static void enter_mpi(struct engine *engine, struct rank *rank)
+{
+    rank->computing_from = PS_NEVER;
+    while (rank->deferred) {
+        uint32_t entry = QUEUE_FIRST(engine->deferred, rank->deferred);
+        handle subject = engine->deferred.items[entry].subject;
+        QUEUE_DROP_FIRST(engine->deferred, rank->deferred);
+        POOL_GIVE(engine->deferred, entry);
+        make_progress(engine, subject, rank->clock);
+    }
+}
+
+static void post_message(struct engine *engine, uint32_t index, const struct op *op)
+{
+    struct rank *rank = &engine->ranks[index];
+    uint32_t peer = engine->jobs[rank->job].first_rank + op->message.peer;
+    bool is_send = op->kind == OP_SEND;
+    struct envelope envelope = {is_send ? index : peer, is_send ? peer : index,
+                                context_of(op->message.communicator, false), op->message.tag};
+    handle request = transfer_post(engine, &rank->clock, is_send ? HANDLE_SEND : HANDLE_RECEIVE,
+                                   &envelope, op->message.bytes, PACE_MPI, op->flags);
+    if (!(op->flags & OP_FORGOTTEN)) {
+        rank->requests[op->request] = request;
+    } else if (request) {
+        transfer_forget(engine, request);
+    }
+}
+
+static bool finish_wait(struct engine *engine, uint32_t index)
+{
+    struct rank *rank = &engine->ranks[index];
+    handle self = handle_of(HANDLE_RANK, index);
+    bool is_over = handle_kind(rank->waits_for) == HANDLE_COLLECTIVE
+                       ? collective_wait(engine, &rank->clock, rank->waits_for, self)
+                       : transfer_wait(engine, &rank->clock, rank->waits_for, self);
+    rank->waits_for = is_over ? 0 : rank->waits_for;
+    return is_over;
+}
+
+// Returns whether the rank can go straight on.
+static bool perform(struct engine *engine, uint32_t index, const struct op *op)
+{
+    struct rank *rank = &engine->ranks[index];
+    if (op->kind == OP_COMPUTE) {
+        double speed = engine->machine->node.speed;
+        ps_t duration = speed == 1 ? op->duration : ps_round((double)op->duration / speed);
+        rank->computing_from = MIN(rank->computing_from, rank->clock);
+        rank->compute_ps = ps_add(rank->compute_ps, duration);
+        rank->clock = ps_add(rank->clock, duration);
+        rank_wake_at(engine, index, rank->clock);
+        return false;
+    }
+    enter_mpi(engine, rank);
+    switch (op->kind) {
+    case OP_END:
+        rank->has_ended = true;
+        return false;
+    case OP_DELAY:
+        rank->unmodelled_ps = ps_add(rank->unmodelled_ps, op->duration);
+        rank->clock = ps_add(rank->clock, op->duration);
+        return true;
+    case OP_SEND:
+    case OP_RECEIVE:
+        post_message(engine, index, op);
+        return true;
+    case OP_COLLECTIVE:
+        rank->requests[op->request] = collective_start(engine, index, op);
+        return true;
+    case OP_WAIT:
+        rank->waits_for = rank->requests[op->request];
+        rank->requests[op->request] = 0;
+        rank->call = op->call;
+        return !rank->waits_for || finish_wait(engine, index);
+    default:
+        return true;
+    }
+}
+
+void rank_run(struct engine *engine, uint32_t index)
+{
+    struct rank *rank = &engine->ranks[index];
+    const struct job *job = &engine->jobs[rank->job];
+    if (rank->waits_for && !finish_wait(engine, index)) {
+        return;
+    }
+    for (int done = 0; done < MOST_OPS_AHEAD; done++) {
+        struct op op = job->workload->ops->next(job->workload, index - job->first_rank, &rank->position);
+        engine->operations_done++;
+        if (!perform(engine, index, &op)) {
+            return;
+        }
+    }
+    rank_wake_at(engine, index, rank->clock);
+}

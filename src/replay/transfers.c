@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// The eager and rendezvous protocols.
+// Eager data leaves at once. Otherwise the sender asks, the receiver answers once its receive is
+// posted, and then the data leaves. Where receivers start, they answer without being asked.
+#include "replay/engine.h"
+
+enum { HANDSHAKE_BYTES = 16 };
+
+// What a parcel is, in the second half of its token.
+enum purpose { PURPOSE_DATA, PURPOSE_ASK, PURPOSE_ANSWER };
+
+static struct posting posting_of(const struct transfer_end *end)
+{
+    return (struct posting){end->bytes, end->pace, end->protocol, end->is_blocking};
+}
+
+static void release(struct engine *engine, uint32_t index)
+{
+    if (--engine->transfers.items[index].holders == 0) {
+        POOL_GIVE(engine->transfers, index);
+    }
+}
+
+static void dispatch(struct engine *engine, uint32_t index, enum purpose purpose, ps_t time)
+{
+    struct transfer *transfer = &engine->transfers.items[index];
+    bool goes_back = purpose == PURPOSE_ANSWER;
+    const struct transfer_end *from = &transfer->ends[goes_back ? HANDLE_RECEIVE : HANDLE_SEND];
+    const struct transfer_end *to = &transfer->ends[goes_back ? HANDLE_SEND : HANDLE_RECEIVE];
+    struct parcel parcel = {
+        .bytes = purpose == PURPOSE_DATA ? from->bytes : HANDSHAKE_BYTES,
+        .from = engine->placement.seats[from->rank],
+        .to_node = engine->placement.seats[to->rank].node,
+        .sender = from->rank,
+        .serial = engine->ranks[from->rank].serial++,
+        .token = {index, purpose},
+        .reports_sent = purpose == PURPOSE_DATA && from->done_at == PS_NEVER,
+    };
+    transfer->holders += 1 + parcel.reports_sent;
+    network_send(&engine->network, MIN(time, PS_LIMIT), &parcel);
+}
+
+// A receiver that starts the handshake goes by size, so it cannot know of a small synchronous
+// send. This tells it, without traffic.
+static void prompt(struct engine *engine, uint32_t index, ps_t time)
+{
+    struct transfer *transfer = &engine->transfers.items[index];
+    uint32_t sender = transfer->ends[HANDLE_SEND].rank;
+    transfer->holders++;
+    calendar_push(engine->calendar,
+                  (struct event){.time = time + engine->network.fabric->lookahead_ps,
+                                 .place = engine->ranks[transfer->ends[HANDLE_RECEIVE].rank].place,
+                                 .key = event_key(EVENT_PROMPT, sender),
+                                 .serial = engine->ranks[sender].serial++,
+                                 .data = {index, PURPOSE_ASK}});
+}
+
+// The end is posted and has heard from the other: a sender sends its data, a receiver its answer.
+void transfer_act(struct engine *engine, handle request, ps_t time)
+{
+    struct transfer_end *end = engine_end(engine, request);
+    struct posting posting = posting_of(end);
+    bool is_send = handle_kind(request) == HANDLE_SEND;
+    struct start_costs costs =
+        is_send ? costs_of_send(&engine->costs, &posting) : costs_of_receive(&engine->costs, &posting);
+    end->has_acted = true;
+    dispatch(engine, handle_index(request), is_send ? PURPOSE_DATA : PURPOSE_ANSWER,
+             MAX(time, end->ready_at) + costs.react);
+}
+
+static enum protocol choose_protocol(const struct engine *engine, const struct envelope *envelope,
+                                     uint64_t bytes, enum pace pace, unsigned flags)
+{
+    if (envelope->from == envelope->to) {
+        return PROTOCOL_SELF;
+    }
+    const struct job *job = &engine->jobs[engine->ranks[envelope->to].job];
+    const bool *hides = job->workload->hides_receives;
+    bool may_be_lost = hides && hides[envelope->to - job->first_rank] && !(envelope->context & 1);
+    if (flags & OP_BUFFERED || costs_force_eager(pace) || may_be_lost) {
+        return PROTOCOL_EAGER;
+    }
+    return flags & OP_SYNCHRONOUS || bytes > engine->costs.eager_limit_bytes ? PROTOCOL_RENDEZVOUS
+                                                                             : PROTOCOL_EAGER;
+}
+
+static bool receivers_start(const struct engine *engine, const struct transfer_end *end)
+{
+    return engine->machine->mpi.rendezvous == RENDEZVOUS_BY_RECEIVER || end->pace != PACE_MPI;
+}
+
+static ps_t start_send(struct engine *engine, uint32_t index, ps_t now)
+{
+    struct transfer *transfer = &engine->transfers.items[index];
+    struct transfer_end *end = &transfer->ends[HANDLE_SEND];
+    struct posting posting = posting_of(end);
+    struct start_costs costs = costs_of_send(&engine->costs, &posting);
+    struct job *job = &engine->jobs[engine->ranks[end->rank].job];
+    job->messages++;
+    job->bytes += end->bytes;
+    end->ready_at = ps_add(now, costs.ready);
+    end->done_at = costs.completes_at_once ? now : PS_NEVER;
+    end->has_acted = end->protocol != PROTOCOL_RENDEZVOUS;
+    if (end->protocol == PROTOCOL_SELF) {
+        transfer->ends[HANDLE_RECEIVE].done_at = end->ready_at;
+    } else if (end->protocol == PROTOCOL_EAGER) {
+        dispatch(engine, index, PURPOSE_DATA, end->ready_at);
+    } else if (end->heard_at != PS_NEVER) {
+        transfer_act(engine, handle_of(HANDLE_SEND, index), now);
+    } else if (receivers_start(engine, end)) {
+        prompt(engine, index, end->ready_at);
+    } else {
+        dispatch(engine, index, PURPOSE_ASK, end->ready_at + engine->costs.nic_delay);
+    }
+    return costs.busy;
+}
+
+static ps_t start_receive(struct engine *engine, uint32_t index, ps_t now)
+{
+    struct transfer_end *end = &engine->transfers.items[index].ends[HANDLE_RECEIVE];
+    struct posting posting = posting_of(end);
+    end->ready_at = now;
+    if (end->heard_at != PS_NEVER ||
+        (end->protocol == PROTOCOL_RENDEZVOUS && receivers_start(engine, end))) {
+        transfer_act(engine, handle_of(HANDLE_RECEIVE, index), now);
+    }
+    return costs_of_receive(&engine->costs, &posting).busy;
+}
+
+handle transfer_post(struct engine *engine, ps_t *clock, enum handle_kind kind,
+                     const struct envelope *envelope, uint64_t bytes, enum pace pace, unsigned flags)
+{
+    uint32_t index = matching_pair(engine, envelope, kind);
+    if (!index) {
+        engine_out_of_memory(engine);
+        return 0;
+    }
+    struct transfer_end *end = &engine->transfers.items[index].ends[kind];
+    end->bytes = bytes;
+    end->pace = (uint8_t)pace;
+    end->protocol = (uint8_t)choose_protocol(engine, envelope, bytes, pace, flags);
+    end->is_blocking = flags & OP_BLOCKING;
+    ps_t busy = kind == HANDLE_SEND ? start_send(engine, index, *clock)
+                                    : start_receive(engine, index, *clock);
+    *clock = ps_add(*clock, busy);
+    return handle_of(kind, index);
+}
+
+bool transfer_wait(struct engine *engine, ps_t *clock, handle request, handle waiter)
+{
+    struct transfer_end *end = engine_end(engine, request);
+    if (end->done_at == PS_NEVER) {
+        end->waiter = waiter;
+        return false;
+    }
+    struct posting posting = posting_of(end);
+    ps_t end_at = 0;
+    if (handle_kind(request) == HANDLE_SEND) {
+        end_at = costs_finish_send(&engine->costs, &posting, *clock, end->done_at);
+    } else {
+        end_at = costs_finish_receive(&engine->costs, &posting, *clock, end->done_at);
+        engine->bytes_delivered += end->bytes;
+    }
+    *clock = MIN(end_at, PS_LIMIT);
+    release(engine, handle_index(request));
+    return true;
+}
+
+// A send that nobody waits for is held until its receive ends, which is after it has acted.
+void transfer_forget(struct engine *engine, handle request)
+{
+    release(engine, handle_index(request));
+}
+
+void transfer_on_event(struct engine *engine, const struct event *event)
+{
+    uint32_t index = event->data[0];
+    enum purpose purpose = event->data[1];
+    bool at_sender = event_kind(event) == EVENT_SENT || purpose == PURPOSE_ANSWER;
+    handle request = handle_of(at_sender ? HANDLE_SEND : HANDLE_RECEIVE, index);
+    struct transfer_end *end = engine_end(engine, request);
+    uint32_t rank = end->rank;
+    if (purpose != PURPOSE_DATA) {
+        end->heard_at = event->time;
+        if (end->ready_at != PS_NEVER && !end->has_acted) {
+            rank_progress(engine, rank, request);
+        }
+        release(engine, index);
+        return;
+    }
+    handle waiter = end->waiter;
+    end->done_at = event->time;
+    release(engine, index);
+    if (handle_kind(waiter) == HANDLE_RANK) {
+        rank_run(engine, rank);
+    } else if (waiter) {
+        rank_progress(engine, rank, waiter);
+    }
+}
