@@ -34,7 +34,8 @@ def spell(comm):
 
 
 def attributes(event):
-    return {key.name.removeprefix("wattif:"): value for key, value in (event.attributes or {}).items()}
+    pairs = (event.attributes or {}).items()
+    return {key.name.removeprefix("wattif:"): value for key, value in pairs}
 
 
 class Transcript:
