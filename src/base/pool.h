@@ -34,7 +34,7 @@ static inline uint32_t pool_pop(uint32_t *free_list, uint32_t next)
 #define POOL_TAKE(pool) \
     ((pool).free ? pool_pop(&(pool).free, (pool).items[(pool).free].next) \
      : (pool).last < POOL_MOST && ARRAY_RESERVE(pool, (size_t)(pool).last + 2) ? ++(pool).last \
-                                                                              : POOL_NONE)
+                                                                               : POOL_NONE)
 
 #define POOL_GIVE(pool, index) ((pool).items[index].next = (pool).free, (pool).free = (index))
 

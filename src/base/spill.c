@@ -95,7 +95,8 @@ static size_t frame_of(struct spill *spill, uint64_t page)
     spill->lap[frame] = page / CACHED_PAGES;
     spill->dirty[frame] = false;
     if (page < spill->file_pages && !spill->failure) {
-        ssize_t done = pread(spill->file, spill->frames[frame], PAGE_BYTES, (off_t)page * PAGE_BYTES);
+        ssize_t done =
+            pread(spill->file, spill->frames[frame], PAGE_BYTES, (off_t)page * PAGE_BYTES);
         if (done == PAGE_BYTES) {
             return frame;
         }

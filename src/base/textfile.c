@@ -53,7 +53,8 @@ static void convert_utf16(bytes *text)
 
 static wattif_status normalise(bytes *text, wattif_error *err)
 {
-    if (text->count >= 2 && (!memcmp(text->items, "\xff\xfe", 2) || !memcmp(text->items, "\xfe\xff", 2))) {
+    if (text->count >= 2 &&
+        (!memcmp(text->items, "\xff\xfe", 2) || !memcmp(text->items, "\xfe\xff", 2))) {
         convert_utf16(text);
     }
     if (memchr(text->items, '\0', text->count)) {

@@ -6,5 +6,7 @@
 #include "cli/command.h"
 
 extern const struct command run_command;
+extern const struct command trace_command;
+extern const struct command replay_command;
 
 #endif

@@ -11,6 +11,8 @@
 
 static const struct command *const commands[] = {
     &run_command,
+    &trace_command,
+    &replay_command,
     NULL,
 };
 

@@ -127,7 +127,8 @@ static wattif_status read_entry(struct scanner *scanner, const char *key, struct
     return WATTIF_OK;
 }
 
-static wattif_status read_entries(struct scanner *scanner, struct codes_file *file, wattif_error *err)
+static wattif_status read_entries(struct scanner *scanner, struct codes_file *file,
+                                  wattif_error *err)
 {
     size_t depth = 0;
     wattif_status status = WATTIF_OK;

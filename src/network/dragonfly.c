@@ -66,8 +66,8 @@ static wattif_status build(const struct machine_topology *given, struct topology
     topology->virtual_channels = topology->routing == ROUTING_STATIC        ? 2
                                  : topology->routing == ROUTING_PROGRESSIVE ? 4
                                                                             : 3;
-    topology->summary = label_format("dragonfly of %u group%s of %u switches with %u node%s each", groups,
-                                     plural(groups), size, topology->nodes_per_switch,
+    topology->summary = label_format("dragonfly of %u group%s of %u switches with %u node%s each",
+                                     groups, plural(groups), size, topology->nodes_per_switch,
                                      plural(topology->nodes_per_switch));
     if (groups > 1) {
         label_append(&topology->summary, ", %u link%s between two groups", links, plural(links));
@@ -117,9 +117,10 @@ static uint32_t port_to_group(const struct topology *topology, uint32_t id, uint
     uint32_t link = 0;
     if (fly->pair_links > 1) {
         uint32_t own = (member + fly->group_size - ends[0].member) % fly->group_size;
-        link = own < fly->pair_links
-                   ? own + choice % CEIL_DIV(fly->pair_links - own, fly->group_size) * fly->group_size
-                   : choice % fly->pair_links;
+        link =
+            own < fly->pair_links
+                ? own + choice % CEIL_DIV(fly->pair_links - own, fly->group_size) * fly->group_size
+                : choice % fly->pair_links;
     }
     return ends[link].member == member ? fly->first_global_port + ends[link].index
                                        : local_port(topology, member, ends[link].member);
@@ -134,7 +135,8 @@ static void consider_detour(const struct topology *topology, const struct router
     uint32_t via = random_below(router->random, topology->groups - 1);
     via += via >= group;
     if (topology->routing != ROUTING_NONMINIMAL) {
-        uint32_t direct = port_to_group(topology, router->id, fly->group_of[heading->to_switch], choice);
+        uint32_t direct =
+            port_to_group(topology, router->id, fly->group_of[heading->to_switch], choice);
         uint32_t detour = port_to_group(topology, router->id, via, choice);
         if (router_load(router, detour) >= router_load(router, direct)) {
             return;
@@ -161,12 +163,14 @@ static struct hop route(const struct topology *topology, const struct router *ro
     if (!is_static && fly->pair_links > 1) {
         choice = (uint32_t)random_next(router->random);
     }
-    if (!is_static && (heading->state == 0 || (is_progressive && heading->state == STATE_ON_ITS_WAY))) {
+    if (!is_static &&
+        (heading->state == 0 || (is_progressive && heading->state == STATE_ON_ITS_WAY))) {
         consider_detour(topology, router, heading, choice);
     }
     uint32_t channel = heading->state & STATE_CHANNEL;
     bool is_on_detour = heading->state & STATE_DETOUR && heading->via != group;
-    uint32_t port = port_to_group(topology, router->id, is_on_detour ? heading->via : to_group, choice);
+    uint32_t port =
+        port_to_group(topology, router->id, is_on_detour ? heading->via : to_group, choice);
     uint32_t next_channel = channel;
     if (port >= fly->first_global_port) {
         next_channel = is_progressive && channel == 0 ? 2 : channel + 1;

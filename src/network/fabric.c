@@ -38,10 +38,10 @@ static struct machine_cable cable_of(const struct machine *machine, enum link_ki
 // Enough for the packets sent while a credit is on its way back.
 static double usual_buffer_packets(const struct fabric *fabric, const struct link_class *class)
 {
-    double in_flight =
-        class->ps_per_byte > 0 ? 2.0 * (double)class->latency_ps / (double)class->full_packet_ps
-        : class->latency_ps > 1 ? MOST_BUFFER_PACKETS
-                                : 0;
+    double in_flight = class->ps_per_byte > 0
+                           ? 2.0 * (double)class->latency_ps / (double)class->full_packet_ps
+                       : class->latency_ps > 1 ? MOST_BUFFER_PACKETS
+                                               : 0;
     return MAX(ceil(in_flight) + 4, floor((double)USUAL_BUFFER_BYTES / fabric->packet_bytes));
 }
 

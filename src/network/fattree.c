@@ -42,13 +42,15 @@ static wattif_status choose_groups(const struct machine_topology *given, uint32_
     }
     tree->group_leaves = tree->levels == 1 ? 1 : leaves;
     if (tree->levels == 3) {
-        uint32_t usual = given->groups ? CEIL_DIV(leaves, given->groups) : topology->nodes_per_switch;
+        uint32_t usual =
+            given->groups ? CEIL_DIV(leaves, given->groups) : topology->nodes_per_switch;
         tree->group_leaves = count_or(given->group_size, usual);
         topology->groups = count_or(given->groups, CEIL_DIV(leaves, tree->group_leaves));
     }
     if (topology->groups > UINT16_MAX) {
         return error_set(err, WATTIF_EINPUT,
-                         "the tree would have over %d groups; raise topology.group_size", UINT16_MAX);
+                         "the tree would have over %d groups; raise topology.group_size",
+                         UINT16_MAX);
     }
     return WATTIF_OK;
 }
@@ -87,9 +89,10 @@ static void summarise(const struct fattree *tree, struct topology *topology)
         topology->summary = label_format("fat tree of one switch");
         return;
     }
-    topology->summary = label_format(
-        "%u-level fat tree of %u leaves with %u nodes and %u uplinks each, %u spines", tree->levels,
-        tree->leaves, topology->nodes_per_switch, tree->leaf_uplinks, tree->first_core - tree->leaves);
+    topology->summary =
+        label_format("%u-level fat tree of %u leaves with %u nodes and %u uplinks each, %u spines",
+                     tree->levels, tree->leaves, topology->nodes_per_switch, tree->leaf_uplinks,
+                     tree->first_core - tree->leaves);
     if (tree->levels == 3) {
         label_append(&topology->summary, " in %u group%s, and %u cores", topology->groups,
                      plural(topology->groups), topology->switches - tree->first_core);
@@ -144,8 +147,9 @@ static struct wire wire(const struct topology *topology, uint32_t id, uint32_t p
     if (id < tree->leaves) {
         uint32_t up = port - topology->nodes_per_switch;
         uint32_t first_spine = tree->leaves + tree->group_of[id] * tree->group_spines;
-        return up < tree->leaf_uplinks ? (struct wire){LINK_LOCAL, first_spine + up / tree->leaf_links}
-                                       : (struct wire){LINK_NONE, 0};
+        return up < tree->leaf_uplinks
+                   ? (struct wire){LINK_LOCAL, first_spine + up / tree->leaf_links}
+                   : (struct wire){LINK_NONE, 0};
     }
     if (id < tree->first_core) {
         uint32_t down = tree->group_leaves * tree->leaf_links;

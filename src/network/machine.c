@@ -40,7 +40,8 @@ static wattif_status load_file(const char *path, struct machine *machine, struct
     }
     const char *dot = strrchr(path, '.');
     bool is_yaml = dot && (strcasecmp(dot, ".yaml") == 0 || strcasecmp(dot, ".yml") == 0);
-    bool is_codes = (dot && strcasecmp(dot, ".conf") == 0) || (!is_yaml && strstr(text, "LPGROUPS"));
+    bool is_codes =
+        (dot && strcasecmp(dot, ".conf") == 0) || (!is_yaml && strstr(text, "LPGROUPS"));
     status = is_codes ? machine_read_codes(path, text, machine, notes, err)
                       : machine_read_yaml(path, text, machine, err);
     free(text);

@@ -29,7 +29,8 @@ static const struct codes_entry *take(struct reading *reading, const char *key)
     return codes_file_take(&reading->file, key);
 }
 
-PRINTF_LIKE(3, 4) static void refuse(struct reading *reading, const char *key, const char *format, ...)
+PRINTF_LIKE(3, 4)
+static void refuse(struct reading *reading, const char *key, const char *format, ...)
 {
     if (reading->status != WATTIF_OK) {
         return;
@@ -76,7 +77,8 @@ static uint32_t count(struct reading *reading, const char *key, double otherwise
 
 // Sets one of our settings, and blames the file's `key` if the value is out of range.
 PRINTF_LIKE(4, 5)
-static void set(struct reading *reading, const char *key, const char *setting, const char *format, ...)
+static void set(struct reading *reading, const char *key, const char *setting, const char *format,
+                ...)
 {
     wattif_error text;
     wattif_error cause;
@@ -107,7 +109,8 @@ static void note_no_effect(struct reading *reading, const char *key, const char 
 {
     const struct codes_entry *entry = take(reading, key);
     if (entry) {
-        notes_add(reading->notes, "%s:%u: %s has no effect%s", reading->origin, entry->line, key, why);
+        notes_add(reading->notes, "%s:%u: %s has no effect%s", reading->origin, entry->line, key,
+                  why);
     }
 }
 
@@ -140,8 +143,8 @@ static void read_dragonfly(struct reading *reading)
     uint32_t repetitions = count(reading, "repetitions", REQUIRED);
     double most_groups = (double)routers * nodes + 1;
     if (repetitions % routers != 0 || repetitions > most_groups * routers) {
-        refuse(reading, "repetitions", "%u routers are not up to %.0f whole groups of %u", repetitions,
-               most_groups, routers);
+        refuse(reading, "repetitions", "%u routers are not up to %.0f whole groups of %u",
+               repetitions, most_groups, routers);
     }
     expect(reading, "modelnet_dragonfly", nodes, "half of num_routers");
     expect(reading, "modelnet_dragonfly_router", 1, "a repetition is one router");
@@ -182,7 +185,8 @@ static void read_fattree_shape(struct reading *reading)
     if (levels == 2) {
         uint32_t spines = MAX((uint32_t)(leaves / (taper + 1)), 1);
         if (leaves > pod) {
-            refuse(reading, "switch_count", "two levels of radix %u hold %u leaves at most", radix, pod);
+            refuse(reading, "switch_count", "two levels of radix %u hold %u leaves at most", radix,
+                   pod);
         }
         set(reading, "switch_count", "topology.spines", "%u", spines);
         set(reading, "tapering", "topology.taper", "%.15g", nodes / (2.0 * spines));
@@ -205,7 +209,8 @@ static void read_fattree(struct reading *reading)
     read_fattree_shape(reading);
     set(reading, "routing", "topology.routing", "%s", word(reading, "routing", "adaptive"));
     if (reading->machine->topology.routing == ROUTING_STATIC) {
-        note_no_effect(reading, "routing_folder", ": static routes are computed from the destination");
+        note_no_effect(reading, "routing_folder",
+                       ": static routes are computed from the destination");
     }
     double buffer = 8.0 * count(reading, "packet_size", 512);
     copy(reading, "link_bandwidth", "link.bandwidth", 5, "GB/s");
@@ -248,7 +253,8 @@ static void read_node(struct reading *reading)
     copy(reading, "cn_bandwidth", "node.memory_bandwidth", 20, "GB/s");
     copy(reading, "node_copy_queues", "node.copy_queues", 1, "");
     copy(reading, "node_eager_limit", "node.copy_limit", 16000, "B");
-    note_no_effect(reading, "intra_bandwidth", ", as in TraceR: cn_bandwidth is the rate in a node");
+    note_no_effect(reading, "intra_bandwidth",
+                   ", as in TraceR: cn_bandwidth is the rate in a node");
 }
 
 static void read_mpi(struct reading *reading)

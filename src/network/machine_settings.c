@@ -9,14 +9,17 @@
 #define FIELD(name) offsetof(struct machine, name)
 
 // The limits keep a full buffer's worth of the slowest link far from overflowing the clock.
-#define RATE(field, initial) SETTING_QUANTITY, UNIT_BYTES_PER_S, FIELD(field), initial, 125, INFINITY, NULL
+#define RATE(field, initial) \
+    SETTING_QUANTITY, UNIT_BYTES_PER_S, FIELD(field), initial, 125, INFINITY, NULL
 #define TIME(field, initial) SETTING_QUANTITY, UNIT_SECONDS, FIELD(field), initial, 0, 10, NULL
-#define SIZE(field, initial, most) SETTING_QUANTITY, UNIT_BYTES, FIELD(field), initial, 0, most, NULL
+#define SIZE(field, initial, most) \
+    SETTING_QUANTITY, UNIT_BYTES, FIELD(field), initial, 0, most, NULL
 #define BUFFER(field) SIZE(field, "auto", 0x1p26)
 #define FACTOR(field, initial, least, most) \
     SETTING_QUANTITY, UNIT_NONE, FIELD(field), initial, least, most, NULL
 #define COUNT(field, initial, most) SETTING_COUNT, UNIT_NONE, FIELD(field), initial, 1, most, NULL
-#define CHOICE(field, initial, choices) SETTING_CHOICE, UNIT_NONE, FIELD(field), initial, 0, 0, choices
+#define CHOICE(field, initial, choices) \
+    SETTING_CHOICE, UNIT_NONE, FIELD(field), initial, 0, 0, choices
 #define SWITCH(field) SETTING_SWITCH, UNIT_NONE, FIELD(field), "no", 0, 0, NULL
 
 static const struct setting rows[] = {
@@ -54,7 +57,8 @@ static const struct setting rows[] = {
      "Room for each virtual channel; auto is 64KiB, or more if the link needs it to stay full"},
     {"link.global_bandwidth", RATE(link.global.bytes_per_s, "auto"),
      "Rate of links between groups; auto is link.bandwidth"},
-    {"link.global_latency", TIME(link.global.latency_s, "auto"), "Their delay; auto is link.latency"},
+    {"link.global_latency", TIME(link.global.latency_s, "auto"),
+     "Their delay; auto is link.latency"},
     {"link.global_buffer", BUFFER(link.global.buffer_bytes), "Their buffer; auto is link.buffer"},
     {"link.node_bandwidth", RATE(link.node.bytes_per_s, "auto"),
      "Rate of a node's link to its switch; auto is link.bandwidth, and unlimited on a torus"},
@@ -71,17 +75,20 @@ static const struct setting rows[] = {
      "Ranks on a node; auto is as in the trace if it names several hosts, else 1"},
     {"node.order", CHOICE(node.order, "fill", "fill|deal"),
      "Whether ranks fill one node after another, or are dealt over the nodes of a switch"},
-    {"node.speed", FACTOR(node.speed, "1", 1e-3, 1e6), "Computing speed, relative to the traced run"},
+    {"node.speed", FACTOR(node.speed, "1", 1e-3, 1e6),
+     "Computing speed, relative to the traced run"},
     {"node.injection", RATE(node.injection_bytes_per_s, "unlimited"),
      "Most that a node sends, and receives, over all its links"},
-    {"node.message_gap", TIME(node.message_gap_s, "0"), "Time a network card spends on each message"},
+    {"node.message_gap", TIME(node.message_gap_s, "0"),
+     "Time a network card spends on each message"},
     {"node.queues", COUNT(node.queues, "auto", 4096),
      "Send queues, which take turns by packet; auto is one for each rank and torus direction"},
     {"node.scheduler", CHOICE(node.scheduler, "fcfs", "fcfs|round-robin"),
      "Whether a queue sends message after message, or a packet of each in turn"},
     {"node.memory_bandwidth", RATE(node.memory_bytes_per_s, "10GB/s"),
      "Rate of one transfer inside a node"},
-    {"node.memory_latency", TIME(node.memory_latency_s, "100ns"), "Delay of a transfer inside a node"},
+    {"node.memory_latency", TIME(node.memory_latency_s, "100ns"),
+     "Delay of a transfer inside a node"},
     {"node.copy_queues", COUNT(node.copy_queues, "auto", 4096),
      "Transfers that a node copies at once; auto is one for each rank"},
     {"node.copy_limit", SIZE(node.copy_limit_bytes, "0", 0x1p44),

@@ -49,7 +49,8 @@ static wattif_status read_list(struct reading *reading, const struct setting *se
     if (status == WATTIF_OK && reading->event.type != YAML_SEQUENCE_END_EVENT) {
         return error_set(err, WATTIF_EINPUT, "%s takes a list of numbers", setting->key);
     }
-    return status == WATTIF_OK ? setting_parse(setting, reading->machine, joined.text, err) : status;
+    return status == WATTIF_OK ? setting_parse(setting, reading->machine, joined.text, err)
+                               : status;
 }
 
 static wattif_status read_value(struct reading *reading, const char *key, size_t key_line,
@@ -63,8 +64,8 @@ static wattif_status read_value(struct reading *reading, const char *key, size_t
     }
     size_t *given_on = &reading->given_on[setting - machine_settings.rows];
     if (*given_on) {
-        return error_set(err, WATTIF_EINPUT, "%s is already set on line %zu; keep one", setting->key,
-                         *given_on);
+        return error_set(err, WATTIF_EINPUT, "%s is already set on line %zu; keep one",
+                         setting->key, *given_on);
     }
     *given_on = key_line;
     if (reading->event.type == YAML_SEQUENCE_START_EVENT && setting->type == SETTING_LIST) {

@@ -5,7 +5,8 @@
 bool network_open(struct network *network)
 {
     size_t nodes = network->fabric->topology.nodes;
-    network->copy_queues = MIN(count_or(network->node->copy_queues, network->cores), network->cores);
+    network->copy_queues =
+        MIN(count_or(network->node->copy_queues, network->cores), network->cores);
     network->copy_free_at = calloc(nodes * network->copy_queues, sizeof(ps_t));
     network->card_free_at = calloc(nodes, sizeof(ps_t));
     return network->copy_free_at && network->card_free_at && network->model->open(network);

@@ -21,7 +21,8 @@ static bool open_model(struct network *network)
     }
     struct fabric *fabric = network->fabric;
     const struct topology *topology = &fabric->topology;
-    *state = (struct packet_state){.network = network, .fabric = fabric, .calendar = network->calendar};
+    *state =
+        (struct packet_state){.network = network, .fabric = fabric, .calendar = network->calendar};
     while (1U << state->channel_bits < topology->virtual_channels) {
         state->channel_bits++;
     }
@@ -38,7 +39,8 @@ static bool open_model(struct network *network)
         state->channels[i] = (struct channel){
             .credit_at = PS_NEVER,
             .room = fabric->classes[kind].buffer_packets,
-            .place = kind == LINK_FROM_NODE ? fabric_place_of_node(fabric, node) : port / topology->radix,
+            .place = kind == LINK_FROM_NODE ? fabric_place_of_node(fabric, node)
+                                            : port / topology->radix,
             .kind = kind,
         };
     }
@@ -64,11 +66,13 @@ static inline void return_credit(struct packet_state *state, uint32_t index, ps_
 
 // A node takes all it is sent, so the last hop needs neither credits nor an event for each packet:
 // the packet moves on once those ahead of it fit in the port's buffer.
-static inline void eject(struct packet_state *state, struct packet packet, uint32_t came_by, ps_t now)
+static inline void eject(struct packet_state *state, struct packet packet, uint32_t came_by,
+                         ps_t now)
 {
     const struct fabric *fabric = state->fabric;
     const struct link_class *class = &fabric->classes[LINK_TO_NODE];
-    struct port *port = &fabric->ports[packet.heading.to_switch * fabric->topology.radix + packet.slot];
+    struct port *port =
+        &fabric->ports[packet.heading.to_switch * fabric->topology.radix + packet.slot];
     ps_t duration = 0;
     ps_t start = port_enqueue(fabric, port, packet.bytes, now, &duration);
     ps_t has_room_at = start - (class->buffer_packets - 1) * class->full_packet_ps;
@@ -96,7 +100,8 @@ static inline void on_packet(struct packet_state *state, const struct event *eve
     }
     const struct topology *topology = &state->fabric->topology;
     uint32_t first = id * topology->radix << state->channel_bits;
-    struct router router = {id, state->channel_bits, now, &state->channels[first], &state->randoms[id]};
+    struct router router = {id, state->channel_bits, now, &state->channels[first],
+                            &state->randoms[id]};
     struct heading heading = packet.heading;
     struct hop hop = topology->ops->route(topology, &router, &heading, packet.slot);
     packet.heading = heading;

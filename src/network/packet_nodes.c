@@ -62,9 +62,10 @@ void injector_run(struct packet_state *state, uint32_t port_index, ps_t now)
     bool sleeps = injector->lanes && packet_ps > 1 && idle_at - now > 2 * packet_ps;
     channel->waiting[0] = injector->lanes && !sleeps;
     if (sleeps) {
-        calendar_push(state->calendar, (struct event){.time = idle_at,
-                                                      .place = channel->place,
-                                                      .key = event_key(EVENT_PORT_IDLE, port_index)});
+        calendar_push(state->calendar,
+                      (struct event){.time = idle_at,
+                                     .place = channel->place,
+                                     .key = event_key(EVENT_PORT_IDLE, port_index)});
     } else if (injector->lanes) {
         channel_await(state, index);
     }

@@ -28,9 +28,10 @@ static wattif_status check_keys(const struct machine_topology *given, wattif_err
         const char *key = setting->key + strlen(section);
         const char *own_keys = topologies[given->kind]->keys;
         if (!has_word("kind routing nodes nodes_per_switch", key) && !has_word(own_keys, key)) {
-            return error_set(err, WATTIF_EINPUT,
-                             "%s does not apply to this kind of topology, whose own settings are: %s",
-                             setting->key, own_keys);
+            return error_set(
+                err, WATTIF_EINPUT,
+                "%s does not apply to this kind of topology, whose own settings are: %s",
+                setting->key, own_keys);
         }
     }
     return WATTIF_OK;
@@ -41,9 +42,10 @@ wattif_status topology_set_size(struct topology *topology, double node_switches,
 {
     double nodes = node_switches * topology->nodes_per_switch;
     if (nodes > TOPOLOGY_MOST_NODES || switches * radix > TOPOLOGY_MOST_PORTS) {
-        return error_set(err, WATTIF_EINPUT,
-                         "the network would have %.0f nodes and %.0f ports; the limits are %d and %d",
-                         nodes, switches * radix, TOPOLOGY_MOST_NODES, TOPOLOGY_MOST_PORTS);
+        return error_set(
+            err, WATTIF_EINPUT,
+            "the network would have %.0f nodes and %.0f ports; the limits are %d and %d", nodes,
+            switches * radix, TOPOLOGY_MOST_NODES, TOPOLOGY_MOST_PORTS);
     }
     topology->node_switches = (uint32_t)node_switches;
     topology->switches = (uint32_t)switches;
@@ -92,8 +94,9 @@ wattif_status topology_build(const struct machine_topology *given, uint32_t need
         .least_buffer_packets = 1,
     };
     if (out->routing == ROUTING_PROGRESSIVE && given->kind != TOPOLOGY_DRAGONFLY) {
-        return error_set(err, WATTIF_EINPUT,
-                         "topology.routing: only a dragonfly has progressive routing; use adaptive");
+        return error_set(
+            err, WATTIF_EINPUT,
+            "topology.routing: only a dragonfly has progressive routing; use adaptive");
     }
     wattif_status status = check_keys(given, err);
     if (status == WATTIF_OK) {

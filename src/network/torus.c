@@ -41,9 +41,9 @@ static struct count_list choose_dims(uint32_t switches)
 static wattif_status build(const struct machine_topology *given, struct topology *topology,
                            wattif_error *err)
 {
-    struct count_list dims = given->dims.count
-                                 ? given->dims
-                                 : choose_dims(CEIL_DIV(topology->nodes, topology->nodes_per_switch));
+    struct count_list dims =
+        given->dims.count ? given->dims
+                          : choose_dims(CEIL_DIV(topology->nodes, topology->nodes_per_switch));
     if (dims.count > MOST_DIMS) {
         return error_set(err, WATTIF_EINPUT, "topology.dims: a torus has at most %d dimensions",
                          MOST_DIMS);
@@ -86,7 +86,8 @@ static struct wire wire(const struct topology *topology, uint32_t id, uint32_t p
     uint32_t length = torus->lengths[way / 2];
     uint32_t from = torus->coordinates[id * torus->dims + way / 2];
     uint32_t to = (from + (way % 2 ? length - 1 : 1)) % length;
-    return (struct wire){length > 1 ? LINK_LOCAL : LINK_NONE, id + (to - from) * torus->strides[way / 2]};
+    return (struct wire){length > 1 ? LINK_LOCAL : LINK_NONE,
+                         id + (to - from) * torus->strides[way / 2]};
 }
 
 // A tie goes the way that does not wrap.

@@ -7,5 +7,7 @@ wattif_room(replay USES base workload network SOURCES
   ranks.c
   replay.c
   stuck.c
+  traffic.c
   transfers.c
+  what_if.c
 )

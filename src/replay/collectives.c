@@ -26,20 +26,23 @@ static void post_round(struct engine *engine, struct running_collective *running
     handle last = 0;
     for (uint32_t i = 0; i < round->receive_count + round->send_count; i++) {
         bool is_send = i >= round->receive_count;
-        struct round_message message = is_send ? round->sends[i - round->receive_count] : round->receives[i];
+        struct round_message message =
+            is_send ? round->sends[i - round->receive_count] : round->receives[i];
         uint32_t peer = first_rank + (members ? members[message.peer] : message.peer);
         struct envelope envelope = {is_send ? running->rank : peer, is_send ? peer : running->rank,
                                     running->context, running->part.instance};
-        handle request = transfer_post(engine, &running->clock, is_send ? HANDLE_SEND : HANDLE_RECEIVE,
-                                       &envelope, message.bytes, round->pace, flags);
+        handle request =
+            transfer_post(engine, &running->clock, is_send ? HANDLE_SEND : HANDLE_RECEIVE,
+                          &envelope, message.bytes, round->pace, flags);
         if (!request) {
             return;
         }
         *(last ? &engine_end(engine, last)->next_in_round : &running->requests) = request;
         last = request;
     }
-    running->round_tail = ps_round((double)round->reduced_bytes * engine->costs.reduce_ps_per_byte) +
-                          round->overheads * engine->costs.overhead;
+    running->round_tail =
+        ps_round((double)round->reduced_bytes * engine->costs.reduce_ps_per_byte) +
+        round->overheads * engine->costs.overhead;
 }
 
 static void advance(struct engine *engine, uint32_t index)

@@ -41,7 +41,8 @@ struct start_costs costs_of_send(const struct mpi_costs *costs, const struct pos
     case PACE_TREE_DOWN:
         return (struct start_costs){c + TRACER_GAP_PS, 0, 0, true};
     case PACE_TREE_UP:
-        return (struct start_costs){c, TRACER_GAP_PS + (send->bytes > TRACER_CONTROL_BYTES ? n : 0), 0, true};
+        return (struct start_costs){c, TRACER_GAP_PS + (send->bytes > TRACER_CONTROL_BYTES ? n : 0),
+                                    0, true};
     case PACE_STEP:
         return (struct start_costs){0, is_eager ? n + c : 0, n, false};
     case PACE_BATCH:

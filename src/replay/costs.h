@@ -28,9 +28,9 @@ struct posting {
 };
 
 struct start_costs {
-    ps_t busy;  // until the poster can go on
-    ps_t ready; // until eager data leaves, or until this end can act on the handshake
-    ps_t react; // from acting on the handshake until the answer, or the data, leaves
+    ps_t busy;              // until the poster can go on
+    ps_t ready;             // until eager data leaves, or until this end can act on the handshake
+    ps_t react;             // from acting on the handshake until the answer, or the data, leaves
     bool completes_at_once; // a send that need not wait for its data to leave
 };
 

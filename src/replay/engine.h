@@ -56,8 +56,8 @@ struct transfer {
     uint32_t next_same; // a ring of the unpaired transfers with this envelope
     uint32_t context;
     uint32_t tag;
-    uint8_t holders;    // ends not yet finished, and parcels or events under way
-    uint8_t first_end;  // the one that made it
+    uint8_t holders;             // ends not yet finished, and parcels or events under way
+    uint8_t first_end;           // the one that made it
     struct transfer_end ends[2]; // HANDLE_SEND and HANDLE_RECEIVE
 };
 
@@ -154,11 +154,13 @@ static inline uint32_t context_of(uint32_t communicator, bool is_collective)
 }
 
 // matching.c: the transfer that this end belongs to; POOL_NONE when memory runs out.
-uint32_t matching_pair(struct engine *engine, const struct envelope *envelope, enum handle_kind end);
+uint32_t matching_pair(struct engine *engine, const struct envelope *envelope,
+                       enum handle_kind end);
 
 // transfers.c: these move the poster's clock on. `flags` are an op's.
 handle transfer_post(struct engine *engine, ps_t *clock, enum handle_kind end,
-                     const struct envelope *envelope, uint64_t bytes, enum pace pace, unsigned flags);
+                     const struct envelope *envelope, uint64_t bytes, enum pace pace,
+                     unsigned flags);
 // Ends the request, or returns false and has `waiter` resumed when it can be tried again.
 bool transfer_wait(struct engine *engine, ps_t *clock, handle request, handle waiter);
 void transfer_forget(struct engine *engine, handle request);

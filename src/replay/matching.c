@@ -20,7 +20,8 @@ static struct envelope envelope_of(const struct transfer *transfer)
 static bool enlarge(struct engine *engine)
 {
     struct matching old = engine->matching;
-    struct matching larger = {.chain_count = MAX(old.chain_count * 4, 1024), .envelopes = old.envelopes};
+    struct matching larger = {.chain_count = MAX(old.chain_count * 4, 1024),
+                              .envelopes = old.envelopes};
     larger.chains = calloc(larger.chain_count, sizeof *larger.chains);
     if (!larger.chains) {
         return false;

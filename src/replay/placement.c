@@ -67,7 +67,8 @@ wattif_status placement_make(const struct replay_request *request, struct fabric
         }
         position = deals ? position : CEIL_DIV(position, per_node) * per_node;
         for (uint32_t rank = 0; rank < job->ranks; rank++, position++) {
-            seats[rank] = (struct seat){(uint32_t)(position / per_node), (uint32_t)(position % per_node)};
+            seats[rank] =
+                (struct seat){(uint32_t)(position / per_node), (uint32_t)(position % per_node)};
         }
     }
     uint32_t needed = (uint32_t)CEIL_DIV(position, per_node);

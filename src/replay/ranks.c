@@ -24,7 +24,8 @@ static void make_progress(struct engine *engine, handle subject, ps_t time)
 void rank_progress(struct engine *engine, uint32_t index, handle subject)
 {
     struct rank *rank = &engine->ranks[index];
-    if (engine->now <= rank->computing_from || engine->machine->mpi.progress == PROGRESS_BACKGROUND) {
+    if (engine->now <= rank->computing_from ||
+        engine->machine->mpi.progress == PROGRESS_BACKGROUND) {
         make_progress(engine, subject, engine->now);
         return;
     }
@@ -123,7 +124,8 @@ void rank_run(struct engine *engine, uint32_t index)
         return;
     }
     for (int done = 0; done < MOST_OPS_AHEAD; done++) {
-        struct op op = job->workload->ops->next(job->workload, index - job->first_rank, &rank->position);
+        struct op op =
+            job->workload->ops->next(job->workload, index - job->first_rank, &rank->position);
         engine->operations_done++;
         if (!perform(engine, index, &op)) {
             return;

@@ -146,7 +146,8 @@ static wattif_status check_end(const struct engine *engine, wattif_error *err)
 }
 
 // `stamps` has an entry for each node, and none is yet `number` + 1.
-static struct job_result result_of_job(const struct engine *engine, uint32_t number, uint32_t *stamps)
+static struct job_result result_of_job(const struct engine *engine, uint32_t number,
+                                       uint32_t *stamps)
 {
     const struct job *job = &engine->jobs[number];
     struct job_result result = {

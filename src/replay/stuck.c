@@ -45,7 +45,8 @@ wattif_status stuck_report(const struct engine *engine, wattif_error *err)
     for (uint32_t i = 0; i < engine->rank_count; i++) {
         if (!engine->ranks[i].has_ended) {
             handle request = blocking_request(engine, &engine->ranks[i]);
-            uint64_t bytes = handle_kind(request) == HANDLE_SEND ? engine_end(engine, request)->bytes : 0;
+            uint64_t bytes =
+                handle_kind(request) == HANDLE_SEND ? engine_end(engine, request)->bytes : 0;
             largest_send = MAX(largest_send, bytes);
             stuck++;
         }

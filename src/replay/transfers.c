@@ -61,8 +61,8 @@ void transfer_act(struct engine *engine, handle request, ps_t time)
     struct transfer_end *end = engine_end(engine, request);
     struct posting posting = posting_of(end);
     bool is_send = handle_kind(request) == HANDLE_SEND;
-    struct start_costs costs =
-        is_send ? costs_of_send(&engine->costs, &posting) : costs_of_receive(&engine->costs, &posting);
+    struct start_costs costs = is_send ? costs_of_send(&engine->costs, &posting)
+                                       : costs_of_receive(&engine->costs, &posting);
     end->has_acted = true;
     dispatch(engine, handle_index(request), is_send ? PURPOSE_DATA : PURPOSE_ANSWER,
              MAX(time, end->ready_at) + costs.react);
@@ -128,7 +128,8 @@ static ps_t start_receive(struct engine *engine, uint32_t index, ps_t now)
 }
 
 handle transfer_post(struct engine *engine, ps_t *clock, enum handle_kind kind,
-                     const struct envelope *envelope, uint64_t bytes, enum pace pace, unsigned flags)
+                     const struct envelope *envelope, uint64_t bytes, enum pace pace,
+                     unsigned flags)
 {
     uint32_t index = matching_pair(engine, envelope, kind);
     if (!index) {

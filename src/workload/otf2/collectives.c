@@ -156,7 +156,8 @@ static bool list_across(const struct record *record, uint32_t remote_size,
 }
 
 // The address of an instance, or 0 when memory runs out.
-static uint64_t find_instance(struct collective_store *store, struct ledger *ledger, uint64_t number)
+static uint64_t find_instance(struct collective_store *store, struct ledger *ledger,
+                              uint64_t number)
 {
     unsigned chunk = 63 - (unsigned)__builtin_clzll(number + 1);
     while (ledger->chunks.count <= chunk) {
@@ -197,7 +198,8 @@ static wattif_status join(struct collective_store *store, uint64_t address, uint
     if (instance.joined == 0) {
         instance = (struct instance){(uint32_t)number, call->root, 0, call->kind, 0, 0};
         if (has_offsets(call->kind) || is_guessed) {
-            instance.vectors = spill_allocate(store->spill, (call->size + 1) * 3 * sizeof(uint64_t));
+            instance.vectors =
+                spill_allocate(store->spill, (call->size + 1) * 3 * sizeof(uint64_t));
         }
         store->estimated += is_guessed;
     } else if (instance.kind != call->kind || instance.root != call->root) {
@@ -250,15 +252,17 @@ wattif_status collective_store_add(struct collective_store *store, uint32_t rank
         &store->definitions->communicators.items[op->collective.communicator];
     const struct group *peers = communicator_peers(communicator, rank);
     bool is_across = communicator->remote != NULL;
-    const struct group *own = is_across && peers == communicator->local ? communicator->remote
-                                                                        : communicator->local;
+    const struct group *own =
+        is_across && peers == communicator->local ? communicator->remote : communicator->local;
     uint32_t member = group_position(own, rank);
     if (member == NO_RANK || peers->size == 0 || names_strangers(sizes, peers->size)) {
-        return error_set(err, WATTIF_EINPUT, "it has a collective with a rank outside its communicator");
+        return error_set(err, WATTIF_EINPUT,
+                         "it has a collective with a rank outside its communicator");
     }
     if (record->operation >= COUNT_OF(kinds) ||
         MAX(record->bytes, record->received) > WORKLOAD_MOST_BYTES) {
-        return error_set(err, WATTIF_EINPUT, "it has a collective of an unknown kind or over 16 TiB");
+        return error_set(err, WATTIF_EINPUT,
+                         "it has a collective of an unknown kind or over 16 TiB");
     }
     if (!is_across && own->size == 1) {
         op->kind = OP_NOTHING;
@@ -290,7 +294,8 @@ static bool load_list(const struct collective_store *store, uint64_t address,
 {
     struct list_header header;
     spill_read(store->spill, address, &header, sizeof header);
-    if (!ARRAY_RESERVE(out->sends, header.sends) || !ARRAY_RESERVE(out->receives, header.receives)) {
+    if (!ARRAY_RESERVE(out->sends, header.sends) ||
+        !ARRAY_RESERVE(out->receives, header.receives)) {
         return false;
     }
     size_t send_bytes = header.sends * sizeof(struct round_message);

@@ -23,10 +23,10 @@ struct location {
 
 struct group {
     uint32_t size;
-    bool is_self;        // each rank alone; it lists no members
-    bool names_world;    // peers in records are world ranks already
-    uint32_t *members;   // world ranks
-    uint64_t *by_rank;   // (world rank << 32 | position), sorted
+    bool is_self;      // each rank alone; it lists no members
+    bool names_world;  // peers in records are world ranks already
+    uint32_t *members; // world ranks
+    uint64_t *by_rank; // (world rank << 32 | position), sorted
 };
 
 struct communicator {

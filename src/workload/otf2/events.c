@@ -233,7 +233,8 @@ static OTF2_CallbackCode on_parameter(EVENT, OTF2_ParameterRef parameter, uint64
     uint32_t peer = 0;
     if ((is_to || parameter == definitions->bytes_from) && attributes &&
         OTF2_AttributeList_GetUint32(attributes, definitions->peer, &peer) == OTF2_SUCCESS) {
-        emit_in_call(thread, message(is_to ? RECORD_BYTES_TO : RECORD_BYTES_FROM, peer, 0, 0, bytes, 0));
+        emit_in_call(thread,
+                     message(is_to ? RECORD_BYTES_TO : RECORD_BYTES_FROM, peer, 0, 0, bytes, 0));
     }
     return OTF2_CALLBACK_SUCCESS;
 }

@@ -148,8 +148,9 @@ wattif_status raw_definitions_read(OTF2_Reader *reader, struct raw_definitions *
         return error_no_memory(err);
     }
     OTF2_GlobalDefReader *file = OTF2_Reader_GetGlobalDefReader(reader);
-    OTF2_ErrorCode code = file ? OTF2_Reader_RegisterGlobalDefCallbacks(reader, file, callbacks, out)
-                               : OTF2_ERROR_ENOENT;
+    OTF2_ErrorCode code = file
+                              ? OTF2_Reader_RegisterGlobalDefCallbacks(reader, file, callbacks, out)
+                              : OTF2_ERROR_ENOENT;
     OTF2_GlobalDefReaderCallbacks_Delete(callbacks);
     uint64_t expected = 0;
     uint64_t count = 0;

@@ -41,8 +41,9 @@ static bool prepare(struct reader *reader, bool keeps_ops)
     bool is_ours = text_starts_with(creator, DIALECT_CREATOR " ");
     bool is_scorep = text_starts_with(creator, "Score-P");
     reader->is_eztrace = trace->definitions.has_eztrace_regions;
-    reader->summary.producer =
-        label_format("%s", reader->is_eztrace ? "EZTrace" : *creator ? creator : "unknown");
+    reader->summary.producer = label_format("%s", reader->is_eztrace ? "EZTrace"
+                                                  : *creator         ? creator
+                                                                     : "unknown");
     trace->collectives.sizes_are_blocks = reader->is_eztrace;
     trace->collectives.lists_peer_sizes = is_ours;
 
@@ -165,7 +166,8 @@ static void note_doubts(struct reader *reader, struct notes *notes)
                   name, 100 * paused_s / (total_s + paused_s));
     }
     if (trace->collectives.estimated > 0) {
-        notes_add(notes, "%s: MPI_Alltoallv has only totals, so its traffic per pair is an estimate",
+        notes_add(notes,
+                  "%s: MPI_Alltoallv has only totals, so its traffic per pair is an estimate",
                   name);
     }
     if (*reader->archive.unseen.text) {

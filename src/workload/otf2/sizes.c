@@ -12,7 +12,8 @@ static uint64_t scan_block(const struct collective_call *call, struct totals tot
 {
     uint64_t sum = totals.sent + totals.received;
     uint64_t block = sum / (call->size + 1);
-    bool counts_own = call->kind == COLLECTIVE_SCAN && totals.received == (call->rank + 1) * block &&
+    bool counts_own = call->kind == COLLECTIVE_SCAN &&
+                      totals.received == (call->rank + 1) * block &&
                       totals.sent == (call->size - call->rank) * block;
     return counts_own ? block : sum / (call->size - 1);
 }
@@ -48,8 +49,8 @@ static uint32_t copies_of_block(const struct collective_call *call, const struct
     bool gathers = call->kind == COLLECTIVE_ALLGATHERV;
     for (uint32_t i = 0; i < call->size; i++) {
         uint64_t copies = gathers ? members[i].sent : members[i].received;
-        bool same_sum =
-            gathers ? members[i].received == members[0].received : members[i].sent == members[0].sent;
+        bool same_sum = gathers ? members[i].received == members[0].received
+                                : members[i].sent == members[0].sent;
         if (copies % call->size != 0 || !same_sum) {
             return call->size - 1;
         }

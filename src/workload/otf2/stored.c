@@ -13,7 +13,8 @@ static struct op next(struct workload *workload, uint32_t rank, uint64_t *positi
     uint64_t index = *position % OPS_READ_AHEAD;
     if (buffer->position != *position - index + 1) {
         buffer->position = *position - index + 1;
-        spill_read(trace->ops, address - index * sizeof(struct op), buffer->ops, sizeof buffer->ops);
+        spill_read(trace->ops, address - index * sizeof(struct op), buffer->ops,
+                   sizeof buffer->ops);
     }
     ++*position;
     return buffer->ops[index];

@@ -28,7 +28,8 @@ static void merge(struct spill *spill, struct stream *streams, size_t count,
     for (;;) {
         struct stream *first = NULL;
         for (struct stream *stream = streams; stream < streams + count; stream++) {
-            if (stream->address < stream->end && (!first || stream->head.ticks < first->head.ticks)) {
+            if (stream->address < stream->end &&
+                (!first || stream->head.ticks < first->head.ticks)) {
                 first = stream;
             }
         }
@@ -50,7 +51,8 @@ static wattif_status read_merged(struct event_reading *reading, struct translato
     size_t used = 0;
     for (size_t i = 0; status == WATTIF_OK && i < count; i++) {
         streams[used].address = spill_allocate(spill, 0);
-        status = events_read(reading, &locations[i], locations[i].is_thread ? keep : NULL, spill, err);
+        status =
+            events_read(reading, &locations[i], locations[i].is_thread ? keep : NULL, spill, err);
         streams[used].end = spill_allocate(spill, 0);
         used += streams[used].end > streams[used].address;
     }

@@ -43,7 +43,8 @@ static void append_time(struct translator *translator, enum op_kind kind, uint64
 {
     double ps_per_tick = PS_PER_S / (double)translator->definitions->ticks_per_second;
     if (ticks > 0) {
-        append(translator, (struct op){.kind = kind, .duration = ps_round((double)ticks * ps_per_tick)});
+        append(translator,
+               (struct op){.kind = kind, .duration = ps_round((double)ticks * ps_per_tick)});
     }
 }
 
@@ -240,7 +241,8 @@ static void start(struct translator *translator, struct thread_state *thread,
 
 static void wait_for(struct translator *translator, struct thread_state *thread, uint32_t index)
 {
-    append(translator, (struct op){.kind = OP_WAIT, .call = thread->call.call, .request = index - 1});
+    append(translator,
+           (struct op){.kind = OP_WAIT, .call = thread->call.call, .request = index - 1});
     POOL_GIVE(translator->requests, index);
     thread->is_modelled = true;
 }
@@ -278,7 +280,8 @@ static void enter(struct translator *translator, struct thread_state *thread,
                    (double)translator->definitions->ticks_per_second;
     if (record->called.class == CALL_INIT) {
         translator->unwritten_compute_ticks = 0;
-    } else if (record->called.class == CALL_POLL && translator->has_just_polled && gap_s < SPIN_GAP_S) {
+    } else if (record->called.class == CALL_POLL && translator->has_just_polled &&
+               gap_s < SPIN_GAP_S) {
         translator->mpi_ticks += translator->unwritten_compute_ticks;
         translator->unwritten_compute_ticks = 0;
     } else {
@@ -336,7 +339,8 @@ static void pass_time(struct translator *translator, struct thread_state *thread
     }
 }
 
-void translator_feed(struct translator *translator, size_t thread_index, const struct record *record)
+void translator_feed(struct translator *translator, size_t thread_index,
+                     const struct record *record)
 {
     if (translator->has_ended || translator->status == WATTIF_ENOMEM) {
         return;

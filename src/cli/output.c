@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Results on stdout: aligned tables, and JSON.
+#include "cli/output.h"
+
+#include <assert.h>
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+
+void table_column(struct table *table, char alignment, const char *heading)
+{
+    size_t columns = strlen(table->alignment);
+    assert(columns + 1 < sizeof table->alignment && columns == table->cells.count);
+    table->alignment[columns] = alignment;
+    table_cell(table, "%s", heading);
+}
+
+void table_cell(struct table *table, const char *format, ...)
+{
+    char *text = NULL;
+    va_list args;
+    va_start(args, format);
+    int length = vasprintf(&text, format, args);
+    va_end(args);
+    text = length < 0 ? NULL : text;
+    if (!ARRAY_PUSH(table->cells, text)) {
+        free(text);
+    }
+}
+
+// In characters, not bytes.
+static int width_of(const char *text)
+{
+    int width = 0;
+    for (; text && *text; text++) {
+        width += (*text & 0xc0) != 0x80;
+    }
+    return width;
+}
+
+void table_print(struct table *table)
+{
+    size_t columns = strlen(table->alignment);
+    int widths[sizeof table->alignment] = {0};
+    for (size_t i = 0; i < table->cells.count; i++) {
+        widths[i % columns] = MAX(widths[i % columns], width_of(table->cells.items[i]));
+    }
+    for (size_t i = 0; i < table->cells.count; i++) {
+        char *text = table->cells.items[i];
+        bool is_last = (i + 1) % columns == 0;
+        bool is_right = table->alignment[i % columns] == 'r';
+        int padding = widths[i % columns] - width_of(text);
+        printf("%*s%s%*s%s", is_right ? padding : 0, "", text ? text : "",
+               is_right || is_last ? 0 : padding, "", is_last ? "\n" : "  ");
+    }
+    table_clear(table);
+}
+
+void table_clear(struct table *table)
+{
+    for (size_t i = 0; i < table->cells.count; i++) {
+        free(table->cells.items[i]);
+    }
+    free(table->cells.items);
+    *table = (struct table){0};
+}
+
+json_t *json_number_or_null(double number)
+{
+    return isfinite(number) ? json_real(number) : json_null();
+}
+
+json_t *json_text(const char *text)
+{
+    json_t *string = json_string(text);
+    char *plain = string ? NULL : strdup(text);
+    if (plain) {
+        for (char *at = plain; *at; at++) {
+            *at = (char)(*at & 0x80 ? '?' : *at);
+        }
+        string = json_string(plain);
+        free(plain);
+    }
+    return string;
+}
+
+json_t *json_notes(const struct notes *notes)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < notes->lines.count; i++) {
+        json_array_append_new(array, json_text(notes->lines.items[i]));
+    }
+    return array;
+}
+
+wattif_status json_print(json_t *value, wattif_error *err)
+{
+    if (!value) {
+        return error_no_memory(err);
+    }
+    json_dumpf(value, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    putchar('\n');
+    json_decref(value);
+    return WATTIF_OK;
+}

@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Printing what a replay predicts.
+#ifndef WATTIF_CLI_PREDICTION_H
+#define WATTIF_CLI_PREDICTION_H
+
+#include "cli/output.h"
+#include "replay/replay.h"
+#include "replay/what_if.h"
+
+struct prediction {
+    const struct what_ifs *table;
+    const struct what_if *what_if;
+    const struct replay_request *request;
+    const struct replay_result *result;
+};
+
+// The machine, the jobs and the busiest links.
+void prediction_print(const struct prediction *prediction);
+
+// Adds a row for each job to a what-if table, and its headings if it is empty.
+// `first_ps` has the jobs' times on the first machine, and is filled in by the first call.
+void prediction_add_rows(const struct prediction *prediction, ps_t *first_ps, struct table *table);
+
+json_t *prediction_as_json(const struct prediction *prediction);
+
+#endif

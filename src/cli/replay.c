@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// wattif replay: predicts workloads on one machine, or on each of a table of what-ifs.
+#include "cli/commands.h"
+#include "cli/prediction.h"
+#include "cli/progress.h"
+#include "replay/traffic.h"
+#include "workload/trace.h"
+
+enum { FLAG_MACHINE, FLAG_SET, FLAG_VARY, FLAG_MODEL, FLAG_SEED, FLAG_JSON, FLAG_SETTINGS };
+
+static const struct flag flags[] = {
+    [FLAG_MACHINE] = {"machine", "FILE|PRESET",
+                      "A YAML file, a CODES .conf or a preset; repeat to compare"},
+    [FLAG_SET] = {"set", "KEY=VALUE", "Change a setting of every machine"},
+    [FLAG_VARY] = {"vary", "KEY=A,B,...", "Replay with each value; repeat for all combinations"},
+    [FLAG_MODEL] = {"model", "packet", "How the network is simulated"},
+    [FLAG_SEED] = {"seed", "N", "Seed of random routing choices (default 1)"},
+    [FLAG_JSON] = {"json", NULL, "Print the results as JSON"},
+    [FLAG_SETTINGS] = {"settings", NULL, "List the settings of a machine, and stop"},
+};
+
+struct study {
+    struct what_ifs table;
+    ARRAY(struct workload *) jobs;
+    struct replay_request request;
+    struct notes notes;
+    struct progress progress;
+    size_t row;
+};
+
+static void print_presets(void)
+{
+    puts("\nPresets, which size themselves to the workload:");
+    for (size_t i = 0; i < machine_preset_count; i++) {
+        printf("  %-10s %s\n", machine_presets[i].name, machine_presets[i].summary);
+    }
+}
+
+static void print_settings(void)
+{
+    for (size_t i = 0; i < machine_settings.count; i++) {
+        const struct setting *setting = &machine_settings.rows[i];
+        printf("%s = %s", setting->key, setting->initial ? setting->initial : "(required)");
+        if (setting->type == SETTING_CHOICE) {
+            printf("  (%s)", setting_choices(setting).text);
+        }
+        printf("\n    %s\n", setting->help);
+    }
+}
+
+static wattif_status read_machines(const struct arguments *arguments, struct study *study,
+                                   wattif_error *err)
+{
+    if (!arguments_value(arguments, FLAG_MACHINE)) {
+        return error_set(
+            err, WATTIF_EINPUT,
+            "replay needs a machine, such as --machine fattree; see 'wattif replay --help'");
+    }
+    wattif_status status = WATTIF_OK;
+    for (size_t flag = FLAG_MACHINE; flag <= FLAG_VARY; flag++) {
+        for (size_t i = 0; status == WATTIF_OK && i < arguments->flags.count; i++) {
+            const char *value = arguments->flags.items[i].value;
+            if (arguments->flags.items[i].index != flag) {
+                continue;
+            }
+            if (flag == FLAG_MACHINE) {
+                status = what_ifs_add_machine(&study->table, value, &study->notes, err);
+            } else if ((status = (flag == FLAG_SET ? what_ifs_set : what_ifs_vary)(&study->table,
+                                                                                   value, err))) {
+                error_prefix(err, "--%s: ", flags[flag].name);
+            }
+        }
+    }
+    return status;
+}
+
+static wattif_status read_engine_flags(const struct arguments *arguments, struct study *study,
+                                       wattif_error *err)
+{
+    const char *model = arguments_value(arguments, FLAG_MODEL);
+    if (model && strcmp(model, packet_model.name) != 0) {
+        return error_set(err, WATTIF_EINPUT, "--model: there is no model '%s'; use packet", model);
+    }
+    study->request.model = &packet_model;
+    static const struct setting seed = {"--seed", SETTING_COUNT, .initial = "1",
+                                        .most = UINT32_MAX};
+    const char *given = arguments_value(arguments, FLAG_SEED);
+    uint32_t value = 0;
+    wattif_status status = setting_parse(&seed, &value, given ? given : seed.initial, err);
+    study->request.seed = value;
+    return status;
+}
+
+static wattif_status read_jobs(const struct arguments *arguments, struct study *study,
+                               wattif_error *err)
+{
+    if (arguments->word_count == 0) {
+        return error_set(err, WATTIF_EINPUT, "replay needs a trace; see 'wattif replay --help'");
+    }
+    if (!ARRAY_RESERVE(study->jobs, arguments->word_count)) {
+        return error_no_memory(err);
+    }
+    struct trace_options options = {.progress = progress_of_reading, .context = &study->progress};
+    wattif_status status = WATTIF_OK;
+    for (size_t i = 0; status == WATTIF_OK && i < arguments->word_count; i++) {
+        status = trace_load(arguments->words[i], &options, &study->jobs.items[study->jobs.count++],
+                            &study->notes, err);
+    }
+    study->request.jobs = study->jobs.items;
+    study->request.job_count = study->jobs.count;
+    return status;
+}
+
+static void show_progress(void *context, ps_t now, double share)
+{
+    struct study *study = context;
+    size_t rows = what_ifs_count(&study->table);
+    progress_show(&study->progress, ((double)study->row + share) / (double)rows,
+                  "replay %zu of %zu, at %s", study->row + 1, rows,
+                  format_seconds(ps_to_seconds(now)).text);
+}
+
+// Says which what-if failed.
+static void blame(const struct study *study, const struct what_if *what_if, wattif_error *err)
+{
+    struct label values = {""};
+    for (size_t i = 0; i < study->table.varied_count; i++) {
+        label_append(&values, "%s %s=%s", i ? "," : " with", study->table.varied[i].setting->key,
+                     what_if->values[i]);
+    }
+    error_prefix(err, "on %s%s: ", what_if->name, values.text);
+}
+
+// Scripts find the first prediction's keys at the top, whether or not there are more.
+static wattif_status print_json(const struct study *study, json_t *predictions, wattif_error *err)
+{
+    json_t *top = json_copy(json_array_get(predictions, 0));
+    if (json_array_size(predictions) > 1) {
+        json_object_set(top, "what_ifs", predictions);
+    }
+    json_object_set_new(top, "warnings", json_notes(&study->notes));
+    return json_print(top, err);
+}
+
+// Nothing is printed until every replay has succeeded.
+static wattif_status predict(struct study *study, bool as_json, wattif_error *err)
+{
+    size_t rows = what_ifs_count(&study->table);
+    struct table table = {0};
+    json_t *predictions = json_array();
+    ps_t *first_ps = calloc(study->jobs.count + 1, sizeof *first_ps);
+    wattif_status status = first_ps && predictions ? WATTIF_OK : error_no_memory(err);
+    struct what_if what_if;
+    struct replay_result result = {0};
+    struct prediction prediction = {&study->table, &what_if, &study->request, &result};
+    for (study->row = 0; status == WATTIF_OK && study->row < rows; study->row++) {
+        what_ifs_get(&study->table, study->row, &what_if);
+        study->request.machine = &what_if.machine;
+        replay_result_clear(&result);
+        if ((status = replay_run(&study->request, &result, err)) != WATTIF_OK) {
+            blame(study, &what_if, err);
+            break;
+        }
+        const char *warning = traffic_warning(&result);
+        if (warning) {
+            notes_add(&study->notes, "on %s, %s", what_if.name, warning);
+        }
+        json_array_append_new(predictions, prediction_as_json(&prediction));
+        prediction_add_rows(&prediction, first_ps, &table);
+    }
+    progress_end(&study->progress);
+    if (status == WATTIF_OK) {
+        say_warnings(&study->notes);
+        if (as_json) {
+            status = print_json(study, predictions, err);
+        } else if (rows > 1) {
+            table_print(&table);
+        } else {
+            prediction_print(&prediction);
+        }
+    }
+    study->request.machine = NULL;
+    replay_result_clear(&result);
+    table_clear(&table);
+    json_decref(predictions);
+    free(first_ps);
+    return status;
+}
+
+static int run(const struct arguments *arguments)
+{
+    if (arguments_value(arguments, FLAG_SETTINGS)) {
+        print_settings();
+        return EXIT_DONE;
+    }
+    struct study study = {.progress = progress_start()};
+    study.request = (struct replay_request){.progress = show_progress, .context = &study};
+    wattif_error err;
+    wattif_status status = read_machines(arguments, &study, &err);
+    if (status == WATTIF_OK) {
+        status = read_engine_flags(arguments, &study, &err);
+    }
+    if (status == WATTIF_OK) {
+        status = read_jobs(arguments, &study, &err);
+    }
+    if (status == WATTIF_OK) {
+        status = predict(&study, arguments_value(arguments, FLAG_JSON) != NULL, &err);
+    }
+    progress_end(&study.progress);
+    for (size_t i = 0; i < study.jobs.count; i++) {
+        workload_destroy(study.jobs.items[i]);
+    }
+    free(study.jobs.items);
+    what_ifs_clear(&study.table);
+    notes_clear(&study.notes);
+    return conclude(status, &err);
+}
+
+const struct command replay_command = {
+    .name = "replay",
+    .summary = "Predict the time of traced programs on another machine",
+    .usage = "WORKLOAD... --machine FILE|PRESET [OPTION...]",
+    .example = "wattif replay melt --machine fattree --vary link.bandwidth=1Gbit/s,100Gbit/s",
+    .flags = flags,
+    .flag_count = COUNT_OF(flags),
+    .run = run,
+    .more_help = print_presets,
+};

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// What a finished replay says of the links.
+#include "replay/traffic.h"
+
+double traffic_utilisation(const struct replay_result *result, uint32_t port)
+{
+    // A send that nobody waits for can outlast the jobs.
+    const struct port *link = &result->fabric.ports[port];
+    return link->busy_ps > 0 ? (double)link->busy_ps / (double)MAX(result->end_ps, link->busy_ps)
+                             : 0;
+}
+
+size_t traffic_busiest(const struct replay_result *result, uint32_t *ports, size_t most)
+{
+    const struct fabric *fabric = &result->fabric;
+    size_t count = 0;
+    for (uint32_t port = 0; port < fabric->port_count; port++) {
+        ps_t busy = fabric->ports[port].busy_ps;
+        if (busy == 0 || fabric->classes[fabric->ports[port].kind].ps_per_byte == 0) {
+            continue;
+        }
+        size_t at = count;
+        count += count < most;
+        for (; at > 0 && fabric->ports[ports[at - 1]].busy_ps < busy; at--) {
+            if (at < most) {
+                ports[at] = ports[at - 1];
+            }
+        }
+        if (at < most) {
+            ports[at] = port;
+        }
+    }
+    return count;
+}
+
+const char *traffic_warning(const struct replay_result *result)
+{
+    bool is_used[LINK_KINDS] = {false};
+    bool exists[LINK_KINDS] = {false};
+    for (uint32_t i = 0; i < result->fabric.port_count; i++) {
+        const struct port *port = &result->fabric.ports[i];
+        exists[port->kind] = true;
+        is_used[port->kind] |= port->busy_ps > 0;
+    }
+    const struct topology *topology = &result->fabric.topology;
+    if (!is_used[LINK_FROM_NODE]) {
+        return "no traffic leaves a node, so the network plays no part; lower node.ranks to "
+               "spread the ranks";
+    }
+    if (!is_used[LINK_LOCAL] && !is_used[LINK_GLOBAL]) {
+        return "no traffic leaves a switch, so only the nodes' own links matter; lower "
+               "topology.nodes_per_switch to try the topology";
+    }
+    bool has_groups = exists[LINK_GLOBAL] || topology->ops == &dragonfly_topology;
+    if (has_groups && !is_used[LINK_GLOBAL]) {
+        return "no traffic leaves a group, so links between groups play no part; lower "
+               "topology.group_size to try them";
+    }
+    return NULL;
+}

@@ -1,0 +1,17 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// What a finished replay says of the links.
+#ifndef WATTIF_REPLAY_TRAFFIC_H
+#define WATTIF_REPLAY_TRAFFIC_H
+
+#include "replay/replay.h"
+
+// The share of the run for which a port's link was sending.
+double traffic_utilisation(const struct replay_result *result, uint32_t port);
+
+// Fills `ports` with up to `most` of the busiest that carried anything. Returns how many.
+size_t traffic_busiest(const struct replay_result *result, uint32_t *ports, size_t most);
+
+// A sentence if the traffic left part of the network untried; else NULL.
+const char *traffic_warning(const struct replay_result *result);
+
+#endif
