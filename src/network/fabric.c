@@ -131,9 +131,8 @@ wattif_status fabric_build(const struct machine *machine, uint32_t needed_nodes,
     bool cuts_through = machine->link.switching == SWITCHING_CUT_THROUGH && isfinite(fastest);
     out->cut_through_ps_per_byte = cuts_through ? fastest : 0;
 
-    // With no limit on injection, a node that is part of its switch feeds all its links at once.
     bool is_direct = topology_is_direct(topology);
-    bool feeds_all = is_direct && out->classes[LINK_FROM_NODE].ps_per_byte == 0;
+    bool feeds_all = is_direct && machine->conventions.injection_per_link;
     out->node_ports = feeds_all ? topology->radix - topology->nodes_per_switch : 1;
     out->places = topology->switches + (is_direct ? 0 : topology->nodes);
     out->first_node_port = topology->switches * topology->radix;

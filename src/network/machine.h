@@ -87,6 +87,7 @@ struct machine_conventions {
     bool full_empty_packets;
     bool latency_blocks_link;
     bool latency_per_switch;
+    bool injection_per_link;
     bool free_ejection;
     bool eager_costs;
 };

@@ -133,6 +133,7 @@ static void read_torus(struct reading *reading)
         note_no_effect(reading, "routing", " on a CODES torus; --set topology.routing changes it");
     }
     machine->conventions.full_packets = true;
+    machine->conventions.injection_per_link = true;
     machine->conventions.latency_blocks_link = true;
 }
 

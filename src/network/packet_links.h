@@ -25,9 +25,11 @@ struct packet {
 _Static_assert(sizeof(struct packet) == sizeof(struct event) - offsetof(struct event, serial),
                "a packet fills an event");
 
+#define FROM_INJECTOR 0x80000000U
+
 struct waiting_packet {
     uint32_t next;
-    uint32_t came_by; // a channel
+    uint32_t came_by; // a channel, or FROM_INJECTOR and an injector
     struct packet packet;
 };
 
@@ -37,9 +39,16 @@ struct lane {
     uint32_t parcels;
 };
 
-// A node's port serves the lanes that have parcels in turn.
+// Serves the lanes that have parcels in turn. A node has one, or if it is part of its switch, one
+// for each direction.
 struct injector {
     uint32_t lanes;
+    uint32_t port;
+    uint32_t place;
+    bool is_busy; // an event will run it
+    bool ends_parcel;
+    ps_t ready_at;
+    struct packet packet; // the one cut last
 };
 
 struct packet_state {
@@ -52,17 +61,17 @@ struct packet_state {
     POOL(struct waiting_packet) waiting;
 
     uint32_t queues;     // of a node
-    uint32_t directions; // lanes of a queue
+    uint32_t directions; // injectors of a node
     struct {
         struct lane *items;
     } lanes;
-    struct injector *injectors; // for each node's port
+    struct injector *injectors;
 };
 
 // In packet_nodes.c.
 bool injectors_open(struct packet_state *state);
 void injector_take(struct network *network, uint32_t parcel, ps_t now);
-void injector_run(struct packet_state *state, uint32_t port, ps_t now);
+void injector_run(struct packet_state *state, uint32_t index, ps_t now);
 
 // Counts the credit left on a channel, if it has arrived by `now`.
 static inline void channel_collect(struct channel *channel, ps_t now)
@@ -128,6 +137,62 @@ static inline ps_t channel_send(struct packet_state *state, uint32_t index, stru
     calendar_push(state->calendar, event);
     state->channels[index].room--;
     return start;
+}
+
+// Counts a packet into the channel's load, and says whether it may move on.
+static inline bool channel_admits(struct channel *channel, bool enters_ring, ps_t now)
+{
+    channel_collect(channel, now);
+    channel->load++;
+    return channel->room > enters_ring;
+}
+
+static inline void channel_hold(struct packet_state *state, uint32_t index, bool enters_ring,
+                                struct packet packet, uint32_t came_by)
+{
+    uint32_t waiter = POOL_TAKE(state->waiting);
+    if (!waiter) {
+        state->calendar->out_of_memory = true;
+        return;
+    }
+    state->waiting.items[waiter] = (struct waiting_packet){.came_by = came_by, .packet = packet};
+    QUEUE_APPEND(state->waiting, state->channels[index].waiting[enters_ring], waiter);
+    channel_await(state, index);
+}
+
+// The channel that a packet leaves switch `id` by.
+static inline uint32_t switch_route(struct packet_state *state, uint32_t id, ps_t now,
+                                    struct packet *packet, bool *enters_ring)
+{
+    const struct topology *topology = &state->fabric->topology;
+    uint32_t first = id * topology->radix << state->channel_bits;
+    struct router router = {id, state->channel_bits, now, &state->channels[first],
+                            &state->randoms[id]};
+    struct heading heading = packet->heading;
+    struct hop hop = topology->ops->route(topology, &router, &heading, packet->slot);
+    packet->heading = heading;
+    *enters_ring = hop.enters_ring;
+    return first + (hop.port << state->channel_bits) + hop.virtual_channel;
+}
+
+// A node takes all it is sent, so the last hop needs neither credits nor an event for each packet.
+// Returns when the packet moves on: once those ahead of it fit in the port's buffer.
+static inline ps_t switch_eject(struct packet_state *state, struct packet packet, ps_t now)
+{
+    const struct fabric *fabric = state->fabric;
+    const struct link_class *class = &fabric->classes[LINK_TO_NODE];
+    struct port *port =
+        &fabric->ports[packet.heading.to_switch * fabric->topology.radix + packet.slot];
+    ps_t duration = 0;
+    ps_t start = port_enqueue(fabric, port, packet.bytes, now, &duration);
+    ps_t tail_at = MAX(start + duration, now + head_start(fabric, packet.bytes));
+    struct parcel *parcel = &state->network->parcels.items[packet.parcel];
+    parcel->delivered_at = MAX(parcel->delivered_at, tail_at + class->latency_ps);
+    parcel->undelivered -= packet.bytes;
+    if (parcel->undelivered == 0) {
+        network_deliver(state->network, packet.parcel, parcel->delivered_at);
+    }
+    return MAX(now, start - (class->buffer_packets - 1) * class->full_packet_ps);
 }
 
 #endif

@@ -64,65 +64,24 @@ static inline void return_credit(struct packet_state *state, uint32_t index, ps_
     }
 }
 
-// A node takes all it is sent, so the last hop needs neither credits nor an event for each packet:
-// the packet moves on once those ahead of it fit in the port's buffer.
-static inline void eject(struct packet_state *state, struct packet packet, uint32_t came_by,
-                         ps_t now)
-{
-    const struct fabric *fabric = state->fabric;
-    const struct link_class *class = &fabric->classes[LINK_TO_NODE];
-    struct port *port =
-        &fabric->ports[packet.heading.to_switch * fabric->topology.radix + packet.slot];
-    ps_t duration = 0;
-    ps_t start = port_enqueue(fabric, port, packet.bytes, now, &duration);
-    ps_t has_room_at = start - (class->buffer_packets - 1) * class->full_packet_ps;
-    return_credit(state, came_by, MAX(now, has_room_at));
-
-    ps_t tail_at = MAX(start + duration, now + head_start(fabric, packet.bytes));
-    struct parcel *parcel = &state->network->parcels.items[packet.parcel];
-    parcel->delivered_at = MAX(parcel->delivered_at, tail_at + class->latency_ps);
-    parcel->undelivered -= packet.bytes;
-    if (parcel->undelivered == 0) {
-        network_deliver(state->network, packet.parcel, parcel->delivered_at);
-    }
-}
-
 static inline void on_packet(struct packet_state *state, const struct event *event)
 {
     struct packet packet;
     memcpy(&packet, (const char *)event + offsetof(struct event, serial), sizeof packet);
     uint32_t came_by = event_subject(event);
-    uint32_t id = event->place;
     ps_t now = event->time;
-    if (packet.heading.to_switch == id) {
-        eject(state, packet, came_by, now);
+    if (packet.heading.to_switch == event->place) {
+        return_credit(state, came_by, switch_eject(state, packet, now));
         return;
     }
-    const struct topology *topology = &state->fabric->topology;
-    uint32_t first = id * topology->radix << state->channel_bits;
-    struct router router = {id, state->channel_bits, now, &state->channels[first],
-                            &state->randoms[id]};
-    struct heading heading = packet.heading;
-    struct hop hop = topology->ops->route(topology, &router, &heading, packet.slot);
-    packet.heading = heading;
-
-    uint32_t index = first + (hop.port << state->channel_bits) + hop.virtual_channel;
-    struct channel *channel = &state->channels[index];
-    channel_collect(channel, now);
-    channel->load++;
-    if (channel->room > hop.enters_ring) {
+    bool enters_ring = false;
+    uint32_t index = switch_route(state, event->place, now, &packet, &enters_ring);
+    if (channel_admits(&state->channels[index], enters_ring, now)) {
         channel_send(state, index, packet, now);
         return_credit(state, came_by, now);
-        return;
+    } else {
+        channel_hold(state, index, enters_ring, packet, came_by);
     }
-    uint32_t waiter = POOL_TAKE(state->waiting);
-    if (!waiter) {
-        state->calendar->out_of_memory = true;
-        return;
-    }
-    state->waiting.items[waiter] = (struct waiting_packet){.came_by = came_by, .packet = packet};
-    QUEUE_APPEND(state->waiting, channel->waiting[hop.enters_ring], waiter);
-    channel_await(state, index);
 }
 
 static inline void on_credit(struct packet_state *state, uint32_t index, ps_t now)
@@ -132,20 +91,29 @@ static inline void on_credit(struct packet_state *state, uint32_t index, ps_t no
     channel->load--;
     if (channel->kind == LINK_FROM_NODE) {
         if (channel->waiting[0]) {
-            injector_run(state, index >> state->channel_bits, now);
+            injector_run(state, (index >> state->channel_bits) - state->fabric->first_node_port,
+                         now);
         }
         return;
     }
-    // Packets that are in the ring go before those that would enter it.
-    bool enters_ring = channel->waiting[0] == POOL_NONE;
-    uint32_t *queue = &channel->waiting[enters_ring];
-    if (*queue && channel->room > enters_ring) {
+    for (;;) {
+        // Packets that are in the ring go before those that would enter it.
+        bool enters_ring = channel->waiting[0] == POOL_NONE;
+        uint32_t *queue = &channel->waiting[enters_ring];
+        if (channel->room <= enters_ring || !*queue) {
+            return;
+        }
         uint32_t first = QUEUE_FIRST(state->waiting, *queue);
         struct waiting_packet waiter = state->waiting.items[first];
         QUEUE_DROP_FIRST(state->waiting, *queue);
         POOL_GIVE(state->waiting, first);
-        channel_send(state, index, waiter.packet, now);
-        return_credit(state, waiter.came_by, now);
+        if (waiter.came_by & FROM_INJECTOR) {
+            channel->load--;
+            injector_run(state, waiter.came_by & ~FROM_INJECTOR, now);
+        } else {
+            channel_send(state, index, waiter.packet, now);
+            return_credit(state, waiter.came_by, now);
+        }
     }
 }
 

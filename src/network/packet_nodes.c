@@ -1,25 +1,23 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// The packet model at the nodes: parcels are cut into packets only as the link takes them.
+// The packet model at the nodes: parcels are cut into packets only as the links take them.
 #include "network/packet_links.h"
 
 bool injectors_open(struct packet_state *state)
 {
     const struct network *network = state->network;
     const struct topology *topology = &state->fabric->topology;
-    uint32_t ways = topology->radix - topology->nodes_per_switch;
-    bool by_direction = state->fabric->node_ports > 1 || !network->node->queues;
-    state->directions = topology_is_direct(topology) && by_direction ? ways : 1;
+    state->directions =
+        topology_is_direct(topology) ? topology->radix - topology->nodes_per_switch : 1;
     state->queues = MIN(count_or(network->node->queues, network->cores), network->cores);
-    size_t lanes = (size_t)topology->nodes * state->queues * state->directions;
+    size_t injectors = (size_t)topology->nodes * state->directions;
+    size_t lanes = injectors * state->queues;
     state->lanes.items = lanes < UINT32_MAX ? calloc(lanes + 1, sizeof(struct lane)) : NULL;
-    state->injectors =
-        calloc((size_t)topology->nodes * state->fabric->node_ports, sizeof *state->injectors);
+    state->injectors = calloc(injectors, sizeof *state->injectors);
     return state->lanes.items && state->injectors;
 }
 
-// Sends the next packet of the first lane, and gives the next lane its turn.
-static void inject_packet(struct packet_state *state, struct injector *injector, uint32_t channel,
-                          ps_t now)
+// Cuts the next packet from the first lane, and gives the next lane its turn.
+static inline void cut_packet(struct packet_state *state, struct injector *injector)
 {
     struct network *network = state->network;
     uint32_t lane_index = QUEUE_FIRST(state->lanes, injector->lanes);
@@ -29,13 +27,13 @@ static void inject_packet(struct packet_state *state, struct injector *injector,
 
     uint32_t slots = state->fabric->topology.nodes_per_switch;
     uint32_t bytes = (uint32_t)MIN(parcel->unsent, state->fabric->packet_bytes);
-    struct packet packet = {index, {parcel->to_node / slots, 0, 0}, bytes, parcel->to_node % slots};
-    state->channels[channel].load++;
-    ps_t start = channel_send(state, channel, packet, MAX(now, parcel->ready_at));
+    injector->packet =
+        (struct packet){index, {parcel->to_node / slots, 0, 0}, bytes, parcel->to_node % slots};
+    injector->ready_at = parcel->ready_at;
     parcel->unsent -= bytes;
-    if (parcel->unsent == 0) {
+    injector->ends_parcel = parcel->unsent == 0;
+    if (injector->ends_parcel) {
         QUEUE_DROP_FIRST(network->parcels, lane->parcels);
-        network_report_sent(network, index, start);
     } else if (network->node->scheduler == SCHEDULER_ROUND_ROBIN) {
         lane->parcels = index;
     }
@@ -46,57 +44,132 @@ static void inject_packet(struct packet_state *state, struct injector *injector,
     }
 }
 
-void injector_run(struct packet_state *state, uint32_t port_index, ps_t now)
+static inline void sleep_until(struct packet_state *state, uint32_t index, uint32_t place,
+                               ps_t time)
+{
+    calendar_push(
+        state->calendar,
+        (struct event){.time = time, .place = place, .key = event_key(EVENT_PORT_IDLE, index)});
+}
+
+// A node with a link of its own sends as many packets as it has credits for.
+static void feed_link(struct packet_state *state, uint32_t index, ps_t now)
 {
     const struct fabric *fabric = state->fabric;
-    struct injector *injector = &state->injectors[port_index - fabric->first_node_port];
-    uint32_t index = port_index << state->channel_bits;
-    struct channel *channel = &state->channels[index];
+    struct injector *injector = &state->injectors[index];
+    uint32_t port = fabric->first_node_port + index;
+    uint32_t channel_index = port << state->channel_bits;
+    struct channel *channel = &state->channels[channel_index];
     channel_collect(channel, now);
     while (injector->lanes && channel->room > 0) {
-        inject_packet(state, injector, index, now);
+        cut_packet(state, injector);
+        channel->load++;
+        ps_t start =
+            channel_send(state, channel_index, injector->packet, MAX(now, injector->ready_at));
+        if (injector->ends_parcel) {
+            network_report_sent(state->network, injector->packet.parcel, start);
+        }
     }
     // A port with packets in hand has no use for a credit before it runs out of them.
-    ps_t idle_at = fabric->ports[port_index].free_at;
-    ps_t packet_ps = fabric->classes[LINK_FROM_NODE].full_packet_ps;
-    bool sleeps = injector->lanes && packet_ps > 1 && idle_at - now > 2 * packet_ps;
-    channel->waiting[0] = injector->lanes && !sleeps;
-    if (sleeps) {
-        calendar_push(state->calendar,
-                      (struct event){.time = idle_at,
-                                     .place = channel->place,
-                                     .key = event_key(EVENT_PORT_IDLE, port_index)});
-    } else if (injector->lanes) {
-        channel_await(state, index);
+    ps_t idle_at = fabric->ports[port].free_at;
+    bool sleeps = idle_at - now > 2 * fabric->classes[LINK_FROM_NODE].full_packet_ps;
+    injector->is_busy = injector->lanes != POOL_NONE;
+    channel->waiting[0] = injector->is_busy && !sleeps;
+    if (channel->waiting[0]) {
+        channel_await(state, channel_index);
+    } else if (injector->is_busy) {
+        sleep_until(state, index, channel->place, idle_at);
     }
 }
 
-void injector_take(struct network *network, uint32_t index, ps_t now)
+// Moves the next packet from the node's memory to its switch.
+static inline void stage_packet(struct packet_state *state, struct injector *injector, ps_t now)
+{
+    const struct fabric *fabric = state->fabric;
+    const struct link_class *class = &fabric->classes[LINK_FROM_NODE];
+    cut_packet(state, injector);
+    uint32_t bytes = injector->packet.bytes;
+    ps_t duration = 0;
+    ps_t start = port_enqueue(fabric, &fabric->ports[injector->port], bytes,
+                              MAX(now, injector->ready_at), &duration);
+    injector->ready_at = start + MAX(duration - head_start(fabric, bytes), 1) + class->latency_ps;
+    injector->is_busy = true;
+}
+
+// A node that is part of its switch takes a port only when that is idle, so that packets passing
+// through go first.
+static void feed_switch(struct packet_state *state, uint32_t index, ps_t now)
+{
+    struct injector *injector = &state->injectors[index];
+    uint32_t id = injector->place;
+    while (injector->is_busy || injector->lanes) {
+        if (!injector->is_busy) {
+            stage_packet(state, injector, now);
+        }
+        struct packet packet = injector->packet;
+        bool is_local = packet.heading.to_switch == id;
+        bool enters_ring = false;
+        uint32_t channel_index = is_local ? 0 : switch_route(state, id, now, &packet, &enters_ring);
+        ps_t free_at =
+            is_local ? 0 : state->fabric->ports[channel_index >> state->channel_bits].free_at;
+        if (MAX(injector->ready_at, free_at) > now) {
+            sleep_until(state, index, id, MAX(injector->ready_at, free_at));
+            return;
+        }
+        struct channel *channel = &state->channels[channel_index];
+        if (!is_local && !channel_admits(channel, enters_ring, now)) {
+            channel_hold(state, channel_index, enters_ring, packet, FROM_INJECTOR | index);
+            return;
+        }
+        if (injector->ends_parcel) {
+            network_report_sent(state->network, packet.parcel, now);
+        }
+        if (is_local) {
+            switch_eject(state, packet, now);
+        } else {
+            channel_send(state, channel_index, packet, now);
+        }
+        injector->is_busy = false;
+    }
+}
+
+void injector_run(struct packet_state *state, uint32_t index, ps_t now)
+{
+    if (topology_is_direct(&state->fabric->topology)) {
+        feed_switch(state, index, now);
+    } else {
+        feed_link(state, index, now);
+    }
+}
+
+void injector_take(struct network *network, uint32_t parcel_index, ps_t now)
 {
     struct packet_state *state = network->state;
     const struct fabric *fabric = state->fabric;
     const struct topology *topology = &fabric->topology;
-    struct parcel *parcel = &network->parcels.items[index];
+    struct parcel *parcel = &network->parcels.items[parcel_index];
     parcel->unsent = parcel->undelivered = parcel->bytes;
     parcel->delivered_at = 0;
 
     uint32_t node = parcel->from.node;
-    uint32_t direction = 0;
-    if (state->directions > 1) {
-        uint32_t slots = topology->nodes_per_switch;
-        direction = topology->ops->direction(topology, node / slots, parcel->to_node / slots);
-    }
-    uint32_t queue = parcel->from.core * state->queues / network->cores;
-    uint32_t lane_index = 1 + (node * state->queues + queue) * state->directions + direction;
-    uint32_t injector_index = node * fabric->node_ports + (fabric->node_ports > 1 ? direction : 0);
-    struct injector *injector = &state->injectors[injector_index];
+    uint32_t id = node / topology->nodes_per_switch;
+    uint32_t direction =
+        topology_is_direct(topology)
+            ? topology->ops->direction(topology, id, parcel->to_node / topology->nodes_per_switch)
+            : 0;
+    uint32_t index = node * state->directions + direction;
+    struct injector *injector = &state->injectors[index];
+    injector->place = id;
+    injector->port = fabric->first_node_port + (fabric->node_ports > 1 ? index : node);
+
+    uint32_t lane_index =
+        1 + index * state->queues + parcel->from.core * state->queues / network->cores;
     struct lane *lane = &state->lanes.items[lane_index];
-    bool was_idle = injector->lanes == POOL_NONE;
     if (!lane->parcels) {
         QUEUE_APPEND(state->lanes, injector->lanes, lane_index);
     }
-    QUEUE_APPEND(network->parcels, lane->parcels, index);
-    if (was_idle) {
-        injector_run(state, fabric->first_node_port + injector_index, now);
+    QUEUE_APPEND(network->parcels, lane->parcels, parcel_index);
+    if (!injector->is_busy) {
+        injector_run(state, index, now);
     }
 }
