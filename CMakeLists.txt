@@ -28,6 +28,8 @@ foreach(room base record probe workload network replay campaign cli)
   add_subdirectory(src/${room})
 endforeach()
 
+add_subdirectory(examples)
+
 if(WATTIF_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -28,6 +28,10 @@ function(wattif_script_test name)
   wattif_test(${label} bash ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh ${ARGN})
 endfunction()
 
+add_library(test_support STATIC support/machines.c support/program.c)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC wattif_replay PkgConfig::CMOCKA)
+
 file(GLOB folders RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */CMakeLists.txt)
 list(TRANSFORM folders REPLACE "/CMakeLists.txt$" "")
 foreach(folder IN LISTS folders)

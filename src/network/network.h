@@ -9,9 +9,9 @@
 // The top bits of an event's key; at one time and place, lower kinds run first.
 enum event_kind {
     EVENT_CREDIT,
+    EVENT_PORT_IDLE,
     EVENT_PACKET,
     EVENT_HANDOVER,
-    EVENT_PORT_IDLE,
     // The network's user handles the rest. These two carry the parcel's token in `data`.
     EVENT_SENT,
     EVENT_DELIVERED,

@@ -1,0 +1,8 @@
+# SPDX-License-Identifier: BSD-3-Clause
+# The demo's program, built with the first MPI found, and a note of that MPI's launcher.
+if(WATTIF_MPIS)
+  list(GET WATTIF_MPIS 0 abi)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  wattif_mpi_executable(heat ${abi} heat.c)
+  file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/launcher "${WATTIF_MPIRUN_${abi}}\n")
+endif()

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: BSD-3-Clause
+# demo.sh BUILD: traces examples/heat.c and predicts it on several networks.
+set -euo pipefail
+build=$(realpath "$1")
+if [[ ! -x $build/examples/heat ]]; then
+  echo "The demo needs Open MPI or MPICH, and the build found neither." >&2
+  exit 1
+fi
+launcher=$(<"$build/examples/launcher")
+export PATH=$build/bin:$PATH
+# Open MPI otherwise refuses root, and more ranks than cores.
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+export PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+mkdir -p "$build/demo"
+cd "$build/demo"
+
+show() {
+  printf '\n$ %s\n' "$*"
+  "$@"
+}
+
+show wattif run --trace heat -- "$launcher" -np 2 ../examples/heat
+show wattif trace heat
+show wattif replay heat --machine torus --set link.bandwidth=1Gbit/s
+show wattif replay heat --machine fattree --machine dragonfly --machine torus --machine ethernet \
+  --set topology.nodes_per_switch=1
+show wattif replay heat --machine torus --vary link.bandwidth=100Mbit/s,1Gbit/s,10Gbit/s,100Gbit/s

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: BSD-3-Clause
+# Help, mistakes on the command line, and the manual's list of settings.
+# shellcheck source=tests/support/lib.sh
+source "$SOURCE/tests/support/lib.sh"
+
+for command in run trace replay; do
+  expect_status 0 wattif "$command" --help
+  expect_text out "Example:"
+  expect_status 0 wattif --help
+  expect_text out "  $command "
+done
+expect_refusal "did you mean 'replay'" wattif repaly
+expect_refusal "did you mean --machine" wattif replay x --machien torus
+expect_refusal "--machine needs a value" wattif replay x --machine
+expect_refusal "needs a machine" wattif replay x
+expect_refusal "needs a" wattif replay --machine torus
+expect_refusal "neither a file nor a preset" wattif replay x --machine taurus
+expect_refusal "did you mean 'link.bandwidth'" wattif replay x --machine torus --set link.bandwith=1GB/s
+expect_refusal "such as 100Gbit/s" wattif replay x --machine torus --set link.bandwidth=100
+expect_refusal "out of range" wattif replay x --machine torus --set link.latency=-1ns
+expect_refusal "not a whole number" wattif replay x --machine torus --vary node.ranks=1,2.5
+expect_refusal "KEY=VALUE" wattif replay x --machine torus --set link.bandwidth
+expect_refusal "the limit is 1000" wattif replay x --machine torus \
+  --vary "node.ranks=$(seq -s, 40)" --vary "node.speed=$(seq -s, 40)"
+expect_refusal "no model 'fluid'" wattif replay x --machine torus --model fluid
+
+wattif replay --settings >settings
+sed -n '/^topology.kind = /,/^```/p' "$SOURCE/docs/machines.md" | sed '$d' | diff settings - ||
+  fail "docs/machines.md differs from 'wattif replay --settings'"

@@ -1,0 +1,241 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Small programs whose time can be worked out by hand.
+#include "support/check.h"
+
+#include "support/machines.h"
+#include "support/program.h"
+
+#define SWITCH "topology: {kind: fattree}\nlink: {bandwidth: 1GB/s, latency: 1us, packet: 1000}\n"
+#define EAGER "mpi.eager_limit: 1GB\n"
+
+static const double US = 1e-6;
+
+// Destroys the program.
+static double predict(struct program *program, const char *yaml)
+{
+    struct machine machine = machine_from(yaml);
+    struct replay_result result;
+    wattif_error err;
+    assert_ok(program_replay(program, &machine, &packet_model, &result, &err), &err);
+    double seconds = ps_to_seconds(result.end_ps);
+    replay_result_clear(&result);
+    program_destroy(program);
+    return seconds;
+}
+
+static struct program *one_message(uint32_t to, uint64_t bytes)
+{
+    struct program *program = program_create(to + 1);
+    program_message(program, 0, to, bytes);
+    return program;
+}
+
+TEST(a_message_takes_its_hops_and_its_bytes)
+{
+    assert_near(predict(one_message(1, 10000), SWITCH), (2 + 10) * US, 1e-5);
+    assert_near(predict(one_message(16, 10000), SWITCH), (4 + 10) * US, 1e-5);
+    assert_near(predict(one_message(1, 0), SWITCH), 2 * US, 1e-5);
+    assert_near(predict(one_message(16, 10000), SWITCH "link.switching: store-and-forward"),
+                (4 + 10 + 3) * US, 1e-5);
+    assert_near(predict(one_message(1, 10000), SWITCH "link.header: 100"), (2 + 11) * US, 1e-5);
+    assert_near(predict(one_message(1, 10000), SWITCH "node.injection: 500MB/s"), (2 + 20 + 0) * US,
+                0.05);
+}
+
+TEST(a_large_message_first_needs_a_round_trip)
+{
+    assert_near(predict(one_message(1, 100000), SWITCH), (2 * 2.016 + 2 + 100) * US, 1e-5);
+    assert_near(predict(one_message(1, 100000), SWITCH "mpi.rendezvous: receiver"),
+                (2.016 + 2 + 100) * US, 1e-5);
+}
+
+TEST(software_costs_are_paid_at_both_ends)
+{
+    assert_near(predict(one_message(1, 10000),
+                        SWITCH "mpi: {overhead: 3us, nic_delay: 5us, copy_bandwidth: 10GB/s}"),
+                (12 + 2 * (3 + 5 + 1)) * US, 1e-5);
+}
+
+TEST(a_message_inside_a_node_is_a_copy)
+{
+    assert_near(predict(one_message(1, 10000),
+                        SWITCH "node: {ranks: 2, memory_bandwidth: 5GB/s, memory_latency: 1us}"),
+                3 * US, 1e-5);
+}
+
+// With one buffer, a packet starts only when the last one's credit is back.
+TEST(credits_limit_a_link_with_a_small_buffer)
+{
+    assert_near(predict(one_message(1, 50000),
+                        SWITCH "link.buffer: 1000\nlink.switching: store-and-forward"),
+                (49 * 3 + 4) * US, 1e-5);
+}
+
+TEST(senders_share_the_receivers_link)
+{
+    struct program *program = program_create(5);
+    for (uint32_t from = 1; from < 5; from++) {
+        program_message(program, from, 0, 100000);
+    }
+    assert_near(predict(program, SWITCH EAGER), (2 + 400) * US, 1e-5);
+}
+
+static struct program *overlap(uint64_t bytes, unsigned flags)
+{
+    struct program *program = program_create(2);
+    for (uint32_t rank = 0; rank < 2; rank++) {
+        uint32_t request = program_post(program, rank, rank ? OP_RECEIVE : OP_SEND, !rank, bytes, 0,
+                                        rank ? 0 : flags);
+        program_compute(program, rank, 500 * US);
+        program_wait(program, rank, request);
+    }
+    return program;
+}
+
+TEST(a_handshake_waits_for_a_computing_rank_unless_progress_is_in_the_background)
+{
+    assert_near(predict(overlap(100000, 0), SWITCH), (500 + 2.016 + 102) * US, 1e-5);
+    assert_near(predict(overlap(100000, 0), SWITCH "mpi.progress: background"), 500 * US, 1e-5);
+    assert_near(predict(overlap(100000, 0), SWITCH "mpi.progress: background\nnode.speed: 2"),
+                250 * US, 1e-5);
+}
+
+TEST(the_send_mode_overrides_the_eager_limit)
+{
+    assert_near(predict(overlap(100000, OP_BUFFERED), SWITCH), 500 * US, 1e-5);
+    assert_near(predict(overlap(1000, OP_SYNCHRONOUS), SWITCH), (500 + 2.016 + 3) * US, 1e-5);
+    assert_near(predict(overlap(1000, OP_SYNCHRONOUS), SWITCH "mpi.rendezvous: receiver"),
+                (500 + 2.016 + 3) * US, 1e-5);
+}
+
+TEST(a_torus_node_sends_on_all_its_links_at_once)
+{
+    enum { SIDE = 4, RANKS = SIDE * SIDE * SIDE };
+    const char *machines[] = {"node.injection: unlimited", "node.injection: 10GB/s"};
+    const double expected[] = {26.2144 + 0.1, 6 * 26.2144 + 0.1};
+    for (int m = 0; m < 2; m++) {
+        struct program *program = program_create(RANKS);
+        for (uint32_t rank = 0; rank < RANKS; rank++) {
+            for (uint32_t way = 0; way < 12; way++) {
+                uint32_t stride = 1U << way % 6 / 2 * 2;
+                uint32_t at = rank / stride % SIDE;
+                uint32_t peer = rank + ((at + (way % 2 ? 1 : SIDE - 1)) % SIDE - at) * stride;
+                program_post(program, rank, way < 6 ? OP_RECEIVE : OP_SEND, peer, 262144, 0, 0);
+            }
+            for (uint32_t request = 0; request < 12; request++) {
+                program_wait(program, rank, request);
+            }
+        }
+        struct label yaml = label_format("topology: {kind: torus, dims: [4, 4, 4]}\n"
+                                         "link: {bandwidth: 10GB/s, latency: 100ns}\n" EAGER "%s",
+                                         machines[m]);
+        assert_near(predict(program, yaml.text), expected[m] * US, m ? 0.04 : 1e-4);
+    }
+}
+
+static struct program *shift(uint32_t ranks, uint32_t distance)
+{
+    struct program *program = program_create(ranks);
+    for (uint32_t rank = 0; rank < ranks; rank++) {
+        program_post(program, rank, OP_SEND, (rank + distance) % ranks, 1000000, 0, OP_FORGOTTEN);
+        program_wait(program, rank,
+                     program_post(program, rank, OP_RECEIVE, (rank + ranks - distance) % ranks,
+                                  1000000, 0, 0));
+    }
+    return program;
+}
+
+TEST(a_taper_divides_the_bandwidth_between_leaves)
+{
+    assert_near(predict(shift(64, 32), SWITCH EAGER), 1000 * US, 0.02);
+    assert_near(predict(shift(64, 32), SWITCH EAGER "topology.taper: 4"), 4000 * US, 0.02);
+    assert_near(predict(shift(64, 32),
+                        SWITCH EAGER "topology.routing: static\ntopology.nodes_per_switch: 4"),
+                1000 * US, 0.02);
+}
+
+// Each group's 8 nodes send to the next group, over one link unless they take detours.
+TEST(detours_relieve_a_dragonflys_one_link_between_groups)
+{
+#define DRAGONFLY \
+    "topology: {kind: dragonfly, nodes_per_switch: 2, group_size: 4, groups: 9, global_links: " \
+    "1}\n" \
+    "link: {bandwidth: 1GB/s, packet: 1000}\n" EAGER
+    assert_near(predict(shift(72, 8), DRAGONFLY "topology.routing: static"), 8000 * US, 0.01);
+    assert_true(predict(shift(72, 8), DRAGONFLY "topology.routing: nonminimal") < 4000 * US);
+    assert_true(predict(shift(72, 8), DRAGONFLY "topology.routing: adaptive") < 4000 * US);
+    assert_true(predict(shift(72, 8), DRAGONFLY "topology.routing: progressive") < 4000 * US);
+}
+
+TEST(adaptive_routing_uses_both_ways_round_a_ring)
+{
+#define RING "topology: {kind: torus, dims: [4]}\nlink: {bandwidth: 1GB/s, packet: 1000}\n" EAGER
+    assert_near(predict(one_message(2, 1000000), RING), 1000 * US, 0.01);
+    assert_near(predict(one_message(2, 1000000), RING "topology.routing: adaptive"), 500 * US,
+                0.01);
+}
+
+TEST(a_small_allreduce_takes_a_step_for_each_doubling)
+{
+    struct program *program = program_create(16);
+    for (uint32_t rank = 0; rank < 16; rank++) {
+        program_wait(program, rank,
+                     program_collective(program, rank, COLLECTIVE_ALLREDUCE, 8, OP_BLOCKING));
+    }
+    assert_near(predict(program, SWITCH), 4 * 2.008 * US, 1e-5);
+}
+
+TEST(ranks_that_wait_for_each_other_are_named)
+{
+    struct program *program = program_create(2);
+    for (uint32_t rank = 0; rank < 2; rank++) {
+        program_wait(program, rank, program_post(program, rank, OP_SEND, !rank, 1 << 20, 7, 0));
+        program_wait(program, rank, program_post(program, rank, OP_RECEIVE, !rank, 1 << 20, 7, 0));
+    }
+    struct machine machine = machine_from(SWITCH);
+    struct replay_result result;
+    wattif_error err;
+    assert_int_equal(program_replay(program, &machine, &packet_model, &result, &err),
+                     WATTIF_ESTUCK);
+    assert_contains(err.text, "rank 1 waits in MPI_Wait for rank 0 to receive 1 MiB with tag 7");
+    assert_contains(err.text, "mpi.eager_limit=1048576");
+    replay_result_clear(&result);
+    program_destroy(program);
+}
+
+TEST(a_time_beyond_the_clock_is_refused)
+{
+    struct program *program = one_message(1, UINT64_C(1) << 40);
+    struct machine machine =
+        machine_from("topology: {kind: torus}\nlink: {bandwidth: 1kbit/s, packet: 1MiB}");
+    struct replay_result result;
+    wattif_error err;
+    assert_int_equal(program_replay(program, &machine, &packet_model, &result, &err),
+                     WATTIF_EINPUT);
+    assert_contains(err.text, "26 days");
+    replay_result_clear(&result);
+    program_destroy(program);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_message_takes_its_hops_and_its_bytes),
+        cmocka_unit_test(a_large_message_first_needs_a_round_trip),
+        cmocka_unit_test(software_costs_are_paid_at_both_ends),
+        cmocka_unit_test(a_message_inside_a_node_is_a_copy),
+        cmocka_unit_test(credits_limit_a_link_with_a_small_buffer),
+        cmocka_unit_test(senders_share_the_receivers_link),
+        cmocka_unit_test(
+            a_handshake_waits_for_a_computing_rank_unless_progress_is_in_the_background),
+        cmocka_unit_test(the_send_mode_overrides_the_eager_limit),
+        cmocka_unit_test(a_torus_node_sends_on_all_its_links_at_once),
+        cmocka_unit_test(a_taper_divides_the_bandwidth_between_leaves),
+        cmocka_unit_test(detours_relieve_a_dragonflys_one_link_between_groups),
+        cmocka_unit_test(adaptive_routing_uses_both_ways_round_a_ring),
+        cmocka_unit_test(a_small_allreduce_takes_a_step_for_each_doubling),
+        cmocka_unit_test(ranks_that_wait_for_each_other_are_named),
+        cmocka_unit_test(a_time_beyond_the_clock_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
