@@ -55,6 +55,6 @@ refused m.conf 's/"dragonfly",/"dragonfly_plus",/' "no model of 'dragonfly_plus'
 refused m.conf '/routing=/d' "routing: this key is missing"
 refused m.conf '/^}/d' "ends inside a section"
 
-sed 's/^ *rdma_delay.*/& colour="red";/' m.conf >odd.conf
+sed 's/rdma_delay/colour="red"; &/' m.conf >odd.conf
 expect_status 0 wattif replay traces/alltoall-8-4096 --machine odd.conf
 expect_text err "odd.conf:41: colour has no effect"
