@@ -102,14 +102,9 @@ static bool runs_before(const struct event *a, const struct event *b)
     return a->key != b->key ? a->key < b->key : a->serial < b->serial;
 }
 
-static inline void put_in_list(struct calendar *calendar, uint32_t *link, const struct event *event)
+static inline void put_in_list(struct due_event *due, uint32_t *link, uint32_t index,
+                               const struct event *event)
 {
-    uint32_t index = POOL_TAKE(calendar->due);
-    if (!index) {
-        calendar->out_of_memory = true;
-        return;
-    }
-    struct due_event *due = calendar->due.items;
     while (*link && runs_before(&due[*link].event, event)) {
         link = &due[*link].next;
     }
@@ -125,7 +120,12 @@ void calendar_push_slowly(struct calendar *calendar, const struct event *event)
         return;
     }
     assert(event->time >= calendar->window_start && event->place == calendar->running_place);
-    put_in_list(calendar, &calendar->running, event);
+    uint32_t index = POOL_TAKE(calendar->due);
+    if (index) {
+        put_in_list(calendar->due.items, &calendar->running, index, event);
+    } else {
+        calendar->out_of_memory = true;
+    }
 }
 
 static unsigned first_slot(const struct wheel *wheel)
@@ -170,18 +170,38 @@ ps_t calendar_next_window(const struct calendar *calendar)
     return earliest >> calendar->window_bits << calendar->window_bits;
 }
 
-static inline void make_due(struct calendar *calendar, const struct event *event)
+static inline void make_due(struct calendar *calendar, const struct event *first,
+                            const struct event *end)
 {
-    uint32_t *list = &calendar->first_due[event->place];
-    calendar->busy_places[calendar->busy_count] = event->place;
-    bool was_idle = *list == POOL_NONE;
-    put_in_list(calendar, list, event);
-    calendar->busy_count += was_idle && *list != POOL_NONE;
+    uint32_t index = calendar->due.last;
+    if (!ARRAY_RESERVE(calendar->due, (size_t)index + BLOCK_EVENTS + 1)) {
+        calendar->out_of_memory = true;
+        return;
+    }
+    struct due_event *due = calendar->due.items;
+    uint32_t *busy = calendar->busy_places + calendar->busy_count;
+    while (end-- != first) {
+        uint32_t *list = &calendar->first_due[end->place];
+        if (*list == POOL_NONE) {
+            *busy++ = end->place;
+        }
+        put_in_list(due, list, ++index, end);
+    }
+    calendar->due.last = index;
+    calendar->busy_count = (uint32_t)(busy - calendar->busy_places);
+}
+
+static void cascade(struct calendar *calendar, const struct event *first, const struct event *end)
+{
+    while (end-- != first) {
+        put_in_wheel(calendar, end);
+    }
 }
 
 // Goes from the newest event to the oldest: those pushed in order then need no search.
 static inline void empty_slot(struct calendar *calendar, unsigned level, unsigned slot,
-                              void (*move)(struct calendar *, const struct event *))
+                              void (*move)(struct calendar *, const struct event *,
+                                           const struct event *))
 {
     struct wheel *wheel = &calendar->wheels[level];
     struct event *end = wheel->ends[slot];
@@ -190,9 +210,7 @@ static inline void empty_slot(struct calendar *calendar, unsigned level, unsigne
     wheel->occupied_words &= ~((uint64_t)(wheel->occupied[slot / 64] == 0) << slot / 64);
     for (struct calendar_block *block = block_ending_at(end); block;) {
         struct calendar_block *older = block->older;
-        while (end != block->events) {
-            move(calendar, --end);
-        }
+        move(calendar, block->events, end);
         give_block(calendar, block);
         block = older;
         end = older ? older->events + BLOCK_EVENTS : NULL;
@@ -210,12 +228,13 @@ bool calendar_open(struct calendar *calendar, ps_t before)
         }
         calendar->window = window;
         if (level > 0) {
-            empty_slot(calendar, level, slot, put_in_wheel);
+            empty_slot(calendar, level, slot, cascade);
             continue;
         }
         calendar->window_start = start;
         calendar->window_end = start + (INT64_C(1) << calendar->window_bits);
         calendar->busy_count = calendar->busy_done = 0;
+        calendar->due.last = calendar->due.free = POOL_NONE;
         empty_slot(calendar, 0, slot, make_due);
         return true;
     }

@@ -79,15 +79,28 @@ void calendar_push_slowly(struct calendar *calendar, const struct event *event);
 
 // While a window is open, only the place whose event is running may get another within it.
 // If memory runs out, the event is lost and `out_of_memory` is set.
-static inline void calendar_push(struct calendar *calendar, struct event event)
+static inline __attribute__((always_inline)) void calendar_push(struct calendar *calendar,
+                                                                struct event event)
 {
     uint64_t window = (uint64_t)event.time >> calendar->window_bits;
     struct event **end = &calendar->wheels[0].ends[window % WHEEL_SLOTS];
-    // The open window's slot is empty, so its events take the slow path.
+    // The open window's slot is empty, so its events take the slow path. That gets a copy, so that
+    // the fast one can write the event from registers, field by field.
     if ((window ^ calendar->window) < WHEEL_SLOTS && (uintptr_t)*end % CALENDAR_BLOCK_BYTES != 0) {
-        *(*end)++ = event;
+        struct event *slot = (*end)++;
+        slot->time = event.time;
+        slot->place = event.place;
+        slot->key = event.key;
+        slot->serial = event.serial;
+        slot->data[0] = event.data[0];
+        slot->data[1] = event.data[1];
+        slot->data[2] = event.data[2];
     } else {
-        struct event copy = event;
+        struct event copy = {event.time,
+                             event.place,
+                             event.key,
+                             event.serial,
+                             {event.data[0], event.data[1], event.data[2]}};
         calendar_push_slowly(calendar, &copy);
     }
 }

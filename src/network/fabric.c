@@ -79,7 +79,7 @@ static wattif_status build_class(const struct machine *machine, struct fabric *f
                          format_bytes(fabric->packet_bytes).text);
     }
     double most = MIN(MOST_BUFFER_PACKETS,
-                      (double)(PS_LIMIT / 2) / (double)(class->full_packet_ps + class->blocked_ps));
+                      (double)PS_LIMIT / 2 / (double)(class->full_packet_ps + class->blocked_ps));
     class->buffer_packets = (int32_t)MIN(packets, most);
     return WATTIF_OK;
 }

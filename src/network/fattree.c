@@ -132,8 +132,8 @@ static wattif_status build(const struct machine_topology *given, struct topology
     }
     *shape = tree;
     for (uint32_t id = 0; id < tree.first_core; id++) {
-        shape->group_of[id] = (uint16_t)(id < tree.leaves ? id / tree.group_leaves
-                                                          : (id - tree.leaves) / tree.group_spines);
+        uint32_t spine_group = (id - tree.leaves) / MAX(tree.group_spines, 1);
+        shape->group_of[id] = (uint16_t)(id < tree.leaves ? id / tree.group_leaves : spine_group);
     }
     topology->shape = shape;
     summarise(shape, topology);

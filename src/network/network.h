@@ -53,6 +53,8 @@ struct parcel {
     bool reports_sent;
 
     // The rest is the network's.
+    uint16_t to_slot;
+    uint32_t to_switch;
     uint32_t next;
     ps_t ready_at;
     uint64_t unsent;
@@ -103,7 +105,7 @@ void network_send(struct network *network, ps_t time, const struct parcel *parce
 
 // For the models.
 void network_hand_over(struct network *network, const struct event *event);
-void network_report_sent(struct network *network, uint32_t parcel, ps_t time);
-void network_deliver(struct network *network, uint32_t parcel, ps_t time); // and frees it
+void network_report_sent(struct network *network, uint32_t index, ps_t time);
+void network_deliver(struct network *network, uint32_t index, ps_t time); // and frees it
 
 #endif

@@ -11,19 +11,28 @@
 // A credit is an event only if a packet is waiting for it. Otherwise it is left on the channel
 // with its time, and counted by whoever looks next. Both ways give the same result.
 
-#include <stddef.h>
-
 #include "network/network.h"
 
-// It travels inside its event, in place of `serial` and `data`.
+#define HOT static inline __attribute__((always_inline))
+
+// It travels inside its event, in place of `serial` and `data`. Its fields are whole words: the
+// processor stalls when it reads a word that was just written in parts.
 struct packet {
     uint32_t parcel;
-    struct heading heading;
-    uint32_t bytes : 21;
-    uint32_t slot : 11;
+    uint32_t to_switch;
+    uint32_t way;  // the heading's via and state
+    uint32_t load; // its bytes, and the slot of the node it goes to
 };
-_Static_assert(sizeof(struct packet) == sizeof(struct event) - offsetof(struct event, serial),
-               "a packet fills an event");
+
+static inline uint32_t packet_bytes(struct packet packet)
+{
+    return packet.load / TOPOLOGY_MOST_SLOTS;
+}
+
+static inline uint32_t packet_slot(struct packet packet)
+{
+    return packet.load % TOPOLOGY_MOST_SLOTS;
+}
 
 #define FROM_INJECTOR 0x80000000U
 
@@ -70,7 +79,7 @@ struct packet_state {
 
 // In packet_nodes.c.
 bool injectors_open(struct packet_state *state);
-void injector_take(struct network *network, uint32_t parcel, ps_t now);
+void injector_take(struct network *network, uint32_t parcel_index, ps_t now);
 void injector_run(struct packet_state *state, uint32_t index, ps_t now);
 
 // Counts the credit left on a channel, if it has arrived by `now`.
@@ -82,7 +91,7 @@ static inline void channel_collect(struct channel *channel, ps_t now)
     channel->credit_at = has_arrived ? PS_NEVER : channel->credit_at;
 }
 
-static inline void post_credit(struct packet_state *state, uint32_t index, ps_t time)
+HOT void post_credit(struct packet_state *state, uint32_t index, ps_t time)
 {
     calendar_push(state->calendar, (struct event){.time = time,
                                                   .place = state->channels[index].place,
@@ -120,21 +129,24 @@ static inline ps_t port_enqueue(const struct fabric *fabric, struct port *port, 
 }
 
 // Sends a packet on a channel that has room. Returns when it starts to leave.
-static inline ps_t channel_send(struct packet_state *state, uint32_t index, struct packet packet,
-                                ps_t ready_at)
+HOT ps_t channel_send(struct packet_state *state, uint32_t index, struct packet packet,
+                      ps_t ready_at)
 {
     const struct fabric *fabric = state->fabric;
     struct port *port = &fabric->ports[index >> state->channel_bits];
     ps_t duration = 0;
-    ps_t start = port_enqueue(fabric, port, packet.bytes, ready_at, &duration);
+    ps_t start = port_enqueue(fabric, port, packet_bytes(packet), ready_at, &duration);
     if (fabric->cut_through_ps_per_byte > 0) {
-        duration = MAX(duration - head_start(fabric, packet.bytes), 1);
+        duration = MAX(duration - head_start(fabric, packet_bytes(packet)), 1);
     }
-    struct event event = {.time = start + duration + fabric->classes[port->kind].latency_ps,
-                          .place = port->peer,
-                          .key = event_key(EVENT_PACKET, index)};
-    memcpy((char *)&event + offsetof(struct event, serial), &packet, sizeof packet);
-    calendar_push(state->calendar, event);
+    calendar_push(state->calendar,
+                  (struct event){
+                      .time = start + duration + fabric->classes[port->kind].latency_ps,
+                      .place = port->peer,
+                      .key = event_key(EVENT_PACKET, index),
+                      .serial = packet.parcel,
+                      .data = {packet.to_switch, packet.way, packet.load},
+                  });
     state->channels[index].room--;
     return start;
 }
@@ -161,34 +173,34 @@ static inline void channel_hold(struct packet_state *state, uint32_t index, bool
 }
 
 // The channel that a packet leaves switch `id` by.
-static inline uint32_t switch_route(struct packet_state *state, uint32_t id, ps_t now,
-                                    struct packet *packet, bool *enters_ring)
+HOT uint32_t switch_route(struct packet_state *state, uint32_t id, ps_t now, struct packet *packet,
+                          bool *enters_ring)
 {
     const struct topology *topology = &state->fabric->topology;
     uint32_t first = id * topology->radix << state->channel_bits;
     struct router router = {id, state->channel_bits, now, &state->channels[first],
                             &state->randoms[id]};
-    struct heading heading = packet->heading;
-    struct hop hop = topology->ops->route(topology, &router, &heading, packet->slot);
-    packet->heading = heading;
+    struct heading heading = {packet->to_switch, packet->way >> 8, packet->way & 0xff};
+    struct hop hop = topology->ops->route(topology, &router, &heading, packet_slot(*packet));
+    packet->way = heading.via << 8 | heading.state;
     *enters_ring = hop.enters_ring;
     return first + (hop.port << state->channel_bits) + hop.virtual_channel;
 }
 
 // A node takes all it is sent, so the last hop needs neither credits nor an event for each packet.
 // Returns when the packet moves on: once those ahead of it fit in the port's buffer.
-static inline ps_t switch_eject(struct packet_state *state, struct packet packet, ps_t now)
+HOT ps_t switch_eject(struct packet_state *state, struct packet packet, ps_t now)
 {
     const struct fabric *fabric = state->fabric;
     const struct link_class *class = &fabric->classes[LINK_TO_NODE];
     struct port *port =
-        &fabric->ports[packet.heading.to_switch * fabric->topology.radix + packet.slot];
+        &fabric->ports[packet.to_switch * fabric->topology.radix + packet_slot(packet)];
     ps_t duration = 0;
-    ps_t start = port_enqueue(fabric, port, packet.bytes, now, &duration);
-    ps_t tail_at = MAX(start + duration, now + head_start(fabric, packet.bytes));
+    ps_t start = port_enqueue(fabric, port, packet_bytes(packet), now, &duration);
+    ps_t tail_at = MAX(start + duration, now + head_start(fabric, packet_bytes(packet)));
     struct parcel *parcel = &state->network->parcels.items[packet.parcel];
     parcel->delivered_at = MAX(parcel->delivered_at, tail_at + class->latency_ps);
-    parcel->undelivered -= packet.bytes;
+    parcel->undelivered -= packet_bytes(packet);
     if (parcel->undelivered == 0) {
         network_deliver(state->network, packet.parcel, parcel->delivered_at);
     }

@@ -66,11 +66,10 @@ static inline void return_credit(struct packet_state *state, uint32_t index, ps_
 
 static inline void on_packet(struct packet_state *state, const struct event *event)
 {
-    struct packet packet;
-    memcpy(&packet, (const char *)event + offsetof(struct event, serial), sizeof packet);
+    struct packet packet = {event->serial, event->data[0], event->data[1], event->data[2]};
     uint32_t came_by = event_subject(event);
     ps_t now = event->time;
-    if (packet.heading.to_switch == event->place) {
+    if (packet.to_switch == event->place) {
         return_credit(state, came_by, switch_eject(state, packet, now));
         return;
     }

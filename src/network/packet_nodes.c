@@ -17,7 +17,7 @@ bool injectors_open(struct packet_state *state)
 }
 
 // Cuts the next packet from the first lane, and gives the next lane its turn.
-static inline void cut_packet(struct packet_state *state, struct injector *injector)
+HOT void cut_packet(struct packet_state *state, struct injector *injector)
 {
     struct network *network = state->network;
     uint32_t lane_index = QUEUE_FIRST(state->lanes, injector->lanes);
@@ -25,10 +25,9 @@ static inline void cut_packet(struct packet_state *state, struct injector *injec
     uint32_t index = QUEUE_FIRST(network->parcels, lane->parcels);
     struct parcel *parcel = &network->parcels.items[index];
 
-    uint32_t slots = state->fabric->topology.nodes_per_switch;
     uint32_t bytes = (uint32_t)MIN(parcel->unsent, state->fabric->packet_bytes);
     injector->packet =
-        (struct packet){index, {parcel->to_node / slots, 0, 0}, bytes, parcel->to_node % slots};
+        (struct packet){index, parcel->to_switch, 0, bytes * TOPOLOGY_MOST_SLOTS + parcel->to_slot};
     injector->ready_at = parcel->ready_at;
     parcel->unsent -= bytes;
     injector->ends_parcel = parcel->unsent == 0;
@@ -44,8 +43,7 @@ static inline void cut_packet(struct packet_state *state, struct injector *injec
     }
 }
 
-static inline void sleep_until(struct packet_state *state, uint32_t index, uint32_t place,
-                               ps_t time)
+HOT void sleep_until(struct packet_state *state, uint32_t index, uint32_t place, ps_t time)
 {
     calendar_push(
         state->calendar,
@@ -83,12 +81,12 @@ static void feed_link(struct packet_state *state, uint32_t index, ps_t now)
 }
 
 // Moves the next packet from the node's memory to its switch.
-static inline void stage_packet(struct packet_state *state, struct injector *injector, ps_t now)
+HOT void stage_packet(struct packet_state *state, struct injector *injector, ps_t now)
 {
     const struct fabric *fabric = state->fabric;
     const struct link_class *class = &fabric->classes[LINK_FROM_NODE];
     cut_packet(state, injector);
-    uint32_t bytes = injector->packet.bytes;
+    uint32_t bytes = packet_bytes(injector->packet);
     ps_t duration = 0;
     ps_t start = port_enqueue(fabric, &fabric->ports[injector->port], bytes,
                               MAX(now, injector->ready_at), &duration);
@@ -102,12 +100,18 @@ static void feed_switch(struct packet_state *state, uint32_t index, ps_t now)
 {
     struct injector *injector = &state->injectors[index];
     uint32_t id = injector->place;
+    ps_t taken_until = 0;
     while (injector->is_busy || injector->lanes) {
         if (!injector->is_busy) {
             stage_packet(state, injector, now);
         }
         struct packet packet = injector->packet;
-        bool is_local = packet.heading.to_switch == id;
+        bool is_local = packet.to_switch == id;
+        // Under static routing it needs the port that the last packet just took.
+        if (taken_until > now && !is_local && state->fabric->topology.routing == ROUTING_STATIC) {
+            sleep_until(state, index, id, MAX(injector->ready_at, taken_until));
+            return;
+        }
         bool enters_ring = false;
         uint32_t channel_index = is_local ? 0 : switch_route(state, id, now, &packet, &enters_ring);
         ps_t free_at =
@@ -128,6 +132,7 @@ static void feed_switch(struct packet_state *state, uint32_t index, ps_t now)
             switch_eject(state, packet, now);
         } else {
             channel_send(state, channel_index, packet, now);
+            taken_until = state->fabric->ports[channel_index >> state->channel_bits].free_at;
         }
         injector->is_busy = false;
     }
@@ -150,13 +155,14 @@ void injector_take(struct network *network, uint32_t parcel_index, ps_t now)
     struct parcel *parcel = &network->parcels.items[parcel_index];
     parcel->unsent = parcel->undelivered = parcel->bytes;
     parcel->delivered_at = 0;
+    parcel->to_switch = parcel->to_node / topology->nodes_per_switch;
+    parcel->to_slot = (uint16_t)(parcel->to_node % topology->nodes_per_switch);
 
     uint32_t node = parcel->from.node;
     uint32_t id = node / topology->nodes_per_switch;
-    uint32_t direction =
-        topology_is_direct(topology)
-            ? topology->ops->direction(topology, id, parcel->to_node / topology->nodes_per_switch)
-            : 0;
+    uint32_t direction = topology_is_direct(topology)
+                             ? topology->ops->direction(topology, id, parcel->to_switch)
+                             : 0;
     uint32_t index = node * state->directions + direction;
     struct injector *injector = &state->injectors[index];
     injector->place = id;

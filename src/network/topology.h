@@ -26,13 +26,14 @@ struct wire {
 // What a packet's header says of its way.
 struct heading {
     uint32_t to_switch;
-    uint32_t via : 24;  // these two start at 0
-    uint32_t state : 8; // and belong to the topology
+    // These start at 0 and belong to the topology. They have 24 and 8 bits.
+    uint32_t via;
+    uint32_t state;
 };
 
 struct hop {
     uint32_t port;
-    uint8_t virtual_channel;
+    uint16_t virtual_channel;
     // The packet joins a ring of channels, and must leave room for one more so that the ring
     // keeps moving: bubble flow control (Carrión, Beivide, Gregorio and Vallejo, 1997).
     bool enters_ring;

@@ -158,7 +158,7 @@ uint32_t matching_pair(struct engine *engine, const struct envelope *envelope,
                        enum handle_kind end);
 
 // transfers.c: these move the poster's clock on. `flags` are an op's.
-handle transfer_post(struct engine *engine, ps_t *clock, enum handle_kind end,
+handle transfer_post(struct engine *engine, ps_t *clock, enum handle_kind kind,
                      const struct envelope *envelope, uint64_t bytes, enum pace pace,
                      unsigned flags);
 // Ends the request, or returns false and has `waiter` resumed when it can be tried again.
@@ -174,9 +174,9 @@ void collective_resume(struct engine *engine, uint32_t index, ps_t time);
 
 // ranks.c
 void rank_wake_at(struct engine *engine, uint32_t rank, ps_t time);
-void rank_run(struct engine *engine, uint32_t rank);
+void rank_run(struct engine *engine, uint32_t index);
 // Lets a handshake's end act, or a collective go on: now, or when the rank is next in MPI.
-void rank_progress(struct engine *engine, uint32_t rank, handle subject);
+void rank_progress(struct engine *engine, uint32_t index, handle subject);
 
 // stuck.c
 wattif_status stuck_report(const struct engine *engine, wattif_error *err);
