@@ -256,7 +256,7 @@ static OTF2_CallbackCode on_flush(EVENT, OTF2_TimeStamp stop)
     return OTF2_CALLBACK_SUCCESS;
 }
 
-// These may be a location's first or last event.
+// Any other event may be a location's first or last.
 
 static OTF2_CallbackCode on_other(EVENT)
 {
@@ -264,27 +264,13 @@ static OTF2_CallbackCode on_other(EVENT)
     return OTF2_CALLBACK_SUCCESS;
 }
 
-static OTF2_CallbackCode on_metric(EVENT, OTF2_MetricRef metric, uint8_t count,
-                                   const OTF2_Type *types, const OTF2_MetricValue *values)
-{
-    return on_other(location, ticks, position, data, attributes);
-}
-
-static OTF2_CallbackCode on_program_begin(EVENT, OTF2_StringRef name, uint32_t count,
-                                          const OTF2_StringRef *arguments)
-{
-    return on_other(location, ticks, position, data, attributes);
-}
-
-static OTF2_CallbackCode on_program_end(EVENT, int64_t exit_status)
-{
-    return on_other(location, ticks, position, data, attributes);
-}
-
-static OTF2_CallbackCode on_thread(EVENT, OTF2_CommRef team, uint64_t sequence)
-{
-    return on_other(location, ticks, position, data, attributes);
-}
+#define OTHER(name, ...) \
+    static OTF2_CallbackCode on_##name(EVENT, __VA_ARGS__) \
+    { \
+        return on_other(location, ticks, position, data, attributes); \
+    }
+#include "workload/otf2/other_events.def"
+#undef OTHER
 
 // NOLINTEND(misc-unused-parameters)
 
@@ -310,11 +296,12 @@ static OTF2_EvtReaderCallbacks *make_callbacks(void)
     OTF2_EvtReaderCallbacks_SetMeasurementOnOffCallback(all, on_measurement);
     OTF2_EvtReaderCallbacks_SetBufferFlushCallback(all, on_flush);
     OTF2_EvtReaderCallbacks_SetUnknownCallback(all, on_other);
-    OTF2_EvtReaderCallbacks_SetMetricCallback(all, on_metric);
-    OTF2_EvtReaderCallbacks_SetProgramBeginCallback(all, on_program_begin);
-    OTF2_EvtReaderCallbacks_SetProgramEndCallback(all, on_program_end);
-    OTF2_EvtReaderCallbacks_SetThreadBeginCallback(all, on_thread);
-    OTF2_EvtReaderCallbacks_SetThreadEndCallback(all, on_thread);
+    OTF2_EvtReaderCallbacks_SetMpiCollectiveBeginCallback(all, on_other);
+    OTF2_EvtReaderCallbacks_SetRmaCollectiveBeginCallback(all, on_other);
+    OTF2_EvtReaderCallbacks_SetOmpJoinCallback(all, on_other);
+#define OTHER(name, ...) OTF2_EvtReaderCallbacks_Set##name##Callback(all, on_##name);
+#include "workload/otf2/other_events.def"
+#undef OTHER
     return all;
 }
 
