@@ -18,9 +18,8 @@ static const struct {
     {{CALL_MESSAGE, OP_BUFFERED}, "Bsend Ibsend"},
     {{CALL_MESSAGE, 0}, "Send Rsend Isend Irsend Recv Irecv"},
     {{CALL_EXCHANGE, 0}, "Sendrecv Sendrecv_replace"},
-    {{CALL_POLL, 0},
-     "Test Testany Testsome Testall Probe Iprobe Mprobe Improbe Request_get_status"},
-    {{CALL_MATCHED, 0}, "Mrecv Imrecv Isendrecv*"},
+    {{CALL_POLL, 0}, "Test Testany Testsome Testall Probe Iprobe Improbe Request_get_status"},
+    {{CALL_MATCHED, 0}, "Mprobe Mrecv Imrecv Isendrecv*"},
     {{CALL_NEIGHBOURS, 0}, "Neighbor_* Ineighbor_*"},
     {{CALL_RECORDED, 0},
      "Wait* Start* Barrier* Ibarrier Bcast* Ibcast Gather* Igather* Scatter* Iscatter* All* Iall* "
