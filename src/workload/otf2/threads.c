@@ -19,6 +19,12 @@ static void keep(void *spill, const struct record *record)
     spill_append(spill, record, sizeof *record);
 }
 
+// MPI_Finalize ends the rank, so whatever another thread did in the same tick comes first.
+static bool precedes(const struct record *a, const struct record *b)
+{
+    return a->ticks < b->ticks || (a->ticks == b->ticks && b->called.class == CALL_FINALIZE);
+}
+
 static void merge(struct spill *spill, struct stream *streams, size_t count,
                   struct translator *translator)
 {
@@ -29,7 +35,7 @@ static void merge(struct spill *spill, struct stream *streams, size_t count,
         struct stream *first = NULL;
         for (struct stream *stream = streams; stream < streams + count; stream++) {
             if (stream->address < stream->end &&
-                (!first || stream->head.ticks < first->head.ticks)) {
+                (!first || precedes(&stream->head, &first->head))) {
                 first = stream;
             }
         }
