@@ -18,12 +18,24 @@ struct thread {
     uint64_t now;
     uint32_t depth; // of MPI regions
     struct record call;
+    uint64_t flush_start;
+    uint64_t flush_ticks; // not emitted yet
 };
 
 static void emit(struct thread *thread, struct record record)
 {
     if (thread->sink) {
         thread->sink(thread->context, &record);
+    }
+}
+
+static void emit_flush(struct thread *thread)
+{
+    if (thread->flush_ticks > 0) {
+        uint64_t stop = thread->flush_start + thread->flush_ticks;
+        emit(thread, (struct record){.ticks = thread->flush_start, .kind = RECORD_FLUSH});
+        emit(thread, (struct record){.ticks = stop, .kind = RECORD_FLUSHED});
+        thread->flush_ticks = 0;
     }
 }
 
@@ -61,6 +73,7 @@ static void end_call(struct thread *thread)
         return;
     }
     thread->depth = 0;
+    emit_flush(thread);
     emit(thread, (struct record){.ticks = thread->now, .kind = RECORD_LEAVE});
     struct milestones *milestones = &thread->reading->milestones;
     if (thread->call.called.class == CALL_INIT) {
@@ -76,6 +89,9 @@ static OTF2_CallbackCode emit_in_call(struct thread *thread, struct record recor
         begin_call(thread, (struct region){.kind = {CALL_MESSAGE, 0}});
     }
     bool ends_request = record.kind >= RECORD_ISEND_DONE && record.kind <= RECORD_CANCELLED;
+    if (ends_request) {
+        emit_flush(thread);
+    }
     record.ticks = ends_request ? thread->now : thread->call.ticks;
     record.called.send_flags |= thread->call.called.send_flags;
     emit(thread, record);
@@ -251,8 +267,12 @@ static OTF2_CallbackCode on_measurement(EVENT, OTF2_MeasurementMode mode)
 static OTF2_CallbackCode on_flush(EVENT, OTF2_TimeStamp stop)
 {
     struct thread *thread = advance(data, ticks);
-    emit(thread, (struct record){.ticks = thread->now, .kind = RECORD_PAUSE});
-    emit(thread, (struct record){.ticks = MAX(thread->now, stop), .kind = RECORD_RESUME});
+    thread->flush_start = thread->flush_ticks > 0 ? thread->flush_start : thread->now;
+    thread->flush_ticks += MAX(thread->now, stop) - thread->now;
+    // Within a call it waits, for a record that follows may date from the call's start.
+    if (thread->depth == 0) {
+        emit_flush(thread);
+    }
     return OTF2_CALLBACK_SUCCESS;
 }
 

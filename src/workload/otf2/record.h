@@ -7,7 +7,7 @@
 
 #include "workload/otf2/calls.h"
 
-// All but the last four lie between an ENTER and a LEAVE, which do not nest. A record that starts
+// All but the last six lie between an ENTER and a LEAVE, which do not nest. A record that starts
 // something has the time of its ENTER, even where the trace notes it only afterwards.
 enum record_kind {
     RECORD_ENTER,
@@ -26,8 +26,10 @@ enum record_kind {
     RECORD_BYTES_FROM,
     RECORD_BEGIN, // the main thread's first event
     RECORD_END,   // and its last
-    RECORD_PAUSE, // the time until RESUME is the tracer's, or unknown
+    RECORD_PAUSE, // nothing is known of the time until RESUME
     RECORD_RESUME,
+    RECORD_FLUSH, // the time until FLUSHED is the tracer's
+    RECORD_FLUSHED,
 };
 
 struct record {

@@ -330,7 +330,7 @@ static void pass_time(struct translator *translator, struct thread_state *thread
     translator->has_begun = true;
     uint64_t ticks = record->ticks > translator->now ? record->ticks - translator->now : 0;
     translator->now += ticks;
-    if (translator->is_paused) {
+    if (translator->is_paused || translator->flushing_threads > 0) {
         translator->paused_ticks += ticks;
     } else if (thread->call.called.class == CALL_USER) {
         translator->unwritten_compute_ticks += ticks;
@@ -386,6 +386,12 @@ void translator_feed(struct translator *translator, size_t thread_index,
     case RECORD_RESUME:
         translator->is_paused = record->kind == RECORD_PAUSE;
         break;
+    case RECORD_FLUSH:
+        translator->flushing_threads++;
+        break;
+    case RECORD_FLUSHED:
+        translator->flushing_threads--;
+        break;
     default:
         break;
     }
@@ -397,6 +403,7 @@ void translator_begin_rank(struct translator *translator, uint32_t rank, size_t 
     translator->rank = rank;
     translator->has_begun = translator->has_ended = false;
     translator->is_paused = translator->has_just_polled = false;
+    translator->flushing_threads = 0;
     translator->requests.last = translator->requests.free = POOL_NONE;
     translator->facts[rank].first_op = translator->ops ? spill_allocate(translator->ops, 0) : 0;
 }

@@ -71,6 +71,7 @@ struct translator {
     bool has_ended;
     bool is_paused;
     bool has_just_polled;
+    uint32_t flushing_threads;
     ARRAY(struct thread_state) threads;
     POOL(struct open_request) requests;
     struct map request_at;
