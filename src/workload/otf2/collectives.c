@@ -202,6 +202,7 @@ static wattif_status join(struct collective_store *store, uint64_t address, uint
                 spill_allocate(store->spill, (call->size + 1) * 3 * sizeof(uint64_t));
         }
         store->estimated += is_guessed;
+        store->incomplete++;
     } else if (instance.kind != call->kind || instance.root != call->root) {
         return error_set(err, WATTIF_EINPUT,
                          "its collective %u on a communicator differs from the other members'",
@@ -215,6 +216,7 @@ static wattif_status join(struct collective_store *store, uint64_t address, uint
                     sizeof totals);
     }
     bool is_complete = instance.joined == call->size;
+    store->incomplete -= is_complete;
     if (is_complete && has_offsets(call->kind) && !settle_offsets(store, call, instance.vectors)) {
         return error_no_memory(err);
     }

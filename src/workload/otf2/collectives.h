@@ -21,6 +21,7 @@ struct collective_store {
     bool sizes_are_blocks;  // as EZTrace writes them, not Score-P
     bool lists_peer_sizes;  // as wattif does
     uint64_t estimated;     // Alltoallv calls whose traffic is a guess from their totals
+    uint64_t incomplete;    // collectives that some member has not joined so far
 };
 
 // Sets up a zeroed store whose first field and flags are filled in. False when memory runs out.

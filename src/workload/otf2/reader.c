@@ -143,6 +143,12 @@ static void judge(struct reader *reader)
                      format_count(translator->bare_exchanges).text);
     } else if (translator->status != WATTIF_OK) {
         summary->refusal = translator->problem;
+    } else if (reader->trace->collectives.incomplete > 0) {
+        uint64_t count = reader->trace->collectives.incomplete;
+        error_format(&summary->refusal,
+                     "it has %s collective%s that only some members recorded; record all ranks "
+                     "over the same part of the run",
+                     format_count(count).text, plural(count));
     }
 }
 
