@@ -12,6 +12,7 @@ static const struct {
     struct call_kind kind;
     const char *names;
 } classes[] = {
+    {{CALL_FREE, 0}, "Request_free"},
     {{CALL_INIT, 0}, "Init Init_thread"},
     {{CALL_FINALIZE, 0}, "Finalize"},
     {{CALL_MESSAGE, OP_SYNCHRONOUS}, "Ssend Issend"},

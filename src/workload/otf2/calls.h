@@ -9,6 +9,7 @@
 enum call_class {
     CALL_USER,  // not MPI
     CALL_LOCAL, // MPI, but without communication: it counts as computing
+    CALL_FREE,  // the same, but it may end a request without a record
     CALL_INIT,
     CALL_FINALIZE,
     CALL_MESSAGE,    // has no record only if the peer is MPI_PROC_NULL

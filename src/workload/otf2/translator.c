@@ -7,6 +7,10 @@
 // A shorter gap between two polls is the loop around them, not work.
 static const double SPIN_GAP_S = 250e-9;
 
+// No record says which request MPI_Request_free ended. After this many such calls, sends that
+// have stayed open for as many requests count as freed, or they would fill the memory.
+enum { FREES_PER_SWEEP = 8192 };
+
 // EZTrace writes MPI_PROC_NULL as it is: -1 or -2.
 static const uint32_t FIRST_NULL_PEER = UINT32_MAX - 1;
 
@@ -184,6 +188,18 @@ static uint32_t take_request(struct translator *translator, uint64_t id)
     return index;
 }
 
+static void forget_old_sends(struct translator *translator)
+{
+    for (uint32_t index = 1; index <= translator->requests.last; index++) {
+        const struct open_request *request = &translator->requests.items[index];
+        const uint64_t *open = map_find(&translator->request_at, request->id);
+        if (open && *open == index && request->kind == RECORD_ISEND &&
+            translator->requests_started - request->serial > FREES_PER_SWEEP) {
+            abandon(translator, take_request(translator, request->id), false);
+        }
+    }
+}
+
 static bool is_modelled_collective(const struct translator *translator,
                                    const struct thread_state *thread, const struct record *record)
 {
@@ -214,6 +230,8 @@ static void start(struct translator *translator, struct thread_state *thread,
     }
     struct open_request *request = &translator->requests.items[index];
     request->kind = record->kind;
+    request->id = record->request;
+    request->serial = translator->requests_started++;
     request->op = (struct op){.kind = OP_NOTHING,
                               .flags = is_blocking ? OP_BLOCKING : 0,
                               .call = thread->call.call,
@@ -304,6 +322,14 @@ static void leave(struct translator *translator, struct thread_state *thread)
     }
     enum call_class class = thread->call.called.class;
     if (class == CALL_INIT) {
+        return;
+    }
+    if (class == CALL_FREE && !thread->is_modelled) {
+        translator->unwritten_compute_ticks += thread->spent_ticks;
+        if (++translator->requests_freed % FREES_PER_SWEEP == 0 &&
+            translator->request_at.count > FREES_PER_SWEEP) {
+            forget_old_sends(translator);
+        }
         return;
     }
     translator->mpi_ticks += thread->spent_ticks;
@@ -404,6 +430,7 @@ void translator_begin_rank(struct translator *translator, uint32_t rank, size_t 
     translator->has_begun = translator->has_ended = false;
     translator->is_paused = translator->has_just_polled = false;
     translator->flushing_threads = 0;
+    translator->requests_freed = 0;
     translator->requests.last = translator->requests.free = POOL_NONE;
     translator->facts[rank].first_op = translator->ops ? spill_allocate(translator->ops, 0) : 0;
 }

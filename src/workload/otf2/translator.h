@@ -21,6 +21,8 @@ struct rank_facts {
 struct open_request {
     uint32_t next;
     uint8_t kind; // the record that started it
+    uint64_t id;
+    uint64_t serial; // among the rank's requests
     uint64_t address;
     struct op op;
 };
@@ -75,6 +77,8 @@ struct translator {
     ARRAY(struct thread_state) threads;
     POOL(struct open_request) requests;
     struct map request_at;
+    uint64_t requests_started;
+    uint64_t requests_freed;
     POOL(struct started_collective) started;
     uint32_t unnumbered;
 };
