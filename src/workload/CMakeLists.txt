@@ -4,6 +4,7 @@ wattif_room(workload USES base LINKS PkgConfig::OTF2 SOURCES
   otf2/calls.c
   otf2/collectives.c
   otf2/definitions.c
+  otf2/ending.c
   otf2/errors.c
   otf2/events.c
   otf2/raw_definitions.c

@@ -88,18 +88,20 @@ wattif_status archive_open(const char *path, struct archive *out, wattif_error *
     keep_freed_chunks();
     otf2_capture_errors();
     OTF2_Reader *reader = OTF2_Reader_Open(anchor);
-    free(anchor);
     if (!reader || OTF2_Reader_SetSerialCollectiveCallbacks(reader) != OTF2_SUCCESS) {
         status = error_set(err, WATTIF_EINPUT,
                            "this is not an OTF2 trace, or its anchor file is damaged (%s)",
                            otf2_cause(OTF2_ERROR_INVALID_DATA));
         OTF2_Reader_Close(reader);
+        free(anchor);
         return status;
     }
+    anchor[strlen(anchor) - strlen(".otf2")] = '\0';
     char *creator = NULL;
     OTF2_Reader_GetCreator(reader, &creator);
     *out = (struct archive){
         .reader = reader,
+        .stem = anchor,
         .creator = take_text(creator),
         .incomplete = property(reader, DIALECT_INCOMPLETE),
         .unseen = property(reader, DIALECT_UNSEEN),
@@ -113,6 +115,7 @@ void archive_close(struct archive *archive)
 {
     if (archive->reader) {
         OTF2_Reader_Close(archive->reader);
+        free(archive->stem);
         archive->reader = NULL;
     }
 }

@@ -9,6 +9,7 @@
 
 struct archive {
     OTF2_Reader *reader;
+    char *stem; // the anchor's path without ".otf2"
     struct label creator;
     struct label incomplete; // why wattif could not record all of the run, or empty
     struct label unseen;     // libraries whose traffic wattif could not see, or empty

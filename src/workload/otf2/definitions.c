@@ -255,10 +255,11 @@ static wattif_status resolve(const struct raw_definitions *raw, struct definitio
     return status;
 }
 
-wattif_status definitions_read(OTF2_Reader *reader, struct definitions *out, wattif_error *err)
+wattif_status definitions_read(const struct archive *archive, struct definitions *out,
+                               wattif_error *err)
 {
     struct raw_definitions raw = {0};
-    wattif_status status = raw_definitions_read(reader, &raw, err);
+    wattif_status status = raw_definitions_read(archive, &raw, err);
     if (status == WATTIF_OK) {
         status = resolve(&raw, out, err);
     }

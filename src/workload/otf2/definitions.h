@@ -7,6 +7,7 @@
 #include <otf2/otf2.h>
 
 #include "base/map.h"
+#include "workload/otf2/archive.h"
 #include "workload/otf2/calls.h"
 #include "workload/workload.h"
 
@@ -63,7 +64,8 @@ struct definitions {
 };
 
 // `out` is zeroed, and is cleared by the caller even after a failure.
-wattif_status definitions_read(OTF2_Reader *reader, struct definitions *out, wattif_error *err);
+wattif_status definitions_read(const struct archive *archive, struct definitions *out,
+                               wattif_error *err);
 void definitions_clear(struct definitions *definitions);
 
 // Where a world rank is in a group, or NO_RANK.

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "workload/otf2/dialect.h"
+#include "workload/otf2/ending.h"
 #include "workload/otf2/errors.h"
 
 enum { EVENTS_PER_BATCH = 1 << 18 };
@@ -325,6 +326,8 @@ static OTF2_EvtReaderCallbacks *make_callbacks(void)
     return all;
 }
 
+static const char NO_END[] = "it has no end";
+
 static wattif_status damaged(const struct location *location, const char *suffix, const char *cause,
                              wattif_error *err)
 {
@@ -338,19 +341,26 @@ static wattif_status damaged(const struct location *location, const char *suffix
 static wattif_status read_local_definitions(const struct event_reading *reading,
                                             const struct location *location, wattif_error *err)
 {
+    uint64_t too_many = ending_of_location(reading->stem, location->id, "def");
+    if (too_many == 0) {
+        return damaged(location, "def", NO_END, err);
+    }
     OTF2_DefReader *file = OTF2_Reader_GetDefReader(reading->reader, location->id);
     if (!file) {
         const char *cause = otf2_cause(OTF2_ERROR_ENOENT);
         return reading->needs_local_definitions ? damaged(location, "def", cause, err) : WATTIF_OK;
     }
     uint64_t count = 0;
-    OTF2_ErrorCode code = OTF2_Reader_ReadAllLocalDefinitions(reading->reader, file, &count);
+    OTF2_ErrorCode code = OTF2_Reader_ReadLocalDefinitions(reading->reader, file, too_many, &count);
     OTF2_Reader_CloseDefReader(reading->reader, file);
-    return code == OTF2_SUCCESS ? WATTIF_OK : damaged(location, "def", otf2_cause(code), err);
+    if (code != OTF2_SUCCESS) {
+        return damaged(location, "def", otf2_cause(code), err);
+    }
+    return count < too_many ? WATTIF_OK : damaged(location, "def", NO_END, err);
 }
 
 static wattif_status read_batches(struct thread *thread, const struct location *location,
-                                  OTF2_EvtReader *file, wattif_error *err)
+                                  OTF2_EvtReader *file, uint64_t too_many, wattif_error *err)
 {
     struct event_reading *reading = thread->reading;
     uint64_t total = 0;
@@ -361,6 +371,9 @@ static wattif_status read_batches(struct thread *thread, const struct location *
             return damaged(location, "evt", otf2_cause(code), err);
         }
         total += count;
+        if (total >= too_many) {
+            return damaged(location, "evt", NO_END, err);
+        }
         reading->summary->events += count;
         reading->progress(reading->context, reading->summary->events);
         if (reading->trusts_event_counts && total > location->events) {
@@ -376,6 +389,10 @@ static wattif_status read_batches(struct thread *thread, const struct location *
 wattif_status events_read(struct event_reading *reading, const struct location *location,
                           record_sink *sink, void *context, wattif_error *err)
 {
+    uint64_t too_many = ending_of_location(reading->stem, location->id, "evt");
+    if (too_many == 0) {
+        return damaged(location, "evt", NO_END, err);
+    }
     OTF2_EvtReader *file = OTF2_Reader_GetEvtReader(reading->reader, location->id);
     if (!file) {
         const char *cause = otf2_cause(OTF2_ERROR_ENOENT);
@@ -389,7 +406,7 @@ wattif_status events_read(struct event_reading *reading, const struct location *
         callbacks ? read_local_definitions(reading, location, err) : error_no_memory(err);
     if (status == WATTIF_OK) {
         OTF2_Reader_RegisterEvtCallbacks(reading->reader, file, callbacks, &thread);
-        status = read_batches(&thread, location, file, err);
+        status = read_batches(&thread, location, file, too_many, err);
     }
     OTF2_EvtReaderCallbacks_Delete(callbacks);
     OTF2_Reader_CloseEvtReader(reading->reader, file);

@@ -17,6 +17,7 @@ struct milestones {
 
 struct event_reading {
     OTF2_Reader *reader;
+    const char *stem; // the archive's
     const struct definitions *definitions;
     bool needs_local_definitions;
     bool trusts_event_counts;

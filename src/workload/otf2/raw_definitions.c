@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "workload/otf2/ending.h"
 #include "workload/otf2/errors.h"
 
 // The library fixes the callbacks' parameters.
@@ -140,9 +141,22 @@ static OTF2_GlobalDefReaderCallbacks *make_callbacks(void)
     return callbacks;
 }
 
-wattif_status raw_definitions_read(OTF2_Reader *reader, struct raw_definitions *out,
+static wattif_status damaged(const char *cause, wattif_error *err)
+{
+    return error_set(err, WATTIF_EINPUT,
+                     "its definitions (the .def file beside the anchor) are missing, truncated "
+                     "or damaged (%s); copy or record the trace again",
+                     cause);
+}
+
+wattif_status raw_definitions_read(const struct archive *archive, struct raw_definitions *out,
                                    wattif_error *err)
 {
+    OTF2_Reader *reader = archive->reader;
+    uint64_t too_many = ending_of_definitions(archive->stem);
+    if (too_many == 0) {
+        return damaged("it has no end", err);
+    }
     OTF2_GlobalDefReaderCallbacks *callbacks = make_callbacks();
     if (!callbacks) {
         return error_no_memory(err);
@@ -156,17 +170,14 @@ wattif_status raw_definitions_read(OTF2_Reader *reader, struct raw_definitions *
     uint64_t count = 0;
     OTF2_Reader_GetNumberOfGlobalDefinitions(reader, &expected);
     if (code == OTF2_SUCCESS) {
-        code = OTF2_Reader_ReadAllGlobalDefinitions(reader, file, &count);
+        code = OTF2_Reader_ReadGlobalDefinitions(reader, file, too_many, &count);
         OTF2_Reader_CloseGlobalDefReader(reader, file);
     }
     if (code == OTF2_ERROR_INTERRUPTED_BY_CALLBACK) {
         return error_no_memory(err);
     }
-    if (code != OTF2_SUCCESS || count < expected) {
-        return error_set(err, WATTIF_EINPUT,
-                         "its definitions (the .def file beside the anchor) are missing, truncated "
-                         "or damaged (%s); copy or record the trace again",
-                         code != OTF2_SUCCESS ? otf2_cause(code) : "too few records");
+    if (code != OTF2_SUCCESS || count < expected || count == too_many) {
+        return damaged(code != OTF2_SUCCESS ? otf2_cause(code) : "wrong number of records", err);
     }
     return WATTIF_OK;
 }

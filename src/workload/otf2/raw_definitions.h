@@ -8,6 +8,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/map.h"
+#include "workload/otf2/archive.h"
 
 struct raw_named {
     uint32_t id;
@@ -50,7 +51,7 @@ struct raw_definitions {
 };
 
 // `out` is zeroed, and is cleared by the caller even after a failure.
-wattif_status raw_definitions_read(OTF2_Reader *reader, struct raw_definitions *out,
+wattif_status raw_definitions_read(const struct archive *archive, struct raw_definitions *out,
                                    wattif_error *err);
 void raw_definitions_clear(struct raw_definitions *raw);
 

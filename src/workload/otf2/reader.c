@@ -60,6 +60,7 @@ static bool prepare(struct reader *reader, bool keeps_ops)
     };
     reader->events = (struct event_reading){
         .reader = reader->archive.reader,
+        .stem = reader->archive.stem,
         .definitions = &trace->definitions,
         .needs_local_definitions = is_scorep,
         .trusts_event_counts = is_scorep || is_ours,
@@ -201,7 +202,7 @@ static wattif_status read_archive(struct reader *reader, const char *path, bool 
     }
     wattif_status status = archive_open(path, &reader->archive, err);
     if (status == WATTIF_OK) {
-        status = definitions_read(reader->archive.reader, &reader->trace->definitions, err);
+        status = definitions_read(&reader->archive, &reader->trace->definitions, err);
     }
     if (status == WATTIF_OK) {
         status = prepare(reader, keeps_ops) ? read_locations(reader, err) : error_no_memory(err);
