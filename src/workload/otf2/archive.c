@@ -4,10 +4,12 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "workload/otf2/dialect.h"
 #include "workload/otf2/errors.h"
@@ -54,6 +56,33 @@ static wattif_status find_anchor(const char *path, char **out, wattif_error *err
     return status;
 }
 
+// The library believes the anchor's count of properties, and spends gigabytes and many seconds on
+// a wrong one. It follows a fixed header and three strings. All else is for the library to judge.
+static bool has_wild_count(const char *anchor)
+{
+    enum { BYTE_ORDER_AT = 1, VERSION_AT = 7, STRINGS_AT = 46, LITTLE_ENDIAN_MARK = 0x42 };
+    unsigned char head[4096];
+    int file = open(anchor, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0) {
+        return false;
+    }
+    ssize_t size = read(file, head, sizeof head);
+    off_t file_bytes = lseek(file, 0, SEEK_END);
+    close(file);
+    ssize_t at = STRINGS_AT;
+    for (int strings = 0; strings < 3 && at < size; at++) {
+        strings += head[at] == '\0';
+    }
+    if (at + 4 > size) {
+        return size < (ssize_t)sizeof head && (size <= VERSION_AT || head[VERSION_AT] > 1);
+    }
+    uint32_t count = 0;
+    for (int i = 0; i < 4; i++) {
+        count = count << 8 | head[at + (head[BYTE_ORDER_AT] == LITTLE_ENDIAN_MARK ? 3 - i : i)];
+    }
+    return head[VERSION_AT] > 1 && count > file_bytes;
+}
+
 static struct label take_text(char *text)
 {
     struct label label = label_format("%s", text ? text : "");
@@ -87,7 +116,7 @@ wattif_status archive_open(const char *path, struct archive *out, wattif_error *
     }
     keep_freed_chunks();
     otf2_capture_errors();
-    OTF2_Reader *reader = OTF2_Reader_Open(anchor);
+    OTF2_Reader *reader = has_wild_count(anchor) ? NULL : OTF2_Reader_Open(anchor);
     if (!reader || OTF2_Reader_SetSerialCollectiveCallbacks(reader) != OTF2_SUCCESS) {
         status = error_set(err, WATTIF_EINPUT,
                            "this is not an OTF2 trace, or its anchor file is damaged (%s)",
