@@ -1,0 +1,17 @@
+# SPDX-License-Identifier: BSD-3-Clause
+# shellcheck shell=bash source-path=SCRIPTDIR
+# Runs NAME_test.py with a Python that can write OTF2.
+# shellcheck source=../support/lib.sh
+source "$SOURCE/tests/support/lib.sh"
+
+if [[ $1 == damage ]]; then
+  export LSAN_OPTIONS=suppressions=$SOURCE/tests/workload/leaks.txt:print_suppressions=0
+fi
+
+for python in python3 /usr/bin/python3; do
+  if "$python" -c 'import _otf2' 2>/dev/null; then
+    PYTHONPATH=$SOURCE/tests/workload "$python" -B -m unittest "$1_test"
+    exit
+  fi
+done
+skip "the Python bindings of OTF2 are not installed"
