@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "workload/otf2/dialect.h"
+#include "workload/otf2/ending.h"
 #include "workload/otf2/errors.h"
 
 enum { EVENTS_PER_BATCH = 1 << 18 };
@@ -18,12 +19,24 @@ struct thread {
     uint64_t now;
     uint32_t depth; // of MPI regions
     struct record call;
+    uint64_t flush_start;
+    uint64_t flush_ticks; // not emitted yet
 };
 
 static void emit(struct thread *thread, struct record record)
 {
     if (thread->sink) {
         thread->sink(thread->context, &record);
+    }
+}
+
+static void emit_flush(struct thread *thread)
+{
+    if (thread->flush_ticks > 0) {
+        uint64_t stop = thread->flush_start + thread->flush_ticks;
+        emit(thread, (struct record){.ticks = thread->flush_start, .kind = RECORD_FLUSH});
+        emit(thread, (struct record){.ticks = stop, .kind = RECORD_FLUSHED});
+        thread->flush_ticks = 0;
     }
 }
 
@@ -61,6 +74,7 @@ static void end_call(struct thread *thread)
         return;
     }
     thread->depth = 0;
+    emit_flush(thread);
     emit(thread, (struct record){.ticks = thread->now, .kind = RECORD_LEAVE});
     struct milestones *milestones = &thread->reading->milestones;
     if (thread->call.called.class == CALL_INIT) {
@@ -76,6 +90,9 @@ static OTF2_CallbackCode emit_in_call(struct thread *thread, struct record recor
         begin_call(thread, (struct region){.kind = {CALL_MESSAGE, 0}});
     }
     bool ends_request = record.kind >= RECORD_ISEND_DONE && record.kind <= RECORD_CANCELLED;
+    if (ends_request) {
+        emit_flush(thread);
+    }
     record.ticks = ends_request ? thread->now : thread->call.ticks;
     record.called.send_flags |= thread->call.called.send_flags;
     emit(thread, record);
@@ -251,12 +268,16 @@ static OTF2_CallbackCode on_measurement(EVENT, OTF2_MeasurementMode mode)
 static OTF2_CallbackCode on_flush(EVENT, OTF2_TimeStamp stop)
 {
     struct thread *thread = advance(data, ticks);
-    emit(thread, (struct record){.ticks = thread->now, .kind = RECORD_PAUSE});
-    emit(thread, (struct record){.ticks = MAX(thread->now, stop), .kind = RECORD_RESUME});
+    thread->flush_start = thread->flush_ticks > 0 ? thread->flush_start : thread->now;
+    thread->flush_ticks += MAX(thread->now, stop) - thread->now;
+    // Within a call it waits, for a record that follows may date from the call's start.
+    if (thread->depth == 0) {
+        emit_flush(thread);
+    }
     return OTF2_CALLBACK_SUCCESS;
 }
 
-// These may be a location's first or last event.
+// Any other event may be a location's first or last.
 
 static OTF2_CallbackCode on_other(EVENT)
 {
@@ -264,27 +285,13 @@ static OTF2_CallbackCode on_other(EVENT)
     return OTF2_CALLBACK_SUCCESS;
 }
 
-static OTF2_CallbackCode on_metric(EVENT, OTF2_MetricRef metric, uint8_t count,
-                                   const OTF2_Type *types, const OTF2_MetricValue *values)
-{
-    return on_other(location, ticks, position, data, attributes);
-}
-
-static OTF2_CallbackCode on_program_begin(EVENT, OTF2_StringRef name, uint32_t count,
-                                          const OTF2_StringRef *arguments)
-{
-    return on_other(location, ticks, position, data, attributes);
-}
-
-static OTF2_CallbackCode on_program_end(EVENT, int64_t exit_status)
-{
-    return on_other(location, ticks, position, data, attributes);
-}
-
-static OTF2_CallbackCode on_thread(EVENT, OTF2_CommRef team, uint64_t sequence)
-{
-    return on_other(location, ticks, position, data, attributes);
-}
+#define OTHER(name, ...) \
+    static OTF2_CallbackCode on_##name(EVENT, __VA_ARGS__) \
+    { \
+        return on_other(location, ticks, position, data, attributes); \
+    }
+#include "workload/otf2/other_events.def"
+#undef OTHER
 
 // NOLINTEND(misc-unused-parameters)
 
@@ -310,13 +317,16 @@ static OTF2_EvtReaderCallbacks *make_callbacks(void)
     OTF2_EvtReaderCallbacks_SetMeasurementOnOffCallback(all, on_measurement);
     OTF2_EvtReaderCallbacks_SetBufferFlushCallback(all, on_flush);
     OTF2_EvtReaderCallbacks_SetUnknownCallback(all, on_other);
-    OTF2_EvtReaderCallbacks_SetMetricCallback(all, on_metric);
-    OTF2_EvtReaderCallbacks_SetProgramBeginCallback(all, on_program_begin);
-    OTF2_EvtReaderCallbacks_SetProgramEndCallback(all, on_program_end);
-    OTF2_EvtReaderCallbacks_SetThreadBeginCallback(all, on_thread);
-    OTF2_EvtReaderCallbacks_SetThreadEndCallback(all, on_thread);
+    OTF2_EvtReaderCallbacks_SetMpiCollectiveBeginCallback(all, on_other);
+    OTF2_EvtReaderCallbacks_SetRmaCollectiveBeginCallback(all, on_other);
+    OTF2_EvtReaderCallbacks_SetOmpJoinCallback(all, on_other);
+#define OTHER(name, ...) OTF2_EvtReaderCallbacks_Set##name##Callback(all, on_##name);
+#include "workload/otf2/other_events.def"
+#undef OTHER
     return all;
 }
+
+static const char NO_END[] = "it has no end";
 
 static wattif_status damaged(const struct location *location, const char *suffix, const char *cause,
                              wattif_error *err)
@@ -331,19 +341,26 @@ static wattif_status damaged(const struct location *location, const char *suffix
 static wattif_status read_local_definitions(const struct event_reading *reading,
                                             const struct location *location, wattif_error *err)
 {
+    uint64_t too_many = ending_of_location(reading->stem, location->id, "def");
+    if (too_many == 0) {
+        return damaged(location, "def", NO_END, err);
+    }
     OTF2_DefReader *file = OTF2_Reader_GetDefReader(reading->reader, location->id);
     if (!file) {
         const char *cause = otf2_cause(OTF2_ERROR_ENOENT);
         return reading->needs_local_definitions ? damaged(location, "def", cause, err) : WATTIF_OK;
     }
     uint64_t count = 0;
-    OTF2_ErrorCode code = OTF2_Reader_ReadAllLocalDefinitions(reading->reader, file, &count);
+    OTF2_ErrorCode code = OTF2_Reader_ReadLocalDefinitions(reading->reader, file, too_many, &count);
     OTF2_Reader_CloseDefReader(reading->reader, file);
-    return code == OTF2_SUCCESS ? WATTIF_OK : damaged(location, "def", otf2_cause(code), err);
+    if (code != OTF2_SUCCESS) {
+        return damaged(location, "def", otf2_cause(code), err);
+    }
+    return count < too_many ? WATTIF_OK : damaged(location, "def", NO_END, err);
 }
 
 static wattif_status read_batches(struct thread *thread, const struct location *location,
-                                  OTF2_EvtReader *file, wattif_error *err)
+                                  OTF2_EvtReader *file, uint64_t too_many, wattif_error *err)
 {
     struct event_reading *reading = thread->reading;
     uint64_t total = 0;
@@ -354,6 +371,9 @@ static wattif_status read_batches(struct thread *thread, const struct location *
             return damaged(location, "evt", otf2_cause(code), err);
         }
         total += count;
+        if (total >= too_many) {
+            return damaged(location, "evt", NO_END, err);
+        }
         reading->summary->events += count;
         reading->progress(reading->context, reading->summary->events);
         if (reading->trusts_event_counts && total > location->events) {
@@ -369,6 +389,10 @@ static wattif_status read_batches(struct thread *thread, const struct location *
 wattif_status events_read(struct event_reading *reading, const struct location *location,
                           record_sink *sink, void *context, wattif_error *err)
 {
+    uint64_t too_many = ending_of_location(reading->stem, location->id, "evt");
+    if (too_many == 0) {
+        return damaged(location, "evt", NO_END, err);
+    }
     OTF2_EvtReader *file = OTF2_Reader_GetEvtReader(reading->reader, location->id);
     if (!file) {
         const char *cause = otf2_cause(OTF2_ERROR_ENOENT);
@@ -382,7 +406,7 @@ wattif_status events_read(struct event_reading *reading, const struct location *
         callbacks ? read_local_definitions(reading, location, err) : error_no_memory(err);
     if (status == WATTIF_OK) {
         OTF2_Reader_RegisterEvtCallbacks(reading->reader, file, callbacks, &thread);
-        status = read_batches(&thread, location, file, err);
+        status = read_batches(&thread, location, file, too_many, err);
     }
     OTF2_EvtReaderCallbacks_Delete(callbacks);
     OTF2_Reader_CloseEvtReader(reading->reader, file);
