@@ -33,10 +33,10 @@ static void print_machine(const struct prediction *prediction)
     const struct fabric *fabric = &prediction->result->fabric;
     const struct topology *topology = &fabric->topology;
     printf("Machine  %s: %s\n", prediction->what_if->name, topology->summary.text);
-    printf("         %s node%s, %s switch%s, %s cable%s; %s routing\n",
+    printf("         %s node%s, %s switch%s of up to %u ports, %s cable%s; %s routing\n",
            format_count(topology->nodes).text, plural(topology->nodes),
            format_count(topology->switches).text, topology->switches == 1 ? "" : "es",
-           format_count(topology->cables).text, plural(topology->cables),
+           topology->radix, format_count(topology->cables).text, plural(topology->cables),
            routing_text(topology).text);
 
     struct label local = link_text(&fabric->classes[LINK_LOCAL]);

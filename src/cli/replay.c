@@ -120,15 +120,15 @@ static void show_progress(void *context, ps_t now, double share)
                   format_seconds(ps_to_seconds(now)).text);
 }
 
-// Says which what-if failed.
-static void blame(const struct study *study, const struct what_if *what_if, wattif_error *err)
+// A row of the table, as messages name it.
+static struct label name_of(const struct study *study, const struct what_if *what_if)
 {
-    struct label values = {""};
+    struct label values = label_format("%s", what_if->name);
     for (size_t i = 0; i < study->table.varied_count; i++) {
         label_append(&values, "%s %s=%s", i ? "," : " with", study->table.varied[i].setting->key,
                      what_if->values[i]);
     }
-    error_prefix(err, "on %s%s: ", what_if->name, values.text);
+    return values;
 }
 
 // Scripts find the first prediction's keys at the top, whether or not there are more.
@@ -158,13 +158,10 @@ static wattif_status predict(struct study *study, bool as_json, wattif_error *er
         study->request.machine = &what_if.machine;
         replay_result_clear(&result);
         if ((status = replay_run(&study->request, &result, err)) != WATTIF_OK) {
-            blame(study, &what_if, err);
+            error_prefix(err, "on %s: ", name_of(study, &what_if).text);
             break;
         }
-        const char *warning = traffic_warning(&result);
-        if (warning) {
-            notes_add(&study->notes, "on %s, %s", what_if.name, warning);
-        }
+        traffic_warn(&what_if.machine, &result, name_of(study, &what_if).text, &study->notes);
         json_array_append_new(predictions, prediction_as_json(&prediction));
         prediction_add_rows(&prediction, first_ps, &table);
     }

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { USUAL_BUFFER_BYTES = 64 << 10, MOST_BUFFER_PACKETS = 1 << 20 };
+enum { USUAL_BUFFER_BYTES = 64 << 10, MOST_BUFFER_PACKETS = 1 << 20, LEAST_WINDOW_PS = 1 << 16 };
 
 static struct machine_cable cable_or(struct machine_cable given, struct machine_cable otherwise)
 {
@@ -23,7 +23,7 @@ static struct machine_cable cable_of(const struct machine *machine, enum link_ki
         return kind == LINK_LOCAL ? local : cable_or(machine->link.global, local);
     }
     if (is_direct) {
-        local.bytes_per_s = INFINITY;
+        local.bytes_per_s = machine->topology.nodes_per_switch > 1 ? local.bytes_per_s : INFINITY;
         local.latency_s = 0;
     } else if (machine->conventions.latency_per_switch) {
         local.latency_s /= 2;
@@ -119,17 +119,14 @@ wattif_status fabric_build(const struct machine *machine, uint32_t needed_nodes,
         return error_set(err, WATTIF_EINPUT,
                          "the machine has no link.bandwidth; add 'link: {bandwidth: 100Gbit/s}'");
     }
-    double fastest = INFINITY;
+
     for (enum link_kind kind = LINK_GLOBAL; status == WATTIF_OK && kind > LINK_NONE; kind--) {
         status = build_class(machine, out, kind, err);
-        double pace = out->classes[kind].ps_per_byte;
-        fastest = pace > 0 ? MIN(fastest, pace) : fastest;
     }
     if (status != WATTIF_OK) {
         return status;
     }
-    bool cuts_through = machine->link.switching == SWITCHING_CUT_THROUGH && isfinite(fastest);
-    out->cut_through_ps_per_byte = cuts_through ? fastest : 0;
+    out->cuts_through = machine->link.switching == SWITCHING_CUT_THROUGH;
 
     bool is_direct = topology_is_direct(topology);
     bool feeds_all = is_direct && machine->conventions.injection_per_link;
@@ -148,6 +145,12 @@ wattif_status fabric_build(const struct machine *machine, uint32_t needed_nodes,
     }
     wire_ports(out);
     return WATTIF_OK;
+}
+
+ps_t fabric_window(const struct fabric *fabric)
+{
+    ps_t packet_ps = MAX(fabric->classes[LINK_LOCAL].full_packet_ps, LEAST_WINDOW_PS);
+    return MIN(fabric->lookahead_ps, packet_ps);
 }
 
 void fabric_clear(struct fabric *fabric)

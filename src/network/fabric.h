@@ -3,6 +3,7 @@
 #ifndef WATTIF_NETWORK_FABRIC_H
 #define WATTIF_NETWORK_FABRIC_H
 
+#include "base/array.h"
 #include "network/topology.h"
 
 // The timing that all links of one kind share.
@@ -31,8 +32,8 @@ struct fabric {
     struct link_class classes[LINK_KINDS];
     uint32_t packet_bytes;
     uint32_t header_bytes;
-    double cut_through_ps_per_byte; // of the fastest link; 0 if packets are stored and forwarded
-    ps_t lookahead_ps;              // the least latency between two places
+    bool cuts_through;
+    ps_t lookahead_ps; // the least latency between two places
     uint32_t places;
 
     // `radix` for each switch, then `node_ports` for each node.
@@ -46,6 +47,10 @@ struct fabric {
 wattif_status fabric_build(const struct machine *machine, uint32_t needed_nodes, struct fabric *out,
                            wattif_error *err);
 void fabric_clear(struct fabric *fabric);
+
+// How long the calendar's windows should be: at most the lookahead, and short enough that
+// a place has few events in one.
+ps_t fabric_window(const struct fabric *fabric);
 
 // The two ends of a port's link, such as "leaf 3" and "node 50".
 struct label fabric_name_sender(const struct fabric *fabric, uint32_t port);
@@ -67,6 +72,21 @@ static inline ps_t fabric_packet_time(const struct fabric *fabric, const struct 
     }
     ps_t time = (ps_t)((bytes + fabric->header_bytes) * class->ps_per_byte + 0.5);
     return bytes == 0 ? class->empty_packet_ps : MAX(time, 1);
+}
+
+// Queues a packet whose head is at the port at `head_at`, and its tail at `tail_at`.
+// Returns when it starts to leave, and gives how long that takes.
+static inline ps_t fabric_enqueue(const struct fabric *fabric, struct port *port, uint32_t bytes,
+                                  ps_t head_at, ps_t tail_at, ps_t *duration)
+{
+    const struct link_class *class = &fabric->classes[port->kind];
+    *duration = fabric_packet_time(fabric, class, bytes);
+    ps_t ready_at = MAX(head_at, tail_at - *duration);
+    ps_t start = MAX(ready_at, port->free_at);
+    port->free_at = start + *duration + class->blocked_ps;
+    port->busy_ps += *duration + class->blocked_ps;
+    port->bytes += bytes;
+    return start;
 }
 
 #endif

@@ -35,15 +35,16 @@ static wattif_status choose_groups(const struct machine_topology *given, uint32_
                                    wattif_error *err)
 {
     bool wants_groups = given->groups || given->group_size || given->core_links;
-    tree->levels = count_or(given->levels, wants_groups || leaves > radix ? 3 : leaves > 1 ? 2 : 1);
+    tree->levels = count_or(given->levels, wants_groups || leaves > radix ? 3
+                                           : leaves > 1 || given->spines  ? 2
+                                                                          : 1);
     if (tree->levels < 3 && wants_groups) {
         return error_set(err, WATTIF_EINPUT,
                          "only a fat tree of three levels has groups; set topology.levels to 3");
     }
     tree->group_leaves = tree->levels == 1 ? 1 : leaves;
     if (tree->levels == 3) {
-        uint32_t usual =
-            given->groups ? CEIL_DIV(leaves, given->groups) : topology->nodes_per_switch;
+        uint32_t usual = given->groups ? CEIL_DIV(leaves, given->groups) : radix / 2;
         tree->group_leaves = count_or(given->group_size, usual);
         topology->groups = count_or(given->groups, CEIL_DIV(leaves, tree->group_leaves));
     }
@@ -90,13 +91,14 @@ static void summarise(const struct fattree *tree, struct topology *topology)
         return;
     }
     topology->summary =
-        label_format("%u-level fat tree of %u leaves with %u nodes and %u uplinks each, %u spines",
+        label_format("%u-level fat tree (leaves: %u, with %u down and %u up; spines: %u",
                      tree->levels, tree->leaves, topology->nodes_per_switch, tree->leaf_uplinks,
                      tree->first_core - tree->leaves);
     if (tree->levels == 3) {
-        label_append(&topology->summary, " in %u group%s, and %u cores", topology->groups,
-                     plural(topology->groups), topology->switches - tree->first_core);
+        label_append(&topology->summary, "; groups: %u; cores: %u", topology->groups,
+                     topology->switches - tree->first_core);
     }
+    label_append(&topology->summary, ")");
 }
 
 static wattif_status build(const struct machine_topology *given, struct topology *topology,

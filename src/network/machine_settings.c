@@ -44,8 +44,8 @@ static const struct setting rows[] = {
     {"topology.core_links", COUNT(topology.core_links, "auto", 4096),
      "Fat tree: links from a core switch into each group; auto fills the leaves' radix"},
     {"topology.group_size", COUNT(topology.group_size, "auto", 4096),
-     "Switches in a dragonfly group (auto: 16), or leaves in a fat tree's (auto: "
-     "nodes_per_switch)"},
+     "Switches in a dragonfly group (auto: 16), or leaves in a fat tree's (auto: half a leaf's "
+     "ports)"},
     {"topology.groups", COUNT(topology.groups, "auto", UINT16_MAX),
      "Dragonfly groups, or groups of a three-level fat tree; auto is as many as the nodes need"},
     {"topology.global_links", COUNT(topology.global_links, "auto", 4096),
@@ -61,7 +61,8 @@ static const struct setting rows[] = {
      "Their delay; auto is link.latency"},
     {"link.global_buffer", BUFFER(link.global.buffer_bytes), "Their buffer; auto is link.buffer"},
     {"link.node_bandwidth", RATE(link.node.bytes_per_s, "auto"),
-     "Rate of a node's link to its switch; auto is link.bandwidth, and unlimited on a torus"},
+     "Rate of a node's link to its switch; auto is link.bandwidth, but unlimited for the only node "
+     "of a torus switch"},
     {"link.node_latency", TIME(link.node.latency_s, "auto"),
      "Its delay; auto is link.latency, and 0 on a torus"},
     {"link.node_buffer", BUFFER(link.node.buffer_bytes), "Its buffer; auto is link.buffer"},

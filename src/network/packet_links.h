@@ -40,6 +40,7 @@ struct waiting_packet {
     uint32_t next;
     uint32_t came_by; // a channel, or FROM_INJECTOR and an injector
     struct packet packet;
+    ps_t tail_at;
 };
 
 // A queue of parcels at a node.
@@ -57,6 +58,7 @@ struct injector {
     bool is_busy; // an event will run it
     bool ends_parcel;
     ps_t ready_at;
+    ps_t tail_at;
     struct packet packet; // the one cut last
 };
 
@@ -108,37 +110,16 @@ static inline void channel_await(struct packet_state *state, uint32_t index)
     }
 }
 
-// How much sooner than its tail a packet may move on, when switches cut through.
-static inline ps_t head_start(const struct fabric *fabric, uint32_t bytes)
-{
-    double time = (bytes + fabric->header_bytes) * fabric->cut_through_ps_per_byte;
-    return (ps_t)(time + 0.5);
-}
-
-// Queues a packet at a port. Returns when it starts to leave, and gives how long that takes.
-static inline ps_t port_enqueue(const struct fabric *fabric, struct port *port, uint32_t bytes,
-                                ps_t ready_at, ps_t *duration)
-{
-    const struct link_class *class = &fabric->classes[port->kind];
-    ps_t start = MAX(ready_at, port->free_at);
-    *duration = fabric_packet_time(fabric, class, bytes);
-    port->free_at = start + *duration + class->blocked_ps;
-    port->busy_ps += *duration + class->blocked_ps;
-    port->bytes += bytes;
-    return start;
-}
-
-// Sends a packet on a channel that has room. Returns when it starts to leave.
+// Sends a packet on a channel that has room. It cannot end before its tail is in.
+// Returns when it starts to leave.
 HOT ps_t channel_send(struct packet_state *state, uint32_t index, struct packet packet,
-                      ps_t ready_at)
+                      ps_t ready_at, ps_t tail_at)
 {
     const struct fabric *fabric = state->fabric;
     struct port *port = &fabric->ports[index >> state->channel_bits];
     ps_t duration = 0;
-    ps_t start = port_enqueue(fabric, port, packet_bytes(packet), ready_at, &duration);
-    if (fabric->cut_through_ps_per_byte > 0) {
-        duration = MAX(duration - head_start(fabric, packet_bytes(packet)), 1);
-    }
+    ps_t start = fabric_enqueue(fabric, port, packet_bytes(packet), ready_at, tail_at, &duration);
+    duration = fabric->cuts_through ? 1 : duration;
     calendar_push(state->calendar,
                   (struct event){
                       .time = start + duration + fabric->classes[port->kind].latency_ps,
@@ -160,14 +141,15 @@ static inline bool channel_admits(struct channel *channel, bool enters_ring, ps_
 }
 
 static inline void channel_hold(struct packet_state *state, uint32_t index, bool enters_ring,
-                                struct packet packet, uint32_t came_by)
+                                struct packet packet, uint32_t came_by, ps_t tail_at)
 {
     uint32_t waiter = POOL_TAKE(state->waiting);
     if (!waiter) {
         state->calendar->out_of_memory = true;
         return;
     }
-    state->waiting.items[waiter] = (struct waiting_packet){.came_by = came_by, .packet = packet};
+    state->waiting.items[waiter] =
+        (struct waiting_packet){.came_by = came_by, .packet = packet, .tail_at = tail_at};
     QUEUE_APPEND(state->waiting, state->channels[index].waiting[enters_ring], waiter);
     channel_await(state, index);
 }
@@ -189,17 +171,16 @@ HOT uint32_t switch_route(struct packet_state *state, uint32_t id, ps_t now, str
 
 // A node takes all it is sent, so the last hop needs neither credits nor an event for each packet.
 // Returns when the packet moves on: once those ahead of it fit in the port's buffer.
-HOT ps_t switch_eject(struct packet_state *state, struct packet packet, ps_t now)
+HOT ps_t switch_eject(struct packet_state *state, struct packet packet, ps_t now, ps_t tail_at)
 {
     const struct fabric *fabric = state->fabric;
     const struct link_class *class = &fabric->classes[LINK_TO_NODE];
     struct port *port =
         &fabric->ports[packet.to_switch * fabric->topology.radix + packet_slot(packet)];
     ps_t duration = 0;
-    ps_t start = port_enqueue(fabric, port, packet_bytes(packet), now, &duration);
-    ps_t tail_at = MAX(start + duration, now + head_start(fabric, packet_bytes(packet)));
+    ps_t start = fabric_enqueue(fabric, port, packet_bytes(packet), now, tail_at, &duration);
     struct parcel *parcel = &state->network->parcels.items[packet.parcel];
-    parcel->delivered_at = MAX(parcel->delivered_at, tail_at + class->latency_ps);
+    parcel->delivered_at = MAX(parcel->delivered_at, start + duration + class->latency_ps);
     parcel->undelivered -= packet_bytes(packet);
     if (parcel->undelivered == 0) {
         network_deliver(state->network, packet.parcel, parcel->delivered_at);

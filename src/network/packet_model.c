@@ -69,17 +69,22 @@ static inline void on_packet(struct packet_state *state, const struct event *eve
     struct packet packet = {event->serial, event->data[0], event->data[1], event->data[2]};
     uint32_t came_by = event_subject(event);
     ps_t now = event->time;
+    ps_t tail_at = now;
+    if (state->fabric->cuts_through) {
+        const struct link_class *class = &state->fabric->classes[state->channels[came_by].kind];
+        tail_at += fabric_packet_time(state->fabric, class, packet_bytes(packet)) - 1;
+    }
     if (packet.to_switch == event->place) {
-        return_credit(state, came_by, switch_eject(state, packet, now));
+        return_credit(state, came_by, switch_eject(state, packet, now, tail_at));
         return;
     }
     bool enters_ring = false;
     uint32_t index = switch_route(state, event->place, now, &packet, &enters_ring);
     if (channel_admits(&state->channels[index], enters_ring, now)) {
-        channel_send(state, index, packet, now);
+        channel_send(state, index, packet, now, tail_at);
         return_credit(state, came_by, now);
     } else {
-        channel_hold(state, index, enters_ring, packet, came_by);
+        channel_hold(state, index, enters_ring, packet, came_by, tail_at);
     }
 }
 
@@ -110,7 +115,7 @@ static inline void on_credit(struct packet_state *state, uint32_t index, ps_t no
             channel->load--;
             injector_run(state, waiter.came_by & ~FROM_INJECTOR, now);
         } else {
-            channel_send(state, index, waiter.packet, now);
+            channel_send(state, index, waiter.packet, now, waiter.tail_at);
             return_credit(state, waiter.came_by, now);
         }
     }

@@ -63,7 +63,7 @@ static void feed_link(struct packet_state *state, uint32_t index, ps_t now)
         cut_packet(state, injector);
         channel->load++;
         ps_t start =
-            channel_send(state, channel_index, injector->packet, MAX(now, injector->ready_at));
+            channel_send(state, channel_index, injector->packet, MAX(now, injector->ready_at), 0);
         if (injector->ends_parcel) {
             network_report_sent(state->network, injector->packet.parcel, start);
         }
@@ -84,13 +84,16 @@ static void feed_link(struct packet_state *state, uint32_t index, ps_t now)
 HOT void stage_packet(struct packet_state *state, struct injector *injector, ps_t now)
 {
     const struct fabric *fabric = state->fabric;
-    const struct link_class *class = &fabric->classes[LINK_FROM_NODE];
+
     cut_packet(state, injector);
     uint32_t bytes = packet_bytes(injector->packet);
     ps_t duration = 0;
-    ps_t start = port_enqueue(fabric, &fabric->ports[injector->port], bytes,
-                              MAX(now, injector->ready_at), &duration);
-    injector->ready_at = start + MAX(duration - head_start(fabric, bytes), 1) + class->latency_ps;
+    ps_t start = fabric_enqueue(fabric, &fabric->ports[injector->port], bytes,
+                                MAX(now, injector->ready_at), 0, &duration);
+    injector->tail_at = start + duration;
+    ps_t overlap =
+        fabric->cuts_through ? fabric_packet_time(fabric, &fabric->classes[LINK_LOCAL], bytes) : 0;
+    injector->ready_at = MAX(injector->tail_at - overlap, start + 1);
     injector->is_busy = true;
 }
 
@@ -122,16 +125,16 @@ static void feed_switch(struct packet_state *state, uint32_t index, ps_t now)
         }
         struct channel *channel = &state->channels[channel_index];
         if (!is_local && !channel_admits(channel, enters_ring, now)) {
-            channel_hold(state, channel_index, enters_ring, packet, FROM_INJECTOR | index);
+            channel_hold(state, channel_index, enters_ring, packet, FROM_INJECTOR | index, now);
             return;
         }
         if (injector->ends_parcel) {
             network_report_sent(state->network, packet.parcel, now);
         }
         if (is_local) {
-            switch_eject(state, packet, now);
+            switch_eject(state, packet, now, injector->tail_at);
         } else {
-            channel_send(state, channel_index, packet, now);
+            channel_send(state, channel_index, packet, now, now);
             taken_until = state->fabric->ports[channel_index >> state->channel_bits].free_at;
         }
         injector->is_busy = false;
@@ -155,6 +158,9 @@ void injector_take(struct network *network, uint32_t parcel_index, ps_t now)
     struct parcel *parcel = &network->parcels.items[parcel_index];
     parcel->unsent = parcel->undelivered = parcel->bytes;
     parcel->delivered_at = 0;
+    if (topology_is_direct(topology)) {
+        parcel->ready_at += fabric->classes[LINK_FROM_NODE].latency_ps;
+    }
     parcel->to_switch = parcel->to_node / topology->nodes_per_switch;
     parcel->to_slot = (uint16_t)(parcel->to_node % topology->nodes_per_switch);
 

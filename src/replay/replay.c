@@ -57,7 +57,7 @@ static bool open_engine(struct engine *engine, const struct replay_request *requ
     engine->machine = request->machine;
     engine->costs = costs_of_machine(request->machine);
     engine->collective_set = collective_sets[request->machine->mpi.collectives];
-    engine->calendar = calendar_create(fabric->places, fabric->lookahead_ps);
+    engine->calendar = calendar_create(fabric->places, fabric_window(fabric));
     engine->network = (struct network){
         .model = request->model,
         .node = &request->machine->node,

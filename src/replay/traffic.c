@@ -33,16 +33,8 @@ size_t traffic_busiest(const struct replay_result *result, uint32_t *ports, size
     return count;
 }
 
-const char *traffic_warning(const struct replay_result *result)
+static const char *untried_part(const bool *is_used, bool has_groups)
 {
-    bool is_used[LINK_KINDS] = {false};
-    bool exists[LINK_KINDS] = {false};
-    for (uint32_t i = 0; i < result->fabric.port_count; i++) {
-        const struct port *port = &result->fabric.ports[i];
-        exists[port->kind] = true;
-        is_used[port->kind] |= port->busy_ps > 0;
-    }
-    const struct topology *topology = &result->fabric.topology;
     if (!is_used[LINK_FROM_NODE]) {
         return "no traffic leaves a node, so the network plays no part; lower node.ranks to "
                "spread the ranks";
@@ -51,10 +43,30 @@ const char *traffic_warning(const struct replay_result *result)
         return "no traffic leaves a switch, so only the nodes' own links matter; lower "
                "topology.nodes_per_switch to try the topology";
     }
-    bool has_groups = exists[LINK_GLOBAL] || topology->ops == &dragonfly_topology;
     if (has_groups && !is_used[LINK_GLOBAL]) {
         return "no traffic leaves a group, so links between groups play no part; lower "
                "topology.group_size to try them";
     }
     return NULL;
+}
+
+void traffic_warn(const struct machine *machine, const struct replay_result *result,
+                  const char *name, struct notes *notes)
+{
+    bool is_used[LINK_KINDS] = {false};
+    bool has_groups = machine->topology.kind == TOPOLOGY_DRAGONFLY;
+    for (uint32_t i = 0; i < result->fabric.port_count; i++) {
+        const struct port *port = &result->fabric.ports[i];
+        has_groups |= port->kind == LINK_GLOBAL;
+        is_used[port->kind] |= port->busy_ps > 0;
+    }
+    const char *untried = untried_part(is_used, has_groups);
+    if (untried) {
+        notes_add(notes, "on %s, %s", name, untried);
+    }
+    const struct machine_cable *global = &machine->link.global;
+    if (!has_groups &&
+        !(isnan(global->bytes_per_s) && isnan(global->latency_s) && isnan(global->buffer_bytes))) {
+        notes_add(notes, "on %s, there are no groups, so link.global_* has no effect", name);
+    }
 }

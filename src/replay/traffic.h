@@ -11,7 +11,8 @@ double traffic_utilisation(const struct replay_result *result, uint32_t port);
 // Fills `ports` with up to `most` of the busiest that carried anything. Returns how many.
 size_t traffic_busiest(const struct replay_result *result, uint32_t *ports, size_t most);
 
-// A sentence if the traffic left part of the network untried; else NULL.
-const char *traffic_warning(const struct replay_result *result);
+// Notes what part of the network the traffic left untried. `name` is the machine's.
+void traffic_warn(const struct machine *machine, const struct replay_result *result,
+                  const char *name, struct notes *notes);
 
 #endif

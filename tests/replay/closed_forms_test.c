@@ -38,8 +38,24 @@ TEST(a_message_takes_its_hops_and_its_bytes)
     assert_near(predict(one_message(16, 10000), SWITCH "link.switching: store-and-forward"),
                 (4 + 10 + 3) * US, 1e-5);
     assert_near(predict(one_message(1, 10000), SWITCH "link.header: 100"), (2 + 11) * US, 1e-5);
-    assert_near(predict(one_message(1, 10000), SWITCH "node.injection: 500MB/s"), (2 + 20 + 0) * US,
-                0.05);
+    assert_near(predict(one_message(1, 10000), SWITCH "node.injection: 500MB/s"), (2 + 20) * US,
+                1e-5);
+}
+
+TEST(a_faster_link_never_slows_a_message)
+{
+    assert_near(predict(one_message(16, 1000), SWITCH "link.node_bandwidth: 8GB/s"), (4 + 1) * US,
+                1e-5);
+    assert_near(predict(one_message(16, 1000), SWITCH "link.global_bandwidth: 8GB/s"), (4 + 1) * US,
+                1e-5);
+}
+
+TEST(links_to_the_nodes_of_a_torus_are_like_others)
+{
+#define PAIR "topology: {kind: torus, dims: [2]}\nlink: {bandwidth: 1GB/s, latency: 1us}\n"
+    assert_near(predict(one_message(1, 50000), PAIR "link.node_latency: 10us"), (21 + 50) * US,
+                1e-5);
+    assert_near(predict(one_message(1, 50000), PAIR "topology.nodes_per_switch: 2"), 50 * US, 1e-5);
 }
 
 TEST(a_large_message_first_needs_a_round_trip)
@@ -221,6 +237,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_message_takes_its_hops_and_its_bytes),
+        cmocka_unit_test(a_faster_link_never_slows_a_message),
+        cmocka_unit_test(links_to_the_nodes_of_a_torus_are_like_others),
         cmocka_unit_test(a_large_message_first_needs_a_round_trip),
         cmocka_unit_test(software_costs_are_paid_at_both_ends),
         cmocka_unit_test(a_message_inside_a_node_is_a_copy),

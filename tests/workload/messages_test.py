@@ -70,6 +70,12 @@ class Messages(Case):
         self.assertIn("no receive for 1 message", self.stderr)
         self.assertIn("fixed delays", self.stderr)
 
+    def test_work_after_a_probe_waits_for_the_message(self):
+        trace = self.archive(2)
+        trace.ranks[0].work(5).call("Send", send(1, MB))
+        trace.ranks[1].call("Probe", ms=5).work(10).call("Recv", recv(0, MB))
+        self.expect(trace.close(), ms=16, messages=1)
+
     def test_peers_are_ranks_of_the_communicator(self):
         trace = self.archive(4)
         split, across = trace.communicator([3, 1]), trace.communicator([2, 0], [3, 1])

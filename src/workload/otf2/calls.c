@@ -12,23 +12,27 @@ static const struct {
     struct call_kind kind;
     const char *names;
 } classes[] = {
-    {{CALL_FREE, 0}, "Request_free"},
-    {{CALL_INIT, 0}, "Init Init_thread"},
-    {{CALL_FINALIZE, 0}, "Finalize"},
-    {{CALL_MESSAGE, OP_SYNCHRONOUS}, "Ssend Issend"},
-    {{CALL_MESSAGE, OP_BUFFERED}, "Bsend Ibsend"},
-    {{CALL_MESSAGE, 0}, "Send Rsend Isend Irsend Recv Irecv"},
-    {{CALL_EXCHANGE, 0}, "Sendrecv Sendrecv_replace"},
-    {{CALL_POLL, 0}, "Test Testany Testsome Testall Probe Iprobe Improbe Request_get_status"},
-    {{CALL_MATCHED, 0}, "Mprobe Mrecv Imrecv Isendrecv*"},
-    {{CALL_NEIGHBOURS, 0}, "Neighbor_* Ineighbor_*"},
-    {{CALL_RECORDED, 0},
+    {{CALL_FREE, 0, CALL_PLAIN}, "Request_free"},
+    {{CALL_INIT, 0, CALL_PLAIN}, "Init Init_thread"},
+    {{CALL_FINALIZE, 0, CALL_PLAIN}, "Finalize"},
+    {{CALL_MESSAGE, OP_SYNCHRONOUS, CALL_PLAIN}, "Ssend Issend"},
+    {{CALL_MESSAGE, OP_BUFFERED, CALL_PLAIN}, "Bsend Ibsend"},
+    {{CALL_MESSAGE, 0, CALL_PLAIN}, "Send Rsend Isend Irsend Irecv"},
+    {{CALL_MESSAGE, 0, CALL_TAKES}, "Recv"},
+    {{CALL_EXCHANGE, 0, CALL_PLAIN}, "Sendrecv Sendrecv_replace"},
+    {{CALL_POLL, 0, CALL_PLAIN}, "Test Testany Testsome Testall Iprobe Improbe Request_get_status"},
+    {{CALL_POLL, 0, CALL_FINDS}, "Probe"},
+    {{CALL_MATCHED, 0, CALL_PLAIN}, "Imrecv Isendrecv*"},
+    {{CALL_MATCHED, 0, CALL_FINDS}, "Mprobe"},
+    {{CALL_MATCHED, 0, CALL_TAKES}, "Mrecv"},
+    {{CALL_NEIGHBOURS, 0, CALL_PLAIN}, "Neighbor_* Ineighbor_*"},
+    {{CALL_RECORDED, 0, CALL_PLAIN},
      "Wait* Start* Barrier* Ibarrier Bcast* Ibcast Gather* Igather* Scatter* Iscatter* All* Iall* "
      "Reduce Reduce_init Reduce_scatter* Ireduce* Scan* Iscan Exscan* Iexscan"},
-    {{CALL_CREATE, 0},
+    {{CALL_CREATE, 0, CALL_PLAIN},
      "Comm_dup* Comm_idup* Comm_split* Comm_create Cart_create Cart_sub Graph_create "
      "Dist_graph_create* Intercomm_merge"},
-    {{CALL_OPAQUE, 0},
+    {{CALL_OPAQUE, 0, CALL_PLAIN},
      "Win_* File_* Put Get Rput Rget Accumulate Raccumulate Get_accumulate Rget_accumulate "
      "Fetch_and_op Compare_and_swap Comm_create_group Comm_create_from_group Intercomm_create* "
      "Comm_spawn* Comm_accept Comm_connect Comm_join Comm_disconnect Pready* Parrived "
@@ -51,7 +55,7 @@ static bool is_listed(const char *name, size_t length, const char *list)
 struct call_kind call_classify(const char *name)
 {
     if (strncasecmp(name, "MPI_", 4) != 0) {
-        return (struct call_kind){CALL_USER, 0};
+        return (struct call_kind){CALL_USER, 0, CALL_PLAIN};
     }
     name += 4;
     size_t length = strlen(name);
@@ -63,12 +67,12 @@ struct call_kind call_classify(const char *name)
         length -= 2;
     }
     if (is_listed(name, length, "Alloc_mem")) {
-        return (struct call_kind){CALL_LOCAL, 0};
+        return (struct call_kind){CALL_LOCAL, 0, CALL_PLAIN};
     }
     for (size_t i = 0; i < COUNT_OF(classes); i++) {
         if (is_listed(name, length, classes[i].names)) {
             return classes[i].kind;
         }
     }
-    return (struct call_kind){CALL_LOCAL, 0};
+    return (struct call_kind){CALL_LOCAL, 0, CALL_PLAIN};
 }

@@ -22,9 +22,13 @@ enum call_class {
     CALL_OPAQUE,     // a fixed delay, whatever records it has
 };
 
+// A blocking probe finds a message, and the next call usually takes it.
+enum call_role { CALL_PLAIN, CALL_FINDS, CALL_TAKES };
+
 struct call_kind {
     uint8_t class;
     uint8_t send_flags; // OP_SYNCHRONOUS or OP_BUFFERED
+    uint8_t role;
 };
 
 // Ignores letter case and Fortran's trailing underscores.

@@ -87,7 +87,7 @@ static OTF2_CallbackCode emit_in_call(struct thread *thread, struct record recor
     // A filter may have removed the region around the record.
     bool has_no_region = thread->depth == 0;
     if (has_no_region) {
-        begin_call(thread, (struct region){.kind = {CALL_MESSAGE, 0}});
+        begin_call(thread, (struct region){.kind = {.class = CALL_MESSAGE}});
     }
     bool ends_request = record.kind >= RECORD_ISEND_DONE && record.kind <= RECORD_CANCELLED;
     if (ends_request) {

@@ -304,7 +304,11 @@ static void enter(struct translator *translator, struct thread_state *thread,
         translator->unwritten_compute_ticks = 0;
     } else {
         translator->has_just_polled = false;
-        write_compute(translator);
+        // Work between a probe and its receive cannot start before the message is there, so it
+        // is put after the receive.
+        if (thread->call.called.role != CALL_FINDS || record->called.role != CALL_TAKES) {
+            write_compute(translator);
+        }
     }
     translator->has_ended = record->called.class == CALL_FINALIZE;
     thread->call = *record;
