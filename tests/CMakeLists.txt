@@ -28,9 +28,9 @@ function(wattif_script_test name)
   wattif_test(${label} bash ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh ${ARGN})
 endfunction()
 
-add_library(test_support STATIC support/machines.c support/program.c)
+add_library(test_support STATIC support/machines.c support/program.c support/team.c)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC wattif_replay PkgConfig::CMOCKA)
+target_link_libraries(test_support PUBLIC wattif_replay PkgConfig::CMOCKA pthread)
 
 file(GLOB folders RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */CMakeLists.txt)
 list(TRANSFORM folders REPLACE "/CMakeLists.txt$" "")

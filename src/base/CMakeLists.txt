@@ -9,6 +9,7 @@ wattif_room(base LINKS m SOURCES
   settings.c
   spill.c
   process.c
+  team.c
   text.c
   textfile.c
   units.c

@@ -156,18 +156,7 @@ ps_t calendar_next_window(const struct calendar *calendar)
         return PS_NEVER;
     }
     unsigned slot = first_slot(&calendar->wheels[level]);
-    if (level == 0) {
-        return (ps_t)(first_window_of_slot(calendar, 0, slot) << calendar->window_bits);
-    }
-    ps_t earliest = PS_NEVER;
-    struct event *end = calendar->wheels[level].ends[slot];
-    for (struct calendar_block *block = block_ending_at(end); block; block = block->older) {
-        for (const struct event *event = block->events; event != end; event++) {
-            earliest = MIN(earliest, event->time);
-        }
-        end = block->older ? block->older->events + BLOCK_EVENTS : NULL;
-    }
-    return earliest >> calendar->window_bits << calendar->window_bits;
+    return (ps_t)(first_window_of_slot(calendar, level, slot) << calendar->window_bits);
 }
 
 static inline void make_due(struct calendar *calendar, const struct event *first,

@@ -68,7 +68,8 @@ struct calendar {
 struct calendar *calendar_create(uint32_t places, ps_t lookahead);
 void calendar_destroy(struct calendar *calendar); // accepts NULL
 
-// The start of the first window that has an event, or PS_NEVER. The open one must be used up.
+// The start of a window before which there is no event, or PS_NEVER if there is none at all.
+// Trying to open that window either succeeds or makes the answer later.
 ps_t calendar_next_window(const struct calendar *calendar);
 
 // Opens the first window that has an event, unless it starts at or after `before`.

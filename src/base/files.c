@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <ftw.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -48,4 +49,12 @@ bool files_remove_tree(const char *path)
 {
     enum { OPEN_FOLDERS = 8 };
     return nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT;
+}
+
+struct path files_program_folder(void)
+{
+    struct path self;
+    char *slash = realpath("/proc/self/exe", self.text) ? strrchr(self.text, '/') : self.text;
+    *slash = '\0';
+    return self;
 }

@@ -13,6 +13,9 @@ struct path {
 
 struct path path_join(const char *folder, const char *name);
 
+// The folder of the running executable; empty if that cannot be found.
+struct path files_program_folder(void);
+
 // Like mkdir -p.
 bool files_make_folders(const char *path);
 

@@ -13,23 +13,14 @@
 
 #define PRELOAD_NAME "libwattif-preload.so"
 
-static struct path folder_of(struct path file)
-{
-    char *slash = strrchr(file.text, '/');
-    if (slash) {
-        *slash = '\0';
-    }
-    return file;
-}
-
 wattif_status environment_find_probe(struct environment *environment, wattif_error *err)
 {
-    struct path self;
-    if (!realpath("/proc/self/exe", self.text)) {
+    struct path own_folder = files_program_folder();
+    if (!*own_folder.text) {
         return error_set(err, WATTIF_ESYSTEM, "cannot find the probes without /proc/self/exe: %s",
                          strerror(errno));
     }
-    struct path expected = path_join(folder_of(self).text, PROBE_FOLDER);
+    struct path expected = path_join(own_folder.text, PROBE_FOLDER);
     char *folder = environment->probe_folder.text;
     if (!realpath(expected.text, folder) ||
         access(path_join(folder, PRELOAD_NAME).text, R_OK) != 0) {

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: BSD-3-Clause
-wattif_room(cli USES base workload network replay campaign LINKS PkgConfig::JANSSON SOURCES
+wattif_room(cli USES base record workload network replay campaign LINKS PkgConfig::JANSSON ${CMAKE_DL_LIBS} SOURCES
   command.c
   output.c
+  parallel.c
   prediction.c
   progress.c
   replay.c
@@ -13,3 +14,19 @@ add_executable(wattif main.c)
 target_link_libraries(wattif PRIVATE wattif_cli)
 add_dependencies(wattif wattif_guests)
 install(TARGETS wattif)
+
+target_compile_definitions(wattif_cli PRIVATE PLUGIN_FOLDER="${WATTIF_PROBE_FOLDER}")
+foreach(abi IN LISTS WATTIF_MPIS)
+  add_library(wattif-team-${abi} MODULE team_mpi.c)
+  target_include_directories(wattif-team-${abi} PRIVATE ${PROJECT_BINARY_DIR}/rooms/cli/src)
+  target_link_libraries(wattif-team-${abi} PRIVATE wattif_base wattif_${abi}_headers
+                                                   "${WATTIF_MPI_LINK_${abi}}")
+  # GCC takes MPICH's MPI_STATUSES_IGNORE for an array that is too short.
+  target_compile_options(wattif-team-${abi} PRIVATE -Wno-unknown-warning-option
+                                                    -Wno-stringop-overflow)
+  set_target_properties(wattif-team-${abi} PROPERTIES
+    INSTALL_RPATH_USE_LINK_PATH ON
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${WATTIF_PROBE_FOLDER})
+  add_dependencies(wattif_cli wattif-team-${abi})
+  install(TARGETS wattif-team-${abi} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/wattif)
+endforeach()

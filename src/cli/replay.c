@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // wattif replay: predicts workloads on one machine, or on each of a table of what-ifs.
 #include "cli/commands.h"
+#include "cli/parallel.h"
 #include "cli/prediction.h"
 #include "cli/progress.h"
 #include "replay/traffic.h"
@@ -13,7 +14,7 @@ static const struct flag flags[] = {
                       "A YAML file, a CODES .conf or a preset; repeat to compare"},
     [FLAG_SET] = {"set", "KEY=VALUE", "Change a setting of every machine"},
     [FLAG_VARY] = {"vary", "KEY=A,B,...", "Replay with each value; repeat for all combinations"},
-    [FLAG_MODEL] = {"model", "packet", "How the network is simulated"},
+    [FLAG_MODEL] = {"model", "packet|flow", "How the network is simulated (default packet)"},
     [FLAG_SEED] = {"seed", "N", "Seed of random routing choices (default 1)"},
     [FLAG_JSON] = {"json", NULL, "Print the results as JSON"},
     [FLAG_SETTINGS] = {"settings", NULL, "List the settings of a machine, and stop"},
@@ -78,17 +79,20 @@ static wattif_status read_engine_flags(const struct arguments *arguments, struct
                                        wattif_error *err)
 {
     const char *model = arguments_value(arguments, FLAG_MODEL);
-    if (model && strcmp(model, packet_model.name) != 0) {
-        return error_set(err, WATTIF_EINPUT, "--model: there is no model '%s'; use packet", model);
+    study->request.model = model ? network_model_named(model) : &packet_model;
+    if (!study->request.model) {
+        return error_set(err, WATTIF_EINPUT, "--model: there is no model '%s'; use packet or flow",
+                         model);
     }
-    study->request.model = &packet_model;
     static const struct setting seed = {"--seed", SETTING_COUNT, .initial = "1",
                                         .most = UINT32_MAX};
     const char *given = arguments_value(arguments, FLAG_SEED);
     uint32_t value = 0;
     wattif_status status = setting_parse(&seed, &value, given ? given : seed.initial, err);
     study->request.seed = value;
-    return status;
+    return status == WATTIF_OK
+               ? parallel_begin(study->request.model->can_be_divided, &study->request.team, err)
+               : status;
 }
 
 static wattif_status read_jobs(const struct arguments *arguments, struct study *study,
@@ -210,7 +214,7 @@ static int run(const struct arguments *arguments)
     free(study.jobs.items);
     what_ifs_clear(&study.table);
     notes_clear(&study.notes);
-    return conclude(status, &err);
+    return parallel_end(conclude(status, &err));
 }
 
 const struct command replay_command = {

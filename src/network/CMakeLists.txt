@@ -4,6 +4,8 @@ wattif_room(network USES base LINKS PkgConfig::YAML SOURCES
   dragonfly.c
   fabric.c
   fattree.c
+  flow_model.c
+  flow_sharing.c
   machine.c
   machine_codes.c
   machine_settings.c
@@ -11,6 +13,7 @@ wattif_room(network USES base LINKS PkgConfig::YAML SOURCES
   network.c
   packet_model.c
   packet_nodes.c
+  partition.c
   topology.c
   torus.c
 )

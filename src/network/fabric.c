@@ -84,12 +84,12 @@ static wattif_status build_class(const struct machine *machine, struct fabric *f
     return WATTIF_OK;
 }
 
-static void wire_ports(struct fabric *fabric)
+void fabric_wire(struct fabric *fabric, const uint32_t *owners, uint32_t process)
 {
     const struct topology *topology = &fabric->topology;
-    struct port *port = fabric->ports;
     for (uint32_t id = 0; id < topology->switches; id++) {
-        for (uint32_t i = 0; i < topology->radix; i++, port++) {
+        for (uint32_t i = 0; (!owners || owners[id] == process) && i < topology->radix; i++) {
+            struct port *port = &fabric->ports[id * topology->radix + i];
             struct wire wire = topology_wire(topology, id, i);
             port->kind = wire.kind;
             port->peer = wire.kind == LINK_TO_NODE
@@ -98,9 +98,12 @@ static void wire_ports(struct fabric *fabric)
         }
     }
     for (uint32_t node = 0; node < topology->nodes; node++) {
-        for (uint32_t i = 0; i < fabric->node_ports; i++, port++) {
+        uint32_t id = node / topology->nodes_per_switch;
+        for (uint32_t i = 0; (!owners || owners[id] == process) && i < fabric->node_ports; i++) {
+            struct port *port =
+                &fabric->ports[fabric->first_node_port + node * fabric->node_ports + i];
             port->kind = LINK_FROM_NODE;
-            port->peer = node / topology->nodes_per_switch;
+            port->peer = id;
         }
     }
 }
@@ -140,11 +143,7 @@ wattif_status fabric_build(const struct machine *machine, uint32_t needed_nodes,
     }
     out->port_count = (uint32_t)ports;
     out->ports = calloc(ports, sizeof *out->ports);
-    if (!out->ports) {
-        return error_no_memory(err);
-    }
-    wire_ports(out);
-    return WATTIF_OK;
+    return out->ports ? WATTIF_OK : error_no_memory(err);
 }
 
 ps_t fabric_window(const struct fabric *fabric)

@@ -48,6 +48,10 @@ wattif_status fabric_build(const struct machine *machine, uint32_t needed_nodes,
                            wattif_error *err);
 void fabric_clear(struct fabric *fabric);
 
+// Fills in the ports of one process's places, or of all if `owners` is NULL. Ports that are never
+// filled in take no memory.
+void fabric_wire(struct fabric *fabric, const uint32_t *owners, uint32_t process);
+
 // How long the calendar's windows should be: at most the lookahead, and short enough that
 // a place has few events in one.
 ps_t fabric_window(const struct fabric *fabric);

@@ -2,6 +2,17 @@
 // What all network models share: parcels, transfers inside a node, and the network card's pace.
 #include "network/network.h"
 
+const struct network_model *network_model_named(const char *name)
+{
+    static const struct network_model *const models[] = {&packet_model, &flow_model};
+    for (size_t i = 0; i < COUNT_OF(models); i++) {
+        if (strcmp(name, models[i]->name) == 0) {
+            return models[i];
+        }
+    }
+    return NULL;
+}
+
 bool network_open(struct network *network)
 {
     size_t nodes = network->fabric->topology.nodes;
@@ -17,6 +28,8 @@ void network_close(struct network *network)
     if (network->state) {
         network->model->close(network);
     }
+    map_clear(&network->expected);
+    free(network->owners);
     free(network->parcels.items);
     free(network->copy_free_at);
     free(network->card_free_at);
@@ -34,15 +47,70 @@ static void post(struct network *network, enum event_kind kind, const struct par
                                      });
 }
 
+static struct parcel *keep(struct network *network, const struct parcel *parcel, uint32_t *index)
+{
+    *index = POOL_TAKE(network->parcels);
+    if (!*index) {
+        network->calendar->out_of_memory = true;
+        return NULL;
+    }
+    struct parcel *kept = &network->parcels.items[*index];
+    *kept = *parcel;
+    kept->unsent = kept->undelivered = parcel->bytes;
+    return kept;
+}
+
 void network_send(struct network *network, ps_t time, const struct parcel *parcel)
 {
-    uint32_t index = POOL_TAKE(network->parcels);
-    if (!index) {
-        network->calendar->out_of_memory = true;
+    uint32_t index = POOL_NONE;
+    struct parcel *kept = keep(network, parcel, &index);
+    if (!kept) {
         return;
     }
-    network->parcels.items[index] = *parcel;
+    kept->name = index;
+    struct team *team = network->team;
+    uint32_t place = team ? fabric_place_of_node(network->fabric, parcel->to_node) : 0;
+    if (team && network_is_foreign(network, place)) {
+        network->foreign_parcels = (network->foreign_parcels + 1) % (PARCEL_FOREIGN / team->size);
+        kept->name = PARCEL_FOREIGN | (network->foreign_parcels * team->size + team->rank);
+        network->calendar->out_of_memory |=
+            !team_write(team, network->owners[place], LETTER_PARCEL, kept, sizeof *kept);
+    }
     post(network, EVENT_HANDOVER, parcel, index, parcel->from.node, time);
+}
+
+void network_expect(struct network *network, const struct parcel *parcel)
+{
+    uint32_t index = POOL_NONE;
+    if (keep(network, parcel, &index)) {
+        network->calendar->out_of_memory |= !map_put(&network->expected, parcel->name, index);
+    }
+}
+
+uint32_t network_find_parcel(const struct network *network, uint32_t name)
+{
+    return name & PARCEL_FOREIGN ? (uint32_t)*map_find(&network->expected, name) : name;
+}
+
+void network_write_event(struct network *network, struct event event)
+{
+    network->earliest_written = MIN(network->earliest_written, event.time);
+    network->calendar->out_of_memory |= !team_write(network->team, network->owners[event.place],
+                                                    LETTER_EVENT, &event, sizeof event);
+}
+
+uint32_t network_first_port(const struct network *network, const struct parcel *parcel,
+                            uint32_t number, uint32_t *to_switch)
+{
+    (void)number;
+    const struct fabric *fabric = network->fabric;
+    const struct topology *topology = &fabric->topology;
+    uint32_t node = parcel->from.node;
+    uint32_t way =
+        fabric->node_ports > 1
+            ? topology->ops->direction(topology, node / topology->nodes_per_switch, *to_switch)
+            : 0;
+    return fabric->first_node_port + node * fabric->node_ports + way;
 }
 
 void network_report_sent(struct network *network, uint32_t index, ps_t time)
@@ -51,12 +119,18 @@ void network_report_sent(struct network *network, uint32_t index, ps_t time)
     if (parcel->reports_sent) {
         post(network, EVENT_SENT, parcel, index, parcel->from.node, time);
     }
+    if (parcel->name & PARCEL_FOREIGN) {
+        POOL_GIVE(network->parcels, index);
+    }
 }
 
 void network_deliver(struct network *network, uint32_t index, ps_t time)
 {
     const struct parcel *parcel = &network->parcels.items[index];
     post(network, EVENT_DELIVERED, parcel, index, parcel->to_node, time);
+    if (parcel->name & PARCEL_FOREIGN) {
+        map_remove(&network->expected, parcel->name);
+    }
     POOL_GIVE(network->parcels, index);
 }
 

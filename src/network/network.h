@@ -4,6 +4,8 @@
 #define WATTIF_NETWORK_NETWORK_H
 
 #include "base/calendar.h"
+#include "base/map.h"
+#include "base/team.h"
 #include "network/fabric.h"
 
 // The top bits of an event's key; at one time and place, lower kinds run first.
@@ -35,6 +37,12 @@ static inline uint32_t event_subject(const struct event *event)
     return event->key & ((1U << EVENT_SUBJECT_BITS) - 1);
 }
 
+// What processes write to each other. The network's user reads them all, and writes the last two.
+enum letter_kind { LETTER_EVENT, LETTER_PARCEL, LETTER_POST, LETTER_RECEIVED };
+
+// Marks the name of a parcel that goes to another process.
+#define PARCEL_FOREIGN 0x80000000U
+
 // Where a rank runs.
 struct seat {
     uint32_t node;
@@ -55,6 +63,7 @@ struct parcel {
     // The rest is the network's.
     uint16_t to_slot;
     uint32_t to_switch;
+    uint32_t name; // in its packets: its index, or a number that its receiver's process knows
     uint32_t next;
     ps_t ready_at;
     uint64_t unsent;
@@ -66,6 +75,7 @@ struct network;
 
 struct network_model {
     const char *name;
+    bool can_be_divided;                   // among processes
     bool (*open)(struct network *network); // false when memory runs out
     // Takes a parcel for another node, at that time and place of its handover.
     void (*carry)(struct network *network, uint32_t parcel, ps_t now);
@@ -75,6 +85,10 @@ struct network_model {
 };
 
 extern const struct network_model packet_model;
+extern const struct network_model flow_model;
+
+// NULL if there is none of that name.
+const struct network_model *network_model_named(const char *name);
 
 struct network {
     // The caller sets these and zeroes the rest.
@@ -84,12 +98,17 @@ struct network {
     uint64_t seed;
     struct fabric *fabric;
     struct calendar *calendar;
+    struct team *team; // NULL if this process has all the places
+    uint32_t *owners;  // the process of each place, if there is a team
 
     void *state; // the model's
     POOL(struct parcel) parcels;
     uint32_t copy_queues;
-    ps_t *copy_free_at; // for each node and copy queue
-    ps_t *card_free_at; // for each node
+    ps_t *copy_free_at;  // for each node and copy queue
+    ps_t *card_free_at;  // for each node
+    struct map expected; // from the name of a foreign parcel to its index here
+    uint32_t foreign_parcels;
+    ps_t earliest_written; // of the events written to others; its user resets it
     uint64_t events;
     uint64_t bytes_within_nodes;
     uint64_t bytes_between_nodes;
@@ -103,7 +122,38 @@ void network_close(struct network *network);
 // gets EVENT_SENT when the last packet starts to leave, and the receiver EVENT_DELIVERED.
 void network_send(struct network *network, ps_t time, const struct parcel *parcel);
 
+// Takes in a LETTER_PARCEL, whose packets will follow.
+void network_expect(struct network *network, const struct parcel *parcel);
+
+static inline bool network_is_foreign(const struct network *network, uint32_t place)
+{
+    return network->owners && network->owners[place] != network->team->rank;
+}
+
+void network_write_event(struct network *network, struct event event);
+
+// Posts an event at a place of any process.
+static inline __attribute__((always_inline)) void network_post(struct network *network,
+                                                               struct event event)
+{
+    if (network_is_foreign(network, event.place)) {
+        network_write_event(network, (struct event){event.time,
+                                                    event.place,
+                                                    event.key,
+                                                    event.serial,
+                                                    {event.data[0], event.data[1], event.data[2]}});
+    } else {
+        calendar_push(network->calendar, event);
+    }
+}
+
 // For the models.
+// The port by which path or packet `number` of a parcel leaves its node. *to_switch comes as the
+// receiver's switch, and may be changed to another that leads to that node.
+uint32_t network_first_port(const struct network *network, const struct parcel *parcel,
+                            uint32_t number, uint32_t *to_switch);
+// The index here of the parcel that a packet names.
+uint32_t network_find_parcel(const struct network *network, uint32_t name);
 void network_hand_over(struct network *network, const struct event *event);
 void network_report_sent(struct network *network, uint32_t index, ps_t time);
 void network_deliver(struct network *network, uint32_t index, ps_t time); // and frees it

@@ -18,7 +18,7 @@
 // It travels inside its event, in place of `serial` and `data`. Its fields are whole words: the
 // processor stalls when it reads a word that was just written in parts.
 struct packet {
-    uint32_t parcel;
+    uint32_t parcel; // its name
     uint32_t to_switch;
     uint32_t way;  // the heading's via and state
     uint32_t load; // its bytes, and the slot of the node it goes to
@@ -55,8 +55,8 @@ struct injector {
     uint32_t lanes;
     uint32_t port;
     uint32_t place;
-    bool is_busy; // an event will run it
-    bool ends_parcel;
+    uint32_t ended_parcel; // if the packet cut last is its last
+    bool is_busy;          // an event will run it
     ps_t ready_at;
     ps_t tail_at;
     struct packet packet; // the one cut last
@@ -68,7 +68,8 @@ struct packet_state {
     struct calendar *calendar;
     uint32_t channel_bits;
     struct channel *channels; // 2^channel_bits for each port
-    struct random *randoms;   // for each switch
+    void *channel_memory;
+    struct random *randoms; // for each switch
     POOL(struct waiting_packet) waiting;
 
     uint32_t queues;     // of a node
@@ -84,6 +85,13 @@ bool injectors_open(struct packet_state *state);
 void injector_take(struct network *network, uint32_t parcel_index, ps_t now);
 void injector_run(struct packet_state *state, uint32_t index, ps_t now);
 
+HOT void injector_sleep(struct packet_state *state, uint32_t index, uint32_t place, ps_t until)
+{
+    calendar_push(
+        state->calendar,
+        (struct event){.time = until, .place = place, .key = event_key(EVENT_PORT_IDLE, index)});
+}
+
 // Counts the credit left on a channel, if it has arrived by `now`.
 static inline void channel_collect(struct channel *channel, ps_t now)
 {
@@ -95,9 +103,9 @@ static inline void channel_collect(struct channel *channel, ps_t now)
 
 HOT void post_credit(struct packet_state *state, uint32_t index, ps_t time)
 {
-    calendar_push(state->calendar, (struct event){.time = time,
-                                                  .place = state->channels[index].place,
-                                                  .key = event_key(EVENT_CREDIT, index)});
+    network_post(state->network, (struct event){.time = time,
+                                                .place = state->channels[index].place,
+                                                .key = event_key(EVENT_CREDIT, index)});
 }
 
 // Something is about to wait on the channel, so a credit left on it must become an event.
@@ -120,14 +128,14 @@ HOT ps_t channel_send(struct packet_state *state, uint32_t index, struct packet 
     ps_t duration = 0;
     ps_t start = fabric_enqueue(fabric, port, packet_bytes(packet), ready_at, tail_at, &duration);
     duration = fabric->cuts_through ? 1 : duration;
-    calendar_push(state->calendar,
-                  (struct event){
-                      .time = start + duration + fabric->classes[port->kind].latency_ps,
-                      .place = port->peer,
-                      .key = event_key(EVENT_PACKET, index),
-                      .serial = packet.parcel,
-                      .data = {packet.to_switch, packet.way, packet.load},
-                  });
+    network_post(state->network,
+                 (struct event){
+                     .time = start + duration + fabric->classes[port->kind].latency_ps,
+                     .place = port->peer,
+                     .key = event_key(EVENT_PACKET, index),
+                     .serial = packet.parcel,
+                     .data = {packet.to_switch, packet.way, packet.load},
+                 });
     state->channels[index].room--;
     return start;
 }
@@ -179,11 +187,14 @@ HOT ps_t switch_eject(struct packet_state *state, struct packet packet, ps_t now
         &fabric->ports[packet.to_switch * fabric->topology.radix + packet_slot(packet)];
     ps_t duration = 0;
     ps_t start = fabric_enqueue(fabric, port, packet_bytes(packet), now, tail_at, &duration);
-    struct parcel *parcel = &state->network->parcels.items[packet.parcel];
+    uint32_t index = packet.parcel & PARCEL_FOREIGN
+                         ? network_find_parcel(state->network, packet.parcel)
+                         : packet.parcel;
+    struct parcel *parcel = &state->network->parcels.items[index];
     parcel->delivered_at = MAX(parcel->delivered_at, start + duration + class->latency_ps);
     parcel->undelivered -= packet_bytes(packet);
     if (parcel->undelivered == 0) {
-        network_deliver(state->network, packet.parcel, parcel->delivered_at);
+        network_deliver(state->network, index, parcel->delivered_at);
     }
     return MAX(now, start - (class->buffer_packets - 1) * class->full_packet_ps);
 }

@@ -5,12 +5,41 @@
 static void close_model(struct network *network)
 {
     struct packet_state *state = network->state;
-    free(state->channels);
+    free(state->channel_memory);
     free(state->randoms);
     free(state->waiting.items);
     free(state->lanes.items);
     free(state->injectors);
     free(state);
+}
+
+// Of another process's channels, only those that lead here are set up. They look as if a packet
+// were waiting, so that their credits are always events.
+static void open_channels(struct packet_state *state, uint32_t port)
+{
+    const struct fabric *fabric = state->fabric;
+    const struct topology *topology = &fabric->topology;
+    uint32_t kind = fabric->ports[port].kind;
+    uint32_t place = port / topology->radix;
+    if (port >= fabric->first_node_port) {
+        place = fabric_place_of_node(fabric, (port - fabric->first_node_port) / fabric->node_ports);
+    }
+    bool is_foreign = network_is_foreign(state->network, place);
+    if (is_foreign && port < fabric->first_node_port) {
+        struct wire wire = topology_wire(topology, place, port % topology->radix);
+        kind = wire.kind >= LINK_LOCAL && !network_is_foreign(state->network, wire.peer)
+                   ? wire.kind
+                   : LINK_NONE;
+    }
+    for (uint32_t i = 0; (kind != LINK_NONE || !is_foreign) && i < 1U << state->channel_bits; i++) {
+        state->channels[(port << state->channel_bits) + i] = (struct channel){
+            .credit_at = PS_NEVER,
+            .room = fabric->classes[kind].buffer_packets,
+            .waiting = {is_foreign},
+            .place = place,
+            .kind = kind,
+        };
+    }
 }
 
 static bool open_model(struct network *network)
@@ -23,26 +52,19 @@ static bool open_model(struct network *network)
     const struct topology *topology = &fabric->topology;
     *state =
         (struct packet_state){.network = network, .fabric = fabric, .calendar = network->calendar};
-    while (1U << state->channel_bits < topology->virtual_channels) {
-        state->channel_bits++;
-    }
+    state->channel_bits = topology_channel_bits(topology);
     size_t channels = (size_t)fabric->port_count << state->channel_bits;
-    state->channels = aligned_alloc(64, CEIL_DIV(channels * sizeof(struct channel), 64) * 64);
+    state->channels = calloc(channels + 1, sizeof(struct channel));
+    state->channel_memory = state->channels;
     state->randoms = calloc(topology->switches, sizeof *state->randoms);
     if (!state->channels || !state->randoms || !injectors_open(state)) {
         return false;
     }
-    for (size_t i = 0; i < channels; i++) {
-        uint32_t port = (uint32_t)(i >> state->channel_bits);
-        uint32_t kind = fabric->ports[port].kind;
-        uint32_t node = (port - fabric->first_node_port) / fabric->node_ports;
-        state->channels[i] = (struct channel){
-            .credit_at = PS_NEVER,
-            .room = fabric->classes[kind].buffer_packets,
-            .place = kind == LINK_FROM_NODE ? fabric_place_of_node(fabric, node)
-                                            : port / topology->radix,
-            .kind = kind,
-        };
+    // No channel then spans two cache lines.
+    state->channels =
+        (void *)((char *)state->channels + -(uintptr_t)state->channels % sizeof(struct channel));
+    for (uint32_t port = 0; port < fabric->port_count; port++) {
+        open_channels(state, port);
     }
     for (uint32_t id = 0; id < topology->switches; id++) {
         state->randoms[id] = random_stream(network->seed, id);
@@ -113,7 +135,8 @@ static inline void on_credit(struct packet_state *state, uint32_t index, ps_t no
         POOL_GIVE(state->waiting, first);
         if (waiter.came_by & FROM_INJECTOR) {
             channel->load--;
-            injector_run(state, waiter.came_by & ~FROM_INJECTOR, now);
+            // It looks at other channels too, so it runs after all credits of this instant.
+            injector_sleep(state, waiter.came_by & ~FROM_INJECTOR, channel->place, now);
         } else {
             channel_send(state, index, waiter.packet, now, waiter.tail_at);
             return_credit(state, waiter.came_by, now);
@@ -148,4 +171,5 @@ static bool run(struct network *network, struct event *out)
     return false;
 }
 
-const struct network_model packet_model = {"packet", open_model, injector_take, run, close_model};
+const struct network_model packet_model = {"packet",      true, open_model,
+                                           injector_take, run,  close_model};

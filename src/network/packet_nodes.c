@@ -26,12 +26,12 @@ HOT void cut_packet(struct packet_state *state, struct injector *injector)
     struct parcel *parcel = &network->parcels.items[index];
 
     uint32_t bytes = (uint32_t)MIN(parcel->unsent, state->fabric->packet_bytes);
-    injector->packet =
-        (struct packet){index, parcel->to_switch, 0, bytes * TOPOLOGY_MOST_SLOTS + parcel->to_slot};
+    injector->packet = (struct packet){parcel->name, parcel->to_switch, 0,
+                                       bytes * TOPOLOGY_MOST_SLOTS + parcel->to_slot};
     injector->ready_at = parcel->ready_at;
     parcel->unsent -= bytes;
-    injector->ends_parcel = parcel->unsent == 0;
-    if (injector->ends_parcel) {
+    injector->ended_parcel = parcel->unsent == 0 ? index : POOL_NONE;
+    if (injector->ended_parcel) {
         QUEUE_DROP_FIRST(network->parcels, lane->parcels);
     } else if (network->node->scheduler == SCHEDULER_ROUND_ROBIN) {
         lane->parcels = index;
@@ -41,13 +41,6 @@ HOT void cut_packet(struct packet_state *state, struct injector *injector)
     } else {
         QUEUE_DROP_FIRST(state->lanes, injector->lanes);
     }
-}
-
-HOT void sleep_until(struct packet_state *state, uint32_t index, uint32_t place, ps_t time)
-{
-    calendar_push(
-        state->calendar,
-        (struct event){.time = time, .place = place, .key = event_key(EVENT_PORT_IDLE, index)});
 }
 
 // A node with a link of its own sends as many packets as it has credits for.
@@ -64,8 +57,8 @@ static void feed_link(struct packet_state *state, uint32_t index, ps_t now)
         channel->load++;
         ps_t start =
             channel_send(state, channel_index, injector->packet, MAX(now, injector->ready_at), 0);
-        if (injector->ends_parcel) {
-            network_report_sent(state->network, injector->packet.parcel, start);
+        if (injector->ended_parcel) {
+            network_report_sent(state->network, injector->ended_parcel, start);
         }
     }
     // A port with packets in hand has no use for a credit before it runs out of them.
@@ -76,7 +69,7 @@ static void feed_link(struct packet_state *state, uint32_t index, ps_t now)
     if (channel->waiting[0]) {
         channel_await(state, channel_index);
     } else if (injector->is_busy) {
-        sleep_until(state, index, channel->place, idle_at);
+        injector_sleep(state, index, channel->place, idle_at);
     }
 }
 
@@ -112,7 +105,7 @@ static void feed_switch(struct packet_state *state, uint32_t index, ps_t now)
         bool is_local = packet.to_switch == id;
         // Under static routing it needs the port that the last packet just took.
         if (taken_until > now && !is_local && state->fabric->topology.routing == ROUTING_STATIC) {
-            sleep_until(state, index, id, MAX(injector->ready_at, taken_until));
+            injector_sleep(state, index, id, MAX(injector->ready_at, taken_until));
             return;
         }
         bool enters_ring = false;
@@ -120,7 +113,7 @@ static void feed_switch(struct packet_state *state, uint32_t index, ps_t now)
         ps_t free_at =
             is_local ? 0 : state->fabric->ports[channel_index >> state->channel_bits].free_at;
         if (MAX(injector->ready_at, free_at) > now) {
-            sleep_until(state, index, id, MAX(injector->ready_at, free_at));
+            injector_sleep(state, index, id, MAX(injector->ready_at, free_at));
             return;
         }
         struct channel *channel = &state->channels[channel_index];
@@ -128,8 +121,8 @@ static void feed_switch(struct packet_state *state, uint32_t index, ps_t now)
             channel_hold(state, channel_index, enters_ring, packet, FROM_INJECTOR | index, now);
             return;
         }
-        if (injector->ends_parcel) {
-            network_report_sent(state->network, packet.parcel, now);
+        if (injector->ended_parcel) {
+            network_report_sent(state->network, injector->ended_parcel, now);
         }
         if (is_local) {
             switch_eject(state, packet, now, injector->tail_at);
@@ -156,8 +149,7 @@ void injector_take(struct network *network, uint32_t parcel_index, ps_t now)
     const struct fabric *fabric = state->fabric;
     const struct topology *topology = &fabric->topology;
     struct parcel *parcel = &network->parcels.items[parcel_index];
-    parcel->unsent = parcel->undelivered = parcel->bytes;
-    parcel->delivered_at = 0;
+
     if (topology_is_direct(topology)) {
         parcel->ready_at += fabric->classes[LINK_FROM_NODE].latency_ps;
     }

@@ -129,4 +129,26 @@ static inline bool topology_is_direct(const struct topology *topology)
     return topology->ops->direction != NULL;
 }
 
+static inline uint32_t topology_channel_bits(const struct topology *topology)
+{
+    uint32_t bits = 0;
+    while (1U << bits < topology->virtual_channels) {
+        bits++;
+    }
+    return bits;
+}
+
+// Whether all packets between two nodes go the same way.
+static inline bool topology_has_fixed_routes(const struct topology *topology)
+{
+    return topology->routing == ROUTING_STATIC;
+}
+
+// The switch, with no higher number, whose process this one must share.
+static inline uint32_t topology_home(const struct topology *topology, uint32_t id)
+{
+    (void)topology;
+    return id;
+}
+
 #endif

@@ -5,7 +5,9 @@ wattif_room(replay USES base workload network SOURCES
   matching.c
   placement.c
   ranks.c
+  remote.c
   replay.c
+  results.c
   stuck.c
   traffic.c
   transfers.c

@@ -77,7 +77,7 @@ ps_t costs_finish_send(const struct mpi_costs *costs, const struct posting *send
     switch (send->pace) {
     case PACE_TREE_DOWN:
     case PACE_TREE_UP:
-        return now;
+        return MAX(now, done_at);
     case PACE_STEP:
     case PACE_BATCH:
         // Receives are waited for first, so this is the send that ends after its step's data came.

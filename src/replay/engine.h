@@ -15,6 +15,9 @@ enum {
     EVENT_PROMPT, // tells a receiver of a send that waits for it, where receivers should start
 };
 
+// In the second half of a parcel's token: it belongs to no transfer.
+#define TOKEN_OF_TASK 0x80000000U
+
 // A request or an actor: the kind in the low bits, and an index above them. 0 is none.
 typedef uint32_t handle;
 enum handle_kind { HANDLE_SEND, HANDLE_RECEIVE, HANDLE_COLLECTIVE, HANDLE_RANK };
@@ -94,6 +97,7 @@ struct rank {
     ps_t compute_ps;
     ps_t unmodelled_ps;
     uint64_t position;
+    uint64_t operations; // done
     handle *requests;
     handle waits_for;
     uint16_t call; // that it waits in
@@ -112,6 +116,7 @@ struct job {
 };
 
 struct engine {
+    const struct replay_request *request;
     const struct machine *machine;
     struct mpi_costs costs;
     const struct collective_set *collective_set;
@@ -119,10 +124,11 @@ struct engine {
     struct network network;
     struct calendar *calendar;
     ps_t now;
+    ps_t end_ps;
 
     struct job *jobs;
     size_t job_count;
-    struct rank *ranks; // of all jobs, job after job
+    struct rank *ranks; // of all jobs, job after job; those of other processes stay zeroed
     uint32_t rank_count;
     handle *request_slots;
 
@@ -131,6 +137,9 @@ struct engine {
     POOL(struct running_collective) collectives;
     POOL(struct deferred) deferred;
     struct round round; // scratch, for the largest job
+    ARRAY(struct marker) markers;
+    ARRAY(uint32_t) * aliases; // for each process, from its index of a transfer to ours
+    uint32_t running_ranks;    // here, and not in the background
     uint64_t operations_done;
     uint64_t bytes_delivered;
 };
@@ -138,6 +147,17 @@ struct engine {
 static inline void engine_out_of_memory(struct engine *engine)
 {
     engine->calendar->out_of_memory = true;
+}
+
+static inline uint32_t engine_place_of(const struct engine *engine, uint32_t rank)
+{
+    return fabric_place_of_node(engine->network.fabric, engine->placement.seats[rank].node);
+}
+
+static inline bool engine_is_foreign(const struct engine *engine, uint32_t rank)
+{
+    return engine->network.team &&
+           network_is_foreign(&engine->network, engine_place_of(engine, rank));
 }
 
 // Ranks count over all jobs.
@@ -177,6 +197,16 @@ void rank_wake_at(struct engine *engine, uint32_t rank, ps_t time);
 void rank_run(struct engine *engine, uint32_t index);
 // Lets a handshake's end act, or a collective go on: now, or when the rank is next in MPI.
 void rank_progress(struct engine *engine, uint32_t index, handle subject);
+void rank_mark(struct engine *engine, uint32_t index, enum marker_kind kind, uint16_t call);
+void rank_end(struct engine *engine, uint32_t index);
+
+// remote.c
+void remote_tell_post(struct engine *engine, const struct envelope *envelope, handle request);
+void remote_tell_received(struct engine *engine, uint32_t index);
+void remote_read_letters(struct engine *engine);
+
+// results.c: false when memory runs out. In a team it takes a round.
+bool results_gather(struct engine *engine, struct replay_result *out);
 
 // stuck.c
 wattif_status stuck_report(const struct engine *engine, wattif_error *err);

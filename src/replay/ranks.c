@@ -77,6 +77,25 @@ static bool finish_wait(struct engine *engine, uint32_t index)
     return is_over;
 }
 
+void rank_mark(struct engine *engine, uint32_t index, enum marker_kind kind, uint16_t call)
+{
+    const struct rank *rank = &engine->ranks[index];
+    struct marker marker = {rank->clock, rank->operations,
+                            rank->job,   index - engine->jobs[rank->job].first_rank,
+                            call,        kind};
+    if (engine->request->keeps_markers && rank->clock <= engine->end_ps &&
+        !ARRAY_PUSH(engine->markers, marker)) {
+        engine_out_of_memory(engine);
+    }
+}
+
+void rank_end(struct engine *engine, uint32_t index)
+{
+    struct rank *rank = &engine->ranks[index];
+    rank->has_ended = true;
+    engine->running_ranks -= !engine->jobs[rank->job].workload->is_background;
+}
+
 // Returns whether the rank can go straight on.
 static bool perform(struct engine *engine, uint32_t index, const struct op *op)
 {
@@ -90,10 +109,14 @@ static bool perform(struct engine *engine, uint32_t index, const struct op *op)
         rank_wake_at(engine, index, rank->clock);
         return false;
     }
+    if (op->kind == OP_MARKER) {
+        rank_mark(engine, index, op->flags & OP_CLOSES ? MARKER_END : MARKER_BEGIN, op->call);
+        return true;
+    }
     enter_mpi(engine, rank);
     switch (op->kind) {
     case OP_END:
-        rank->has_ended = true;
+        rank_end(engine, index);
         return false;
     case OP_DELAY:
         rank->unmodelled_ps = ps_add(rank->unmodelled_ps, op->duration);
@@ -126,6 +149,11 @@ void rank_run(struct engine *engine, uint32_t index)
     for (int done = 0; done < MOST_OPS_AHEAD; done++) {
         struct op op =
             job->workload->ops->next(job->workload, index - job->first_rank, &rank->position);
+        uint64_t frequency = engine->request->timer_frequency;
+        if (index == job->first_rank && frequency > 0 && rank->operations % frequency == 0) {
+            rank_mark(engine, index, MARKER_TIMER, 0);
+        }
+        rank->operations++;
         engine->operations_done++;
         if (!perform(engine, index, &op)) {
             return;

@@ -2,6 +2,8 @@
 // Sets up a replay, runs its calendar to the end, and gathers the result.
 #include "replay/engine.h"
 
+#include "network/partition.h"
+
 enum { EVENTS_PER_PROGRESS = 1 << 18 };
 
 static const struct collective_set *const collective_sets[] = {
@@ -22,7 +24,9 @@ static bool make_ranks(struct engine *engine, const struct replay_request *reque
         engine->rank_count += workload->ranks;
         largest = MAX(largest, workload->ranks);
         for (uint32_t rank = 0; rank < workload->ranks; rank++) {
-            slots += workload->ops->request_slots(workload, rank);
+            slots += engine_is_foreign(engine, engine->jobs[j].first_rank + rank)
+                         ? 0
+                         : workload->ops->request_slots(workload, rank);
         }
     }
     engine->ranks = calloc(engine->rank_count + 1, sizeof *engine->ranks);
@@ -37,23 +41,46 @@ static bool make_ranks(struct engine *engine, const struct replay_request *reque
     for (uint32_t j = 0, index = 0; j < request->job_count; j++) {
         const struct workload *workload = request->jobs[j];
         for (uint32_t rank = 0; rank < workload->ranks; rank++, index++) {
-            uint32_t node = engine->placement.seats[index].node;
+            if (engine_is_foreign(engine, index)) {
+                continue;
+            }
             engine->ranks[index] = (struct rank){
                 .computing_from = PS_NEVER,
                 .requests = requests,
                 .job = j,
-                .place = fabric_place_of_node(engine->network.fabric, node),
+                .place = engine_place_of(engine, index),
             };
             requests += workload->ops->request_slots(workload, rank);
+            engine->running_ranks += !workload->is_background;
             rank_wake_at(engine, index, 0);
         }
     }
     return true;
 }
 
+static bool divide(struct engine *engine)
+{
+    struct network *network = &engine->network;
+    const struct topology *topology = &network->fabric->topology;
+    uint32_t *ranks_on = calloc(topology->node_switches, sizeof *ranks_on);
+    const struct seat *seat = engine->placement.seats;
+    for (size_t j = 0; ranks_on && j < engine->request->job_count; j++) {
+        for (uint32_t rank = 0; rank < engine->request->jobs[j]->ranks; rank++, seat++) {
+            ranks_on[seat->node / topology->nodes_per_switch]++;
+        }
+    }
+    network->owners =
+        ranks_on ? partition_places(network->fabric, ranks_on, network->team->size) : NULL;
+    engine->aliases = calloc(network->team->size, sizeof *engine->aliases);
+    free(ranks_on);
+    return network->owners && engine->aliases;
+}
+
 static bool open_engine(struct engine *engine, const struct replay_request *request,
                         struct fabric *fabric)
 {
+    engine->request = request;
+    engine->end_ps = request->end_ps > 0 ? MIN(request->end_ps, PS_LIMIT) : PS_LIMIT;
     engine->machine = request->machine;
     engine->costs = costs_of_machine(request->machine);
     engine->collective_set = collective_sets[request->machine->mpi.collectives];
@@ -65,7 +92,13 @@ static bool open_engine(struct engine *engine, const struct replay_request *requ
         .seed = request->seed,
         .fabric = fabric,
         .calendar = engine->calendar,
+        .team = request->team,
+        .earliest_written = PS_NEVER,
     };
+    if (request->team && !divide(engine)) {
+        return false;
+    }
+    fabric_wire(fabric, engine->network.owners, request->team ? request->team->rank : 0);
     return engine->calendar && network_open(&engine->network) && make_ranks(engine, request);
 }
 
@@ -77,6 +110,11 @@ static void close_engine(struct engine *engine)
         free(part->sends.items);
         free(part->sizes.items);
     }
+    for (uint32_t i = 0; engine->aliases && i < engine->network.team->size; i++) {
+        free(engine->aliases[i].items);
+    }
+    free(engine->aliases);
+    free(engine->markers.items);
     network_close(&engine->network);
     calendar_destroy(engine->calendar);
     free(engine->placement.seats);
@@ -91,39 +129,88 @@ static void close_engine(struct engine *engine)
     free(engine->round.receives);
 }
 
-static void tell_progress(const struct engine *engine, const struct replay_request *request)
+static void tell_progress(const struct engine *engine)
 {
+    const struct replay_request *request = engine->request;
     double operations = engine->rank_count;
     for (size_t j = 0; j < request->job_count; j++) {
         operations += (double)request->jobs[j]->operations;
     }
-    request->progress(request->context, engine->calendar->window_start,
-                      (double)engine->operations_done / operations);
+    double done = (double)engine->operations_done * (request->team ? request->team->size : 1);
+    request->progress(request->context, engine->calendar->window_start, MIN(done / operations, 1));
 }
 
-static void run_calendar(struct engine *engine, const struct replay_request *request)
+static void run_window(struct engine *engine)
 {
     struct network *network = &engine->network;
-    uint64_t next_progress = EVENTS_PER_PROGRESS;
-    while (!engine->calendar->out_of_memory && calendar_open(engine->calendar, PS_LIMIT)) {
-        for (struct event event; network->model->run(network, &event);) {
-            engine->now = event.time;
-            if (event_kind(&event) == EVENT_WAKE) {
-                rank_run(engine, event_subject(&event));
-            } else {
-                transfer_on_event(engine, &event);
-            }
-        }
-        if (network->events >= next_progress && request->progress) {
-            next_progress = network->events + EVENTS_PER_PROGRESS;
-            tell_progress(engine, request);
+    for (struct event event; network->model->run(network, &event);) {
+        engine->now = event.time;
+        if (event_kind(&event) == EVENT_WAKE) {
+            rank_run(engine, event_subject(&event));
+        } else {
+            transfer_on_event(engine, &event);
         }
     }
 }
 
-static wattif_status check_end(const struct engine *engine, wattif_error *err)
+// What all processes know between two windows.
+struct outlook {
+    ps_t next_window;
+    bool has_running_ranks;
+    bool is_out_of_memory;
+};
+
+static struct outlook look_ahead(struct engine *engine)
 {
-    if (engine->calendar->out_of_memory) {
+    struct calendar *calendar = engine->calendar;
+    struct network *network = &engine->network;
+    struct outlook own = {calendar_next_window(calendar), engine->running_ranks > 0,
+                          calendar->out_of_memory};
+    if (!network->team) {
+        return own;
+    }
+    if (network->earliest_written < own.next_window) {
+        own.next_window = network->earliest_written >> calendar->window_bits
+                                                           << calendar->window_bits;
+    }
+    network->earliest_written = PS_NEVER;
+    int64_t votes[TEAM_VOTES] = {own.next_window, !own.has_running_ranks, !own.is_out_of_memory};
+    network->team->exchange(network->team, votes);
+    if (votes[2]) {
+        remote_read_letters(engine);
+    }
+    return (struct outlook){votes[0], !votes[1], !votes[2]};
+}
+
+// Conservative synchronisation: all processes run the same window, then exchange what it caused.
+static struct outlook run_calendar(struct engine *engine)
+{
+    bool has_background = false;
+    for (size_t j = 0; j < engine->job_count; j++) {
+        has_background |= engine->jobs[j].workload->is_background;
+    }
+    uint64_t next_progress = EVENTS_PER_PROGRESS;
+    for (;;) {
+        struct outlook outlook = look_ahead(engine);
+        if (outlook.is_out_of_memory || outlook.next_window >= engine->end_ps ||
+            (has_background && !outlook.has_running_ranks)) {
+            return outlook;
+        }
+        if (!engine->calendar->out_of_memory &&
+            calendar_open(engine->calendar, outlook.next_window + 1)) {
+            run_window(engine);
+        }
+        if (engine->network.events >= next_progress && engine->request->progress) {
+            next_progress = engine->network.events + EVENTS_PER_PROGRESS;
+            tell_progress(engine);
+        }
+    }
+}
+
+static wattif_status check_end(const struct engine *engine, struct outlook outlook,
+                               wattif_error *err)
+{
+    if (outlook.is_out_of_memory || engine->calendar->out_of_memory) {
         return error_no_memory(err);
     }
     for (size_t j = 0; j < engine->job_count; j++) {
@@ -133,80 +220,47 @@ static wattif_status check_end(const struct engine *engine, wattif_error *err)
             return status;
         }
     }
-    bool is_too_long = calendar_next_window(engine->calendar) != PS_NEVER;
+    bool is_too_long = outlook.has_running_ranks && outlook.next_window != PS_NEVER;
     for (uint32_t i = 0; i < engine->rank_count; i++) {
         is_too_long |= engine->ranks[i].clock >= PS_LIMIT;
     }
-    if (is_too_long) {
+    if (is_too_long && engine->end_ps == PS_LIMIT) {
         return error_set(err, WATTIF_EINPUT,
                          "the predicted time passes the limit of 26 days; check the machine's "
                          "rates and delays");
     }
-    return stuck_report(engine, err);
-}
-
-// `stamps` has an entry for each node, and none is yet `number` + 1.
-static struct job_result result_of_job(const struct engine *engine, uint32_t number,
-                                       uint32_t *stamps)
-{
-    const struct job *job = &engine->jobs[number];
-    struct job_result result = {
-        .ranks = job->workload->ranks, .messages = job->messages, .bytes = job->bytes};
-    for (uint32_t i = job->first_rank; i < job->first_rank + result.ranks; i++) {
-        const struct rank *rank = &engine->ranks[i];
-        uint32_t *stamp = &stamps[engine->placement.seats[i].node];
-        result.nodes += *stamp != number + 1;
-        *stamp = number + 1;
-        result.predicted_ps = MAX(result.predicted_ps, rank->clock);
-        result.compute_seconds += ps_to_seconds(rank->compute_ps) / result.ranks;
-        result.unmodelled_seconds += ps_to_seconds(rank->unmodelled_ps) / result.ranks;
-        result.communication_seconds +=
-            ps_to_seconds(rank->clock - rank->compute_ps - rank->unmodelled_ps) / result.ranks;
-    }
-    return result;
-}
-
-static bool gather(const struct engine *engine, struct replay_result *out)
-{
-    out->jobs = calloc(engine->job_count, sizeof *out->jobs);
-    uint32_t *stamps = calloc(out->fabric.topology.nodes, sizeof *stamps);
-    bool ok = out->jobs && stamps;
-    for (uint32_t j = 0; ok && j < engine->job_count; j++) {
-        out->jobs[j] = result_of_job(engine, j, stamps);
-        out->end_ps = MAX(out->end_ps, out->jobs[j].predicted_ps);
-    }
-    free(stamps);
-    out->ranks_per_node = engine->placement.cores;
-    out->events = engine->network.events;
-    out->bytes_delivered = engine->bytes_delivered;
-    out->bytes_within_nodes = engine->network.bytes_within_nodes;
-    out->bytes_between_nodes = engine->network.bytes_between_nodes;
-    return ok;
+    return outlook.next_window == PS_NEVER ? stuck_report(engine, err) : WATTIF_OK;
 }
 
 wattif_status replay_run(const struct replay_request *request, struct replay_result *out,
                          wattif_error *err)
 {
+    assert(!request->team || request->model->can_be_divided);
     *out = (struct replay_result){0};
     struct engine engine = {0};
     wattif_status status = placement_make(request, &out->fabric, &engine.placement, err);
     if (status == WATTIF_OK && !open_engine(&engine, request, &out->fabric)) {
         status = error_no_memory(err);
     }
-    if (status == WATTIF_OK) {
-        run_calendar(&engine, request);
-        status = check_end(&engine, err);
-    }
-    if (status == WATTIF_OK && !gather(&engine, out)) {
-        status = error_no_memory(err);
+    wattif_status agreed = team_agree(request->team, status, err);
+    if (status == WATTIF_OK && agreed == WATTIF_OK) {
+        struct outlook outlook = run_calendar(&engine);
+        out->is_cut_short = outlook.has_running_ranks;
+        agreed = team_agree(request->team, check_end(&engine, outlook, err), err);
+        if (agreed == WATTIF_OK) {
+            status = results_gather(&engine, out) ? WATTIF_OK : error_no_memory(err);
+            agreed = team_agree(request->team, status, err);
+        }
     }
     close_engine(&engine);
-    return status;
+    return agreed;
 }
 
 void replay_result_clear(struct replay_result *result)
 {
     fabric_clear(&result->fabric);
     free(result->jobs);
+    free(result->markers);
     result->jobs = NULL;
+    result->markers = NULL;
 }

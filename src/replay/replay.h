@@ -12,6 +12,11 @@ struct replay_request {
     struct workload *const *jobs;
     size_t job_count;
     uint64_t seed;
+    // The processes that share the work, each making the same request. NULL for this one alone.
+    struct team *team;
+    ps_t end_ps; // when to stop; 0 for when the jobs have ended
+    bool keeps_markers;
+    uint64_t timer_frequency; // a marker after every so many operations of each job's rank 0
     // Called now and then with the simulated time and the share of the ranks' operations that
     // have been done. May be NULL.
     void (*progress)(void *context, ps_t now, double share);
@@ -31,11 +36,26 @@ struct job_result {
     uint64_t bytes;
 };
 
+enum marker_kind { MARKER_BEGIN, MARKER_END, MARKER_TIMER };
+
+struct marker {
+    ps_t time;
+    uint64_t operation; // how many the rank had done
+    uint32_t job;
+    uint32_t rank;
+    uint16_t call; // a region's name, for workload_ops.name
+    enum marker_kind kind;
+};
+
+// In a team, only the first process has all the links and markers.
 struct replay_result {
     struct fabric fabric; // as built, with the traffic of each link
     uint32_t ranks_per_node;
     struct job_result *jobs;
-    ps_t end_ps; // of the last job
+    ps_t end_ps;            // of the last job
+    bool is_cut_short;      // by the request's end_ps
+    struct marker *markers; // in order of time
+    size_t marker_count;
     uint64_t events;
     uint64_t bytes_delivered; // to a receive that was posted for them
     uint64_t bytes_within_nodes;

@@ -4,6 +4,12 @@
 
 enum { MOST_LISTED = 12 };
 
+static bool is_stuck(const struct engine *engine, uint32_t index)
+{
+    const struct rank *rank = &engine->ranks[index];
+    return rank->waits_for && !engine->jobs[rank->job].workload->is_background;
+}
+
 // The send or receive that holds a rank up.
 static handle blocking_request(const struct engine *engine, const struct rank *rank)
 {
@@ -43,7 +49,7 @@ wattif_status stuck_report(const struct engine *engine, wattif_error *err)
     uint32_t stuck = 0;
     uint64_t largest_send = 0;
     for (uint32_t i = 0; i < engine->rank_count; i++) {
-        if (!engine->ranks[i].has_ended) {
+        if (is_stuck(engine, i)) {
             handle request = blocking_request(engine, &engine->ranks[i]);
             uint64_t bytes =
                 handle_kind(request) == HANDLE_SEND ? engine_end(engine, request)->bytes : 0;
@@ -54,8 +60,8 @@ wattif_status stuck_report(const struct engine *engine, wattif_error *err)
     if (stuck == 0) {
         return WATTIF_OK;
     }
-    error_format(err, "the replay cannot finish: %u of %u ranks wait for ever.", stuck,
-                 engine->rank_count);
+    error_format(err, "the replay cannot finish: %s%u of %u ranks wait for ever.",
+                 engine->network.team ? "at least " : "", stuck, engine->rank_count);
     if (largest_send > engine->costs.eager_limit_bytes) {
         error_append(err,
                      " If the program relies on MPI buffering its sends, try --set "
@@ -65,7 +71,7 @@ wattif_status stuck_report(const struct engine *engine, wattif_error *err)
         error_append(err, " The trace may lack some calls.");
     }
     for (uint32_t i = 0, listed = 0; i < engine->rank_count && listed < MOST_LISTED; i++) {
-        if (!engine->ranks[i].has_ended) {
+        if (is_stuck(engine, i)) {
             describe(engine, i, err);
             listed++;
         }

@@ -36,7 +36,7 @@ static void dispatch(struct engine *engine, uint32_t index, enum purpose purpose
         .token = {index, purpose},
         .reports_sent = purpose == PURPOSE_DATA && from->done_at == PS_NEVER,
     };
-    transfer->holders += 1 + parcel.reports_sent;
+    transfer->holders += !engine_is_foreign(engine, to->rank) + parcel.reports_sent;
     network_send(&engine->network, MIN(time, PS_LIMIT), &parcel);
 }
 
@@ -46,13 +46,14 @@ static void prompt(struct engine *engine, uint32_t index, ps_t time)
 {
     struct transfer *transfer = &engine->transfers.items[index];
     uint32_t sender = transfer->ends[HANDLE_SEND].rank;
-    transfer->holders++;
-    calendar_push(engine->calendar,
-                  (struct event){.time = time + engine->network.fabric->lookahead_ps,
-                                 .place = engine->ranks[transfer->ends[HANDLE_RECEIVE].rank].place,
-                                 .key = event_key(EVENT_PROMPT, sender),
-                                 .serial = engine->ranks[sender].serial++,
-                                 .data = {index, PURPOSE_ASK}});
+    uint32_t receiver = transfer->ends[HANDLE_RECEIVE].rank;
+    transfer->holders += !engine_is_foreign(engine, receiver);
+    network_post(&engine->network,
+                 (struct event){.time = time + engine->network.fabric->lookahead_ps,
+                                .place = engine_place_of(engine, receiver),
+                                .key = event_key(EVENT_PROMPT, sender),
+                                .serial = engine->ranks[sender].serial++,
+                                .data = {index, PURPOSE_ASK}});
 }
 
 // The end is posted and has heard from the other: a sender sends its data, a receiver its answer.
@@ -68,13 +69,14 @@ void transfer_act(struct engine *engine, handle request, ps_t time)
              MAX(time, end->ready_at) + costs.react);
 }
 
-static enum protocol choose_protocol(const struct engine *engine, const struct envelope *envelope,
-                                     uint64_t bytes, enum pace pace, unsigned flags)
+static enum protocol choose_protocol(const struct engine *engine, const struct job *job,
+                                     const struct envelope *envelope, uint64_t bytes,
+                                     enum pace pace, unsigned flags)
 {
     if (envelope->from == envelope->to) {
         return PROTOCOL_SELF;
     }
-    const struct job *job = &engine->jobs[engine->ranks[envelope->to].job];
+
     const bool *hides = job->workload->hides_receives;
     bool may_be_lost = hides && hides[envelope->to - job->first_rank] && !(envelope->context & 1);
     if (flags & OP_BUFFERED || costs_force_eager(pace) || may_be_lost) {
@@ -99,7 +101,9 @@ static ps_t start_send(struct engine *engine, uint32_t index, ps_t now)
     job->messages++;
     job->bytes += end->bytes;
     end->ready_at = ps_add(now, costs.ready);
-    end->done_at = costs.completes_at_once ? now : PS_NEVER;
+    // Endless eager sends that never waited would fill memory before any time had passed.
+    bool is_paced = job->workload->is_background && end->protocol != PROTOCOL_SELF;
+    end->done_at = costs.completes_at_once && !is_paced ? now : PS_NEVER;
     end->has_acted = end->protocol != PROTOCOL_RENDEZVOUS;
     if (end->protocol == PROTOCOL_SELF) {
         transfer->ends[HANDLE_RECEIVE].done_at = end->ready_at;
@@ -137,9 +141,13 @@ handle transfer_post(struct engine *engine, ps_t *clock, enum handle_kind kind,
         return 0;
     }
     struct transfer_end *end = &engine->transfers.items[index].ends[kind];
+    if (engine_is_foreign(engine, kind == HANDLE_SEND ? envelope->to : envelope->from)) {
+        remote_tell_post(engine, envelope, handle_of(kind, index));
+    }
+    const struct job *job = &engine->jobs[engine->ranks[end->rank].job];
     end->bytes = bytes;
     end->pace = (uint8_t)pace;
-    end->protocol = (uint8_t)choose_protocol(engine, envelope, bytes, pace, flags);
+    end->protocol = (uint8_t)choose_protocol(engine, job, envelope, bytes, pace, flags);
     end->is_blocking = flags & OP_BLOCKING;
     ps_t busy = kind == HANDLE_SEND ? start_send(engine, index, *clock)
                                     : start_receive(engine, index, *clock);
@@ -161,6 +169,10 @@ bool transfer_wait(struct engine *engine, ps_t *clock, handle request, handle wa
     } else {
         end_at = costs_finish_receive(&engine->costs, &posting, *clock, end->done_at);
         engine->bytes_delivered += end->bytes;
+        if (engine_is_foreign(
+                engine, engine_end(engine, handle_of(HANDLE_SEND, handle_index(request)))->rank)) {
+            remote_tell_received(engine, handle_index(request));
+        }
     }
     *clock = MIN(end_at, PS_LIMIT);
     release(engine, handle_index(request));

@@ -23,7 +23,8 @@ enum op_kind {
     OP_SEND,  // these three start a request
     OP_RECEIVE,
     OP_COLLECTIVE,
-    OP_WAIT, // ends one
+    OP_WAIT,   // ends one
+    OP_MARKER, // the begin, or with OP_CLOSES the end, of the region that `call` names
 };
 
 enum op_flags {
@@ -31,6 +32,7 @@ enum op_flags {
     OP_SYNCHRONOUS = 2, // a send that needs its receive, however small
     OP_BUFFERED = 4,    // a send that does not, however large
     OP_FORGOTTEN = 8,   // no wait follows
+    OP_CLOSES = 16,
 };
 
 struct op {
@@ -93,6 +95,7 @@ struct workload {
     const bool *hides_receives;
     double recorded_seconds; // NAN if there was no run
     uint64_t operations;     // of all ranks, to tell progress by
+    bool is_background;      // it repeats until the other jobs have ended
 };
 
 static inline void workload_destroy(struct workload *workload)

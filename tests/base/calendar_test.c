@@ -29,7 +29,10 @@ static void check_order(ps_t lookahead, uint64_t seed)
     }
     for (ps_t start; (start = calendar_next_window(calendar)) != PS_NEVER;) {
         assert_false(calendar_open(calendar, start));
-        assert_true(calendar_open(calendar, PS_NEVER));
+        if (!calendar_open(calendar, start + 1)) {
+            assert_true(calendar_next_window(calendar) > start);
+            continue;
+        }
         assert_true(calendar->window_start == start);
         for (struct event event; calendar_pop(calendar, &event); popped++) {
             const struct event *before = &last[event.place];

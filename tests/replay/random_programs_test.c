@@ -6,6 +6,7 @@
 #include "replay/placement.h"
 #include "support/machines.h"
 #include "support/program.h"
+#include "support/team.h"
 
 enum { CASES = 1500, MOST_RANKS = 48 };
 
@@ -192,10 +193,50 @@ TEST(packets_all_arrive_and_never_beat_the_bounds)
     check_model(&packet_model, CASES);
 }
 
+TEST(flows_all_arrive_and_never_beat_the_bounds)
+{
+    check_model(&flow_model, CASES / 3);
+}
+
+TEST(the_result_is_the_same_on_any_number_of_processes)
+{
+    for (uint64_t seed = 0; seed < CASES / 10; seed++) {
+        struct example example = make_example(seed);
+        struct workload *jobs[] = {&example.program->workload, &example.program->workload};
+        bool has_room = example.machine.topology.dims.count == 0;
+        struct replay_request request = {.machine = &example.machine,
+                                         .model = &packet_model,
+                                         .jobs = jobs,
+                                         .job_count = 1 + has_room};
+        struct replay_result alone;
+        struct replay_result shared;
+        wattif_error err;
+        assert_ok(replay_run(&request, &alone, &err), &err);
+        assert_ok(replay_in_team(&request, 2 + seed % 3, &shared, &err), &err);
+        for (size_t j = 0; j < request.job_count; j++) {
+            assert_true(alone.jobs[j].predicted_ps == shared.jobs[j].predicted_ps);
+            assert_true(alone.jobs[j].communication_seconds ==
+                        shared.jobs[j].communication_seconds);
+        }
+        assert_true(alone.events == shared.events &&
+                    alone.bytes_delivered == shared.bytes_delivered);
+        for (uint32_t i = 0; i < alone.fabric.port_count; i++) {
+            assert_true(alone.fabric.ports[i].free_at == shared.fabric.ports[i].free_at);
+            assert_true(alone.fabric.ports[i].bytes == shared.fabric.ports[i].bytes);
+        }
+        replay_result_clear(&alone);
+        replay_result_clear(&shared);
+        program_destroy(example.program);
+        free(example.messages.items);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(packets_all_arrive_and_never_beat_the_bounds),
+        cmocka_unit_test(flows_all_arrive_and_never_beat_the_bounds),
+        cmocka_unit_test(the_result_is_the_same_on_any_number_of_processes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
