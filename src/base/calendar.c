@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-enum { BLOCK_EVENTS = CALENDAR_BLOCK_BYTES / sizeof(struct event) - 1, SLAB_BLOCKS = 128 };
+enum { BLOCK_EVENTS = CALENDAR_BLOCK_BYTES / sizeof(struct event) - 1, SLAB_BLOCKS = 128, MANY_PLACES = 256 };
 
 struct calendar_block {
     _Alignas(sizeof(struct event)) struct calendar_block *older;
@@ -21,6 +21,7 @@ struct calendar *calendar_create(uint32_t places, ps_t lookahead)
     }
     calendar->window_bits = 63 - (unsigned)__builtin_clzll((uint64_t)lookahead);
     calendar->running_place = UINT32_MAX;
+calendar->place_count = places;
     calendar->first_due = calloc(places, sizeof *calendar->first_due);
     calendar->busy_places = calloc(places + 1, sizeof *calendar->busy_places);
     if (!calendar->first_due || !calendar->busy_places) {
@@ -206,6 +207,19 @@ static inline void empty_slot(struct calendar *calendar, unsigned level, unsigne
     }
 }
 
+// When many places are busy, visiting them in order lets the processor fetch their state ahead.
+static void order_places(struct calendar *calendar)
+{
+    if (calendar->busy_count < MANY_PLACES || calendar->busy_count < calendar->place_count / 16) {
+        return;
+    }
+    uint32_t *busy = calendar->busy_places;
+    for (uint32_t place = 0; place < calendar->place_count; place++) {
+        *busy = place;
+        busy += calendar->first_due[place] != POOL_NONE;
+    }
+}
+
 bool calendar_open(struct calendar *calendar, ps_t before)
 {
     for (unsigned level; (level = first_level(calendar)) < WHEEL_LEVELS;) {
@@ -225,6 +239,7 @@ bool calendar_open(struct calendar *calendar, ps_t before)
         calendar->busy_count = calendar->busy_done = 0;
         calendar->due.last = calendar->due.free = POOL_NONE;
         empty_slot(calendar, 0, slot, make_due);
+order_places(calendar);
         return true;
     }
     return false;

@@ -54,7 +54,8 @@ struct calendar {
     POOL(struct due_event) due;
     uint32_t *first_due;
     uint32_t *busy_places;
-    uint32_t busy_count;
+    uint32_t place_count;
+uint32_t busy_count;
     uint32_t busy_done;
     uint32_t running_place;
     uint32_t running; // the rest of that place's list

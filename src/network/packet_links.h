@@ -56,7 +56,10 @@ struct injector {
     uint32_t port;
     uint32_t place;
     uint32_t ended_parcel; // if the packet cut last is its last
-    bool is_busy;          // an event will run it
+    uint32_t repeats;      // packets just like it that follow it
+    uint32_t channel;      // that it takes, plus one, if that is known for good
+    bool enters_ring;
+    bool is_busy; // an event will run it
     ps_t ready_at;
     ps_t tail_at;
     struct packet packet; // the one cut last

@@ -73,7 +73,7 @@ static bool open_model(struct network *network)
 }
 
 // A packet has left the buffer at the far end of a channel.
-static inline void return_credit(struct packet_state *state, uint32_t index, ps_t now)
+HOT void return_credit(struct packet_state *state, uint32_t index, ps_t now)
 {
     struct channel *channel = &state->channels[index];
     ps_t time = now + state->fabric->classes[channel->kind].latency_ps;

@@ -19,6 +19,10 @@ bool injectors_open(struct packet_state *state)
 // Cuts the next packet from the first lane, and gives the next lane its turn.
 HOT void cut_packet(struct packet_state *state, struct injector *injector)
 {
+    if (injector->repeats > 0) {
+        injector->repeats--;
+        return;
+    }
     struct network *network = state->network;
     uint32_t lane_index = QUEUE_FIRST(state->lanes, injector->lanes);
     struct lane *lane = &state->lanes.items[lane_index];
@@ -29,12 +33,17 @@ HOT void cut_packet(struct packet_state *state, struct injector *injector)
     injector->packet = (struct packet){parcel->name, parcel->to_switch, 0,
                                        bytes * TOPOLOGY_MOST_SLOTS + parcel->to_slot};
     injector->ready_at = parcel->ready_at;
+    injector->channel = 0;
     parcel->unsent -= bytes;
     injector->ended_parcel = parcel->unsent == 0 ? index : POOL_NONE;
     if (injector->ended_parcel) {
         QUEUE_DROP_FIRST(network->parcels, lane->parcels);
     } else if (network->node->scheduler == SCHEDULER_ROUND_ROBIN) {
         lane->parcels = index;
+    } else if (state->queues == 1) {
+        // Nothing can come between this parcel's packets, so all but the last are cut at once.
+        injector->repeats = (uint32_t)MIN((parcel->unsent - 1) / bytes, UINT32_MAX);
+        parcel->unsent -= (uint64_t)injector->repeats * bytes;
     }
     if (lane->parcels) {
         injector->lanes = lane_index;
@@ -90,35 +99,40 @@ HOT void stage_packet(struct packet_state *state, struct injector *injector, ps_
     injector->is_busy = true;
 }
 
+// The channel that the staged packet would take now. A static route is kept for its repeats.
+HOT uint32_t route_staged(struct packet_state *state, struct injector *injector, ps_t now,
+                          struct packet *packet)
+{
+    if (injector->channel) {
+        return injector->channel - 1;
+    }
+    uint32_t channel = switch_route(state, injector->place, now, packet, &injector->enters_ring);
+    if (topology_has_fixed_routes(&state->fabric->topology)) {
+        injector->channel = channel + 1;
+        injector->packet.way = packet->way;
+    }
+    return channel;
+}
+
 // A node that is part of its switch takes a port only when that is idle, so that packets passing
 // through go first.
 static void feed_switch(struct packet_state *state, uint32_t index, ps_t now)
 {
     struct injector *injector = &state->injectors[index];
-    uint32_t id = injector->place;
-    ps_t taken_until = 0;
     while (injector->is_busy || injector->lanes) {
         if (!injector->is_busy) {
             stage_packet(state, injector, now);
         }
         struct packet packet = injector->packet;
-        bool is_local = packet.to_switch == id;
-        // Under static routing it needs the port that the last packet just took.
-        if (taken_until > now && !is_local && state->fabric->topology.routing == ROUTING_STATIC) {
-            injector_sleep(state, index, id, MAX(injector->ready_at, taken_until));
-            return;
-        }
-        bool enters_ring = false;
-        uint32_t channel_index = is_local ? 0 : switch_route(state, id, now, &packet, &enters_ring);
-        ps_t free_at =
-            is_local ? 0 : state->fabric->ports[channel_index >> state->channel_bits].free_at;
+        bool is_local = packet.to_switch == injector->place;
+        uint32_t channel = is_local ? 0 : route_staged(state, injector, now, &packet);
+        ps_t free_at = is_local ? 0 : state->fabric->ports[channel >> state->channel_bits].free_at;
         if (MAX(injector->ready_at, free_at) > now) {
-            injector_sleep(state, index, id, MAX(injector->ready_at, free_at));
+            injector_sleep(state, index, injector->place, MAX(injector->ready_at, free_at));
             return;
         }
-        struct channel *channel = &state->channels[channel_index];
-        if (!is_local && !channel_admits(channel, enters_ring, now)) {
-            channel_hold(state, channel_index, enters_ring, packet, FROM_INJECTOR | index, now);
+        if (!is_local && !channel_admits(&state->channels[channel], injector->enters_ring, now)) {
+            channel_hold(state, channel, injector->enters_ring, packet, FROM_INJECTOR | index, now);
             return;
         }
         if (injector->ended_parcel) {
@@ -127,8 +141,7 @@ static void feed_switch(struct packet_state *state, uint32_t index, ps_t now)
         if (is_local) {
             switch_eject(state, packet, now, injector->tail_at);
         } else {
-            channel_send(state, channel_index, packet, now, now);
-            taken_until = state->fabric->ports[channel_index >> state->channel_bits].free_at;
+            channel_send(state, channel, packet, now, now);
         }
         injector->is_busy = false;
     }

@@ -132,6 +132,9 @@ static void close_engine(struct engine *engine)
 static void tell_progress(const struct engine *engine)
 {
     const struct replay_request *request = engine->request;
+    if (!request->progress) {
+        return;
+    }
     double operations = engine->rank_count;
     for (size_t j = 0; j < request->job_count; j++) {
         operations += (double)request->jobs[j]->operations;
@@ -189,6 +192,7 @@ static struct outlook run_calendar(struct engine *engine)
     for (size_t j = 0; j < engine->job_count; j++) {
         has_background |= engine->jobs[j].workload->is_background;
     }
+    bool needs_each_outlook = has_background || engine->network.team;
     uint64_t next_progress = EVENTS_PER_PROGRESS;
     for (;;) {
         struct outlook outlook = look_ahead(engine);
@@ -196,11 +200,12 @@ static struct outlook run_calendar(struct engine *engine)
             (has_background && !outlook.has_running_ranks)) {
             return outlook;
         }
-        if (!engine->calendar->out_of_memory &&
-            calendar_open(engine->calendar, outlook.next_window + 1)) {
+        ps_t before = needs_each_outlook ? outlook.next_window + 1 : engine->end_ps;
+        while (!engine->calendar->out_of_memory && engine->network.events < next_progress &&
+               calendar_open(engine->calendar, before)) {
             run_window(engine);
         }
-        if (engine->network.events >= next_progress && engine->request->progress) {
+        if (engine->network.events >= next_progress) {
             next_progress = engine->network.events + EVENTS_PER_PROGRESS;
             tell_progress(engine);
         }
