@@ -6,6 +6,7 @@ wattif_room(base LINKS m SOURCES
   files.c
   map.c
   notes.c
+  options.c
   settings.c
   spill.c
   process.c

@@ -37,6 +37,7 @@ static const char *const examples[] = {
     [UNIT_SECONDS] = "a time such as 100ns, 1.5us or 2ms",
     [UNIT_BYTES] = "a size such as 512B, 64KiB or 1MB",
     [UNIT_BYTES_PER_S] = "a rate such as 100Gbit/s or 12.5GB/s",
+    [UNIT_SHARE] = "a percentage such as 5%",
 };
 
 static double time_factor(const char *suffix)
@@ -81,8 +82,8 @@ static double suffix_factor(const char *suffix, enum unit unit, double number)
     if (*suffix == '\0') {
         return unit == UNIT_NONE || unit == UNIT_BYTES || number == 0 ? 1 : NAN;
     }
-    if (unit == UNIT_NONE) {
-        return NAN;
+    if (unit == UNIT_NONE || unit == UNIT_SHARE) {
+        return unit == UNIT_SHARE && strcmp(suffix, "%") == 0 ? 0.01 : NAN;
     }
     return unit == UNIT_SECONDS ? time_factor(suffix)
                                 : data_factor(suffix, unit == UNIT_BYTES_PER_S);
@@ -141,6 +142,8 @@ struct label format_quantity(double value, enum unit unit)
         return format_bytes(value);
     case UNIT_BYTES_PER_S:
         return format_rate(value);
+    case UNIT_SHARE:
+        return label_format("%.10g%%", 100 * value);
     default:
         return label_format("%.10g", value);
     }

@@ -68,6 +68,17 @@ static void share_cell(struct table *table, double seconds, const struct job_res
                total > 0 ? 100 * seconds / total : 0);
 }
 
+static double ratio_of(ps_t time, ps_t base)
+{
+    return base > 0 ? (double)time / (double)base : 1;
+}
+
+static void ratio_cell(struct table *table, const struct workload *job, ps_t time, ps_t base)
+{
+    table_cell(table, "%s",
+               job->is_background ? "-" : label_format("%.2fx", ratio_of(time, base)).text);
+}
+
 static bool has_fixed_delays(const struct prediction *prediction)
 {
     for (size_t j = 0; j < prediction->request->job_count; j++) {
@@ -92,6 +103,13 @@ static void add_time_columns(const struct prediction *prediction, struct table *
 static void add_time_cells(const struct prediction *prediction, size_t j, struct table *table)
 {
     const struct job_result *job = &prediction->result->jobs[j];
+    if (prediction->request->jobs[j]->is_background) {
+        table_cell(table, "background");
+        for (int blank = has_fixed_delays(prediction) ? 4 : 3; blank > 0; blank--) {
+            table_cell(table, "-");
+        }
+        return;
+    }
     time_cell(table, ps_to_seconds(job->predicted_ps));
     time_cell(table, prediction->request->jobs[j]->recorded_seconds);
     share_cell(table, job->compute_seconds, job);
@@ -181,7 +199,7 @@ void prediction_add_rows(const struct prediction *prediction, ps_t *first_ps, st
             table_cell(table, "%s", prediction->request->jobs[j]->name);
         }
         add_time_cells(prediction, j, table);
-        table_cell(table, "%.2fx", first_ps[j] > 0 ? (double)time / (double)first_ps[j] : 1);
+        ratio_cell(table, prediction->request->jobs[j], time, first_ps[j]);
     }
 }
 
@@ -202,15 +220,23 @@ static json_t *machine_as_json(const struct prediction *prediction)
                      (json_int_t)prediction->result->ranks_per_node);
 }
 
+// A background job is cut short, so its times say nothing.
+static json_t *time_as_json(const struct workload *workload, double seconds)
+{
+    return workload->is_background ? json_null() : json_real(seconds);
+}
+
 static json_t *job_as_json(const struct workload *workload, const struct job_result *job)
 {
-    return json_pack("{s:o, s:I, s:I, s:f, s:o, s:f, s:f, s:f, s:I, s:I}", "name",
-                     json_text(workload->name), "ranks", (json_int_t)job->ranks, "nodes",
-                     (json_int_t)job->nodes, "predicted_seconds", ps_to_seconds(job->predicted_ps),
-                     "recorded_seconds", json_number_or_null(workload->recorded_seconds),
-                     "compute_seconds", job->compute_seconds, "communication_seconds",
-                     job->communication_seconds, "unmodelled_seconds", job->unmodelled_seconds,
-                     "messages", (json_int_t)job->messages, "bytes", (json_int_t)job->bytes);
+    return json_pack("{s:o, s:b, s:I, s:I, s:o, s:o, s:o, s:o, s:o, s:I, s:I}", "name",
+                     json_text(workload->name), "background", workload->is_background, "ranks",
+                     (json_int_t)job->ranks, "nodes", (json_int_t)job->nodes, "predicted_seconds",
+                     time_as_json(workload, ps_to_seconds(job->predicted_ps)), "recorded_seconds",
+                     json_number_or_null(workload->recorded_seconds), "compute_seconds",
+                     time_as_json(workload, job->compute_seconds), "communication_seconds",
+                     time_as_json(workload, job->communication_seconds), "unmodelled_seconds",
+                     time_as_json(workload, job->unmodelled_seconds), "messages",
+                     (json_int_t)job->messages, "bytes", (json_int_t)job->bytes);
 }
 
 json_t *prediction_as_json(const struct prediction *prediction)

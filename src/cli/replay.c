@@ -4,6 +4,7 @@
 #include "cli/prediction.h"
 #include "cli/progress.h"
 #include "replay/traffic.h"
+#include "workload/patterns/pattern.h"
 #include "workload/trace.h"
 
 enum { FLAG_MACHINE, FLAG_SET, FLAG_VARY, FLAG_MODEL, FLAG_SEED, FLAG_JSON, FLAG_SETTINGS };
@@ -34,6 +35,26 @@ static void print_presets(void)
     for (size_t i = 0; i < machine_preset_count; i++) {
         printf("  %-10s %s\n", machine_presets[i].name, machine_presets[i].summary);
     }
+}
+
+static void print_options(const struct settings *table)
+{
+    for (size_t i = 0; i < table->count; i++) {
+        const struct setting *setting = &table->rows[i];
+        printf("    %-19s %s\n", label_format("%s=%s", setting->key, setting->initial).text,
+               setting->help);
+    }
+}
+
+static void print_more_help(void)
+{
+    print_presets();
+    puts(
+        "\nA workload is a trace, or a pattern such as halo3d:ranks=512,bytes=256KiB,compute=1ms:");
+    for (size_t i = 0; i < pattern_kind_count; i++) {
+        printf("  %-12s %s\n", pattern_kinds[i]->name, pattern_kinds[i]->summary);
+    }
+    print_options(&pattern_settings);
 }
 
 static void print_settings(void)
@@ -95,16 +116,26 @@ static wattif_status read_jobs(const struct arguments *arguments, struct study *
                                wattif_error *err)
 {
     if (arguments->word_count == 0) {
-        return error_set(err, WATTIF_EINPUT, "replay needs a trace; see 'wattif replay --help'");
+        return error_set(err, WATTIF_EINPUT,
+                         "replay needs a trace or a pattern; see 'wattif replay --help'");
     }
     if (!ARRAY_RESERVE(study->jobs, arguments->word_count)) {
         return error_no_memory(err);
     }
     struct trace_options options = {.progress = progress_of_reading, .context = &study->progress};
     wattif_status status = WATTIF_OK;
+    bool has_end = false;
     for (size_t i = 0; status == WATTIF_OK && i < arguments->word_count; i++) {
-        status = trace_load(arguments->words[i], &options, &study->jobs.items[study->jobs.count++],
-                            &study->notes, err);
+        const char *word = arguments->words[i];
+        struct workload **job = &study->jobs.items[study->jobs.count++];
+        status = pattern_is_meant(word) ? pattern_create(word, job, err)
+                                        : trace_load(word, &options, job, &study->notes, err);
+        has_end |= status == WATTIF_OK && !(*job)->is_background;
+    }
+    if (status == WATTIF_OK && !has_end) {
+        return error_set(
+            err, WATTIF_EINPUT,
+            "background traffic never ends by itself; add a job without background=yes");
     }
     study->request.jobs = study->jobs.items;
     study->request.job_count = study->jobs.count;
@@ -221,5 +252,5 @@ const struct command replay_command = {
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .run = run,
-    .more_help = print_presets,
+    .more_help = print_more_help,
 };

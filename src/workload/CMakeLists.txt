@@ -16,3 +16,4 @@ wattif_room(workload USES base LINKS PkgConfig::OTF2 SOURCES
 )
 include(otf2/writer.cmake)
 add_subdirectory(collectives)
+add_subdirectory(patterns)

@@ -11,7 +11,7 @@
 #include "base/notes.h"
 #include "workload/collective.h"
 
-enum { WORKLOAD_MOST_RANKS = 1 << 24 };
+enum { WORKLOAD_MOST_RANKS = 1 << 24, WORKLOAD_MOST_DIMENSIONS = 4 };
 #define WORKLOAD_MOST_BYTES (UINT64_C(1) << 44) // in one message
 
 enum op_kind {
@@ -93,6 +93,9 @@ struct workload {
     const bool *hides_receives;
     double recorded_seconds; // NAN if there was no run
     uint64_t operations;     // of all ranks, to tell progress by
+    bool is_background;      // it never ends, and runs only as long as the other jobs
+    // The lengths of the grid that its ranks form, the first changing fastest; then zeros.
+    uint32_t grid[WORKLOAD_MOST_DIMENSIONS];
 };
 
 static inline void workload_destroy(struct workload *workload)
