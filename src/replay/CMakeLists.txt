@@ -2,6 +2,7 @@
 wattif_room(replay USES base workload network SOURCES
   collectives.c
   costs.c
+  map_files.c
   matching.c
   placement.c
   ranks.c
@@ -11,3 +12,4 @@ wattif_room(replay USES base workload network SOURCES
   transfers.c
   what_if.c
 )
+add_subdirectory(placement)

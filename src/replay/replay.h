@@ -6,11 +6,14 @@
 #include "network/network.h"
 #include "workload/workload.h"
 
+struct placement_rule;
+
 struct replay_request {
     const struct machine *machine;
     const struct network_model *model;
     struct workload *const *jobs;
     size_t job_count;
+    const struct placement_rule *placement; // NULL seats the jobs one after another
     uint64_t seed;
     // Called now and then with the simulated time and the share of the ranks' operations that
     // have been done. May be NULL.
