@@ -18,7 +18,7 @@
 // It travels inside its event, in place of `serial` and `data`. Its fields are whole words: the
 // processor stalls when it reads a word that was just written in parts.
 struct packet {
-    uint32_t parcel; // its name
+    uint32_t parcel; // its name; 0 if the parcel's last packet follows on the same route
     uint32_t to_switch;
     uint32_t way;  // the heading's via and state
     uint32_t load; // its bytes, and the slot of the node it goes to
@@ -72,7 +72,9 @@ struct packet_state {
     uint32_t channel_bits;
     struct channel *channels; // 2^channel_bits for each port
     void *channel_memory;
-    struct random *randoms; // for each switch
+    bool routes_are_fixed;
+    bool nodes_take_at_once; // so a packet's last switch need do nothing but return its credit
+    struct random *randoms;  // for each switch
     POOL(struct waiting_packet) waiting;
 
     uint32_t queues;     // of a node
@@ -121,6 +123,20 @@ static inline void channel_await(struct packet_state *state, uint32_t index)
     }
 }
 
+// A packet has left the buffer at the far end of a channel.
+HOT void return_credit(struct packet_state *state, uint32_t index, ps_t now)
+{
+    struct channel *channel = &state->channels[index];
+    ps_t time = now + state->fabric->classes[channel->kind].latency_ps;
+    // The channel's own place may still be at the start of the window.
+    channel_collect(channel, state->calendar->window_start);
+    if (channel->credit_at == PS_NEVER && !(channel->waiting[0] | channel->waiting[1])) {
+        channel->credit_at = time;
+    } else {
+        post_credit(state, index, time);
+    }
+}
+
 // Sends a packet on a channel that has room. It cannot end before its tail is in.
 // Returns when it starts to leave.
 HOT ps_t channel_send(struct packet_state *state, uint32_t index, struct packet packet,
@@ -130,16 +146,20 @@ HOT ps_t channel_send(struct packet_state *state, uint32_t index, struct packet 
     struct port *port = &fabric->ports[index >> state->channel_bits];
     ps_t duration = 0;
     ps_t start = fabric_enqueue(fabric, port, packet_bytes(packet), ready_at, tail_at, &duration);
-    duration = fabric->cuts_through ? 1 : duration;
-    network_post(state->network,
-                 (struct event){
-                     .time = start + duration + fabric->classes[port->kind].latency_ps,
-                     .place = port->peer,
-                     .key = event_key(EVENT_PACKET, index),
-                     .serial = packet.parcel,
-                     .data = {packet.to_switch, packet.way, packet.load},
-                 });
+    ps_t arrival =
+        start + (fabric->cuts_through ? 1 : duration) + fabric->classes[port->kind].latency_ps;
     state->channels[index].room--;
+    if (state->nodes_take_at_once && !packet.parcel && port->peer == packet.to_switch) {
+        return_credit(state, index, arrival);
+    } else {
+        network_post(state->network, (struct event){
+                                         .time = arrival,
+                                         .place = port->peer,
+                                         .key = event_key(EVENT_PACKET, index),
+                                         .serial = packet.parcel,
+                                         .data = {packet.to_switch, packet.way, packet.load},
+                                     });
+    }
     return start;
 }
 
@@ -188,16 +208,22 @@ HOT ps_t switch_eject(struct packet_state *state, struct packet packet, ps_t now
     const struct link_class *class = &fabric->classes[LINK_TO_NODE];
     struct port *port =
         &fabric->ports[packet.to_switch * fabric->topology.radix + packet_slot(packet)];
+    if (state->nodes_take_at_once && !packet.parcel) {
+        return now;
+    }
     ps_t duration = 0;
     ps_t start = fabric_enqueue(fabric, port, packet_bytes(packet), now, tail_at, &duration);
-    uint32_t index = packet.parcel & PARCEL_FOREIGN
-                         ? network_find_parcel(state->network, packet.parcel)
-                         : packet.parcel;
-    struct parcel *parcel = &state->network->parcels.items[index];
-    parcel->delivered_at = MAX(parcel->delivered_at, start + duration + class->latency_ps);
-    parcel->undelivered -= packet_bytes(packet);
-    if (parcel->undelivered == 0) {
-        network_deliver(state->network, index, parcel->delivered_at);
+    if (packet.parcel) {
+        uint32_t index = packet.parcel & PARCEL_FOREIGN
+                             ? network_find_parcel(state->network, packet.parcel)
+                             : packet.parcel;
+        struct parcel *parcel = &state->network->parcels.items[index];
+        parcel->delivered_at = MAX(parcel->delivered_at, start + duration + class->latency_ps);
+        parcel->undelivered -= packet_bytes(packet);
+        port->bytes += state->nodes_take_at_once ? parcel->undelivered : 0;
+        if (parcel->undelivered == 0 || state->routes_are_fixed) {
+            network_deliver(state->network, index, parcel->delivered_at);
+        }
     }
     return MAX(now, start - (class->buffer_packets - 1) * class->full_packet_ps);
 }

@@ -53,6 +53,9 @@ static bool open_model(struct network *network)
     *state =
         (struct packet_state){.network = network, .fabric = fabric, .calendar = network->calendar};
     state->channel_bits = topology_channel_bits(topology);
+    state->routes_are_fixed = topology_has_fixed_routes(topology);
+    state->nodes_take_at_once =
+        state->routes_are_fixed && fabric->classes[LINK_TO_NODE].ps_per_byte == 0;
     size_t channels = (size_t)fabric->port_count << state->channel_bits;
     state->channels = calloc(channels + 1, sizeof(struct channel));
     state->channel_memory = state->channels;
@@ -70,20 +73,6 @@ static bool open_model(struct network *network)
         state->randoms[id] = random_stream(network->seed, id);
     }
     return true;
-}
-
-// A packet has left the buffer at the far end of a channel.
-HOT void return_credit(struct packet_state *state, uint32_t index, ps_t now)
-{
-    struct channel *channel = &state->channels[index];
-    ps_t time = now + state->fabric->classes[channel->kind].latency_ps;
-    // The channel's own place may still be at the start of the window.
-    channel_collect(channel, state->calendar->window_start);
-    if (channel->credit_at == PS_NEVER && !(channel->waiting[0] | channel->waiting[1])) {
-        channel->credit_at = time;
-    } else {
-        post_credit(state, index, time);
-    }
 }
 
 static inline void on_packet(struct packet_state *state, const struct event *event)
@@ -115,11 +104,11 @@ static inline void on_credit(struct packet_state *state, uint32_t index, ps_t no
     struct channel *channel = &state->channels[index];
     channel->room++;
     channel->load--;
+    if (!(channel->waiting[0] | channel->waiting[1])) {
+        return;
+    }
     if (channel->kind == LINK_FROM_NODE) {
-        if (channel->waiting[0]) {
-            injector_run(state, (index >> state->channel_bits) - state->fabric->first_node_port,
-                         now);
-        }
+        injector_run(state, (index >> state->channel_bits) - state->fabric->first_node_port, now);
         return;
     }
     for (;;) {

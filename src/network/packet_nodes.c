@@ -36,6 +36,9 @@ HOT void cut_packet(struct packet_state *state, struct injector *injector)
     injector->channel = 0;
     parcel->unsent -= bytes;
     injector->ended_parcel = parcel->unsent == 0 ? index : POOL_NONE;
+    if (!injector->ended_parcel && state->routes_are_fixed) {
+        injector->packet.parcel = 0;
+    }
     if (injector->ended_parcel) {
         QUEUE_DROP_FIRST(network->parcels, lane->parcels);
     } else if (network->node->scheduler == SCHEDULER_ROUND_ROBIN) {
@@ -107,7 +110,7 @@ HOT uint32_t route_staged(struct packet_state *state, struct injector *injector,
         return injector->channel - 1;
     }
     uint32_t channel = switch_route(state, injector->place, now, packet, &injector->enters_ring);
-    if (topology_has_fixed_routes(&state->fabric->topology)) {
+    if (state->routes_are_fixed) {
         injector->channel = channel + 1;
         injector->packet.way = packet->way;
     }
