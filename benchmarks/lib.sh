@@ -5,7 +5,8 @@ set -euo pipefail
 export LC_ALL=C OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 SOURCE=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 SHARED=$(realpath -m "${SHARED:-$SOURCE/../shared}")
-PATH=$(realpath "$1")/bin:$PATH
+BUILD=$(realpath "$1")
+PATH=$BUILD/bin:$PATH
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -25,4 +26,15 @@ best_of() {
   done
   awk '{ s = $1 + $2; if (NR == 1 || s < best) best = s; if ($3 > peak) peak = $3 }
        END { printf "%.3f %.1f\n", best, peak / 1024 }' timings
+}
+
+torus=$SOURCE/examples/machines/torus.yaml
+
+# halo SIDE ITERATIONS: the pattern of a cube of ranks.
+halo() {
+  echo "halo3d:ranks=$(($1 ** 3)),bytes=256KiB,compute=1ms,iterations=$2"
+}
+
+predicted() {
+  jq '.jobs[0].predicted_seconds' out
 }

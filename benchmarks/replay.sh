@@ -21,12 +21,15 @@ else
   echo "(set TRACER to its binary to run it here)"
 fi
 while read -r trace ranks conf baseline; do
-  if [[ -n ${TRACER:-} ]]; then
-    printf 'NA\n1\ntraces/%s/traces.otf2 NA %s 1\n' "$trace" "$ranks" >tracer_config
-    baseline=$(best_of 2 "$TRACER" --sync=1 -- "$(reference_conf "$conf")" tracer_config </dev/null)
-  fi
-  ours=$(best_of 7 wattif replay "traces/$trace" --machine "$(reference_conf "$conf")")
-  echo "$trace $conf ${baseline% *} $ours"
+  printf 'NA\n1\ntraces/%s/traces.otf2 NA %s 1\n' "$trace" "$ranks" >tracer_config
+  # The two take turns, so that a slow spell of the machine falls on both.
+  for _ in 1 2; do
+    if [[ -n ${TRACER:-} ]]; then
+      baseline=$(best_of 1 "$TRACER" --sync=1 -- "$(reference_conf "$conf")" tracer_config </dev/null)
+    fi
+    echo "${baseline% *} $(best_of 4 wattif replay "traces/$trace" --machine "$(reference_conf "$conf")")"
+  done >turns
+  echo "$trace $conf $(sort -g turns | cut -d' ' -f1 | head -1) $(sort -gk2 turns | cut -d' ' -f2- | head -1)"
 done >rows <<'CASES'
 heavy-halo-512 512 torus-512.conf 6.1
 heavy-halo-512 512 dfly.conf 19.9
@@ -36,7 +39,7 @@ heavy-alltoall-128 128 dfly.conf 8.9
 heavy-alltoall-128 128 fattree-512.conf 6.9
 CASES
 
-awk -v target=30 'BEGIN { printf "%-19s %-17s %7s %7s %8s %5s\n", "trace", "network", "TraceR", "wattif", "speed-up", "MiB" }
+awk -v target=50 'BEGIN { printf "%-19s %-17s %7s %7s %8s %5s\n", "trace", "network", "TraceR", "wattif", "speed-up", "MiB" }
 {
   ratio = $3 / $4
   logs += log(ratio)

@@ -25,8 +25,7 @@ struct flow_state {
     ps_t solve_at;
     ps_t solve_event_at;
     struct random random;
-    // Under adaptive routing, a port's load is the number of paths through it.
-    bool keeps_loads;
+    uint32_t *paths_on; // each port, under adaptive routing; else NULL
     struct channel *channels;
     uint32_t channel_bits;
     ARRAY(uint32_t) path; // ports
@@ -37,6 +36,7 @@ static void close_model(struct network *network)
     struct flow_state *state = network->state;
     sharing_clear(&state->sharing);
     free(state->channels);
+    free(state->paths_on);
     free(state->path.items);
     free(state);
 }
@@ -58,11 +58,11 @@ static bool open_model(struct network *network)
     // memory.
     size_t channels = (size_t)fabric->port_count << state->channel_bits;
     state->channels = calloc(channels, sizeof *state->channels);
-    state->keeps_loads = reads_loads;
+    state->paths_on = reads_loads ? calloc(fabric->port_count, sizeof *state->paths_on) : NULL;
     for (size_t i = 0; reads_loads && state->channels && i < channels; i++) {
         state->channels[i] = (struct channel){.credit_at = PS_NEVER, .room = 1};
     }
-    return state->sharing.links && state->channels;
+    return state->sharing.links && state->channels && (state->paths_on || !reads_loads);
 }
 
 // Routes as one packet would be routed, from the node's port to the other node.
@@ -111,6 +111,32 @@ static void carry_tiny(struct flow_state *state, uint32_t index)
     network_deliver(network, index, tail_at);
 }
 
+// A router sees only its own ports, but a jam reaches back to them. So a port's load is the most
+// paths on any link between switches from there on, along the last path that took it.
+static void add_load(struct flow_state *state)
+{
+    const struct fabric *fabric = state->network->fabric;
+    uint32_t most = 0;
+    for (size_t i = state->path.count; i-- > 0;) {
+        uint32_t port = state->path.items[i];
+        if (fabric->ports[port].kind >= LINK_LOCAL) {
+            uint32_t paths = ++state->paths_on[port];
+            most = MAX(most, paths);
+            state->channels[port << state->channel_bits].load = (int32_t)most;
+        }
+    }
+}
+
+static void remove_load(struct flow_state *state, const struct flow *flow)
+{
+    const struct usage *usages = state->sharing.usages.items;
+    for (uint32_t i = flow->usages; i; i = usages[i].next) {
+        uint32_t *paths = &state->paths_on[usages[i].port];
+        *paths -= MIN(*paths, usages[i].paths);
+        state->channels[usages[i].port << state->channel_bits].load = (int32_t)*paths;
+    }
+}
+
 // Adds the path just found, which carries `bytes` of the flow.
 static bool add_path(struct flow_state *state, uint32_t flow, const struct parcel *parcel,
                      uint64_t bytes)
@@ -135,9 +161,6 @@ static bool add_path(struct flow_state *state, uint32_t flow, const struct parce
             if (!sharing_use(&state->sharing, flow, index, busy / (double)parcel->bytes)) {
                 return false;
             }
-            if (state->keeps_loads) {
-                state->channels[index << state->channel_bits].load++;
-            }
         }
         ps_t stored = fabric->cuts_through ? 0
                       : full_packets       ? class->full_packet_ps
@@ -147,6 +170,9 @@ static bool add_path(struct flow_state *state, uint32_t flow, const struct parce
     }
     ps_t *longest = &state->sharing.flows.items[flow].tail_ps;
     *longest = MAX(*longest, tail - slowest);
+    if (state->paths_on) {
+        add_load(state);
+    }
     return true;
 }
 
@@ -260,10 +286,12 @@ static void on_alarm(struct flow_state *state, const struct event *event)
         return;
     }
     network_report_sent(network, flow->parcel, now);
-    network_deliver(network, flow->parcel, now + MAX(flow->tail_ps, network->fabric->lookahead_ps));
-    for (uint32_t i = flow->usages; state->keeps_loads && i; i = sharing->usages.items[i].next) {
-        const struct usage *usage = &sharing->usages.items[i];
-        state->channels[usage->port << state->channel_bits].load -= (int32_t)usage->paths;
+    bool stays = fabric_place_of_node(network->fabric,
+                                      network->parcels.items[flow->parcel].to_node) == event->place;
+    network_deliver(network, flow->parcel,
+                    now + MAX(flow->tail_ps, stays ? 0 : network->fabric->lookahead_ps));
+    if (state->paths_on) {
+        remove_load(state, flow);
     }
     bool is_shared = false;
     network->calendar->out_of_memory |= !sharing_touch(sharing, index, &is_shared);

@@ -10,13 +10,16 @@
 
 static const double US = 1e-6;
 
+// Each test runs under the model it is listed for.
+static const struct network_model *model;
+
 // Destroys the program.
 static double predict(struct program *program, const char *yaml)
 {
     struct machine machine = machine_from(yaml);
     struct replay_result result;
     wattif_error err;
-    assert_ok(program_replay(program, &machine, &packet_model, &result, &err), &err);
+    assert_ok(program_replay(program, &machine, model, &result, &err), &err);
     double seconds = ps_to_seconds(result.end_ps);
     replay_result_clear(&result);
     program_destroy(program);
@@ -93,7 +96,7 @@ TEST(senders_share_the_receivers_link)
     for (uint32_t from = 1; from < 5; from++) {
         program_message(program, from, 0, 100000);
     }
-    assert_near(predict(program, SWITCH EAGER), (2 + 400) * US, 1e-5);
+    assert_near(predict(program, SWITCH EAGER), (2 + 400) * US, model == &flow_model ? 0.01 : 1e-5);
 }
 
 static struct program *overlap(uint64_t bytes, unsigned flags)
@@ -211,8 +214,7 @@ TEST(ranks_that_wait_for_each_other_are_named)
     struct machine machine = machine_from(SWITCH);
     struct replay_result result;
     wattif_error err;
-    assert_int_equal(program_replay(program, &machine, &packet_model, &result, &err),
-                     WATTIF_ESTUCK);
+    assert_int_equal(program_replay(program, &machine, model, &result, &err), WATTIF_ESTUCK);
     assert_contains(err.text, "rank 1 waits in MPI_Wait for rank 0 to receive 1 MiB with tag 7");
     assert_contains(err.text, "mpi.eager_limit=1048576");
     replay_result_clear(&result);
@@ -226,15 +228,32 @@ TEST(a_time_beyond_the_clock_is_refused)
         machine_from("topology: {kind: torus}\nlink: {bandwidth: 1kbit/s, packet: 1MiB}");
     struct replay_result result;
     wattif_error err;
-    assert_int_equal(program_replay(program, &machine, &packet_model, &result, &err),
-                     WATTIF_EINPUT);
+    assert_int_equal(program_replay(program, &machine, model, &result, &err), WATTIF_EINPUT);
     assert_contains(err.text, "26 days");
     replay_result_clear(&result);
     program_destroy(program);
 }
 
+// Rank 0's flow to rank 4 shares that rank's link with two others, so it takes a third of its own
+// link and leaves two thirds for the flow to rank 5.
+TEST(a_flow_takes_what_others_cannot_use)
+{
+    struct program *program = program_create(6);
+    program_post(program, 0, OP_SEND, 4, 1000000, 0, OP_FORGOTTEN);
+    program_post(program, 0, OP_SEND, 5, 2000000, 0, OP_FORGOTTEN);
+    program_post(program, 2, OP_SEND, 4, 1000000, 0, OP_FORGOTTEN);
+    program_post(program, 3, OP_SEND, 4, 1000000, 0, OP_FORGOTTEN);
+    program_wait(program, 5, program_post(program, 5, OP_RECEIVE, 0, 2000000, 0, 0));
+    assert_near(predict(program, SWITCH EAGER), 3000 * US, 0.011);
+}
+
 int main(void)
 {
+    const struct CMUnitTest packet_tests[] = {
+        cmocka_unit_test(credits_limit_a_link_with_a_small_buffer),
+        cmocka_unit_test(a_time_beyond_the_clock_is_refused),
+    };
+    const struct CMUnitTest flow_tests[] = {cmocka_unit_test(a_flow_takes_what_others_cannot_use)};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_message_takes_its_hops_and_its_bytes),
         cmocka_unit_test(a_faster_link_never_slows_a_message),
@@ -242,7 +261,6 @@ int main(void)
         cmocka_unit_test(a_large_message_first_needs_a_round_trip),
         cmocka_unit_test(software_costs_are_paid_at_both_ends),
         cmocka_unit_test(a_message_inside_a_node_is_a_copy),
-        cmocka_unit_test(credits_limit_a_link_with_a_small_buffer),
         cmocka_unit_test(senders_share_the_receivers_link),
         cmocka_unit_test(
             a_handshake_waits_for_a_computing_rank_unless_progress_is_in_the_background),
@@ -253,7 +271,11 @@ int main(void)
         cmocka_unit_test(adaptive_routing_uses_both_ways_round_a_ring),
         cmocka_unit_test(a_small_allreduce_takes_a_step_for_each_doubling),
         cmocka_unit_test(ranks_that_wait_for_each_other_are_named),
-        cmocka_unit_test(a_time_beyond_the_clock_is_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    model = &packet_model;
+    int failures = cmocka_run_group_tests(tests, NULL, NULL) +
+                   cmocka_run_group_tests(packet_tests, NULL, NULL);
+    model = &flow_model;
+    return failures + cmocka_run_group_tests(tests, NULL, NULL) +
+           cmocka_run_group_tests(flow_tests, NULL, NULL);
 }
