@@ -1,9 +1,17 @@
 # SPDX-License-Identifier: BSD-3-Clause
 wattif_room(network USES base LINKS PkgConfig::YAML SOURCES
+  codes_fattree.c
   codes_file.c
+  codes_flies.c
+  codes_grids.c
+  codes_reading.c
   dragonfly.c
+  edge_file.c
+  express_mesh.c
   fabric.c
   fattree.c
+  graph.c
+  grid.c
   machine.c
   machine_codes.c
   machine_settings.c
@@ -11,6 +19,7 @@ wattif_room(network USES base LINKS PkgConfig::YAML SOURCES
   network.c
   packet_model.c
   packet_nodes.c
+  slimfly.c
   topology.c
   torus.c
 )

@@ -30,6 +30,21 @@ const struct preset machine_presets[] = {
 };
 const size_t machine_preset_count = COUNT_OF(machine_presets);
 
+bool machine_anchor_path(const char *machine_file, char path[SETTING_TEXT_BYTES])
+{
+    const char *slash = strrchr(machine_file, '/');
+    if (!slash || path[0] == '\0' || path[0] == '/') {
+        return true;
+    }
+    size_t folder = (size_t)(slash + 1 - machine_file);
+    if (folder + strlen(path) >= SETTING_TEXT_BYTES) {
+        return false;
+    }
+    memmove(path + folder, path, strlen(path) + 1);
+    memcpy(path, machine_file, folder);
+    return true;
+}
+
 static wattif_status load_file(const char *path, struct machine *machine, struct notes *notes,
                                wattif_error *err)
 {
@@ -45,6 +60,9 @@ static wattif_status load_file(const char *path, struct machine *machine, struct
     status = is_codes ? machine_read_codes(path, text, machine, notes, err)
                       : machine_read_yaml(path, text, machine, err);
     free(text);
+    if (status == WATTIF_OK && !machine_anchor_path(path, machine->topology.file)) {
+        return error_set(err, WATTIF_EINPUT, "%s: the path of topology.file is too long", path);
+    }
     return status;
 }
 

@@ -9,7 +9,15 @@
 #include "base/notes.h"
 #include "base/settings.h"
 
-enum topology_kind { TOPOLOGY_UNSET, TOPOLOGY_TORUS, TOPOLOGY_FATTREE, TOPOLOGY_DRAGONFLY };
+enum topology_kind {
+    TOPOLOGY_UNSET,
+    TOPOLOGY_TORUS,
+    TOPOLOGY_FATTREE,
+    TOPOLOGY_DRAGONFLY,
+    TOPOLOGY_SLIMFLY,
+    TOPOLOGY_EXPRESS_MESH,
+    TOPOLOGY_EDGE_LIST
+};
 enum routing {
     ROUTING_AUTO,
     ROUTING_STATIC,
@@ -37,6 +45,10 @@ struct machine_topology {
     uint32_t group_size;
     uint32_t groups;
     uint32_t global_links;
+    uint32_t gap;
+    uint32_t q;
+    struct count_list generators[2];
+    char file[SETTING_TEXT_BYTES];
 };
 
 // What may differ between the links to nodes, those between groups, and the rest.
@@ -114,6 +126,9 @@ extern const size_t machine_preset_count;
 // `name` is a YAML file, a CODES file or a preset; an existing file wins.
 wattif_status machine_load(const char *name, struct machine *out, struct notes *notes,
                            wattif_error *err);
+
+// Makes a path in a machine file start from that file's folder. False if it gets too long.
+bool machine_anchor_path(const char *machine_file, char path[SETTING_TEXT_BYTES]);
 
 // These change the settings that `text` gives. `origin` names it in messages.
 wattif_status machine_read_yaml(const char *origin, const char *text, struct machine *machine,

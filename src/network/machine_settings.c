@@ -20,10 +20,15 @@
 #define COUNT(field, initial, most) SETTING_COUNT, UNIT_NONE, FIELD(field), initial, 1, most, NULL
 #define CHOICE(field, initial, choices) \
     SETTING_CHOICE, UNIT_NONE, FIELD(field), initial, 0, 0, choices
+#define LIST(field) SETTING_LIST, UNIT_NONE, FIELD(field), "auto", 1, UINT16_MAX, NULL
+#define PATH(field) SETTING_TEXT, UNIT_NONE, FIELD(field), "auto", 0, 0, NULL
 #define SWITCH(field) SETTING_SWITCH, UNIT_NONE, FIELD(field), "no", 0, 0, NULL
 
 static const struct setting rows[] = {
-    {"topology.kind", CHOICE(topology.kind, NULL, "|torus|fattree/fat_tree|dragonfly"),
+    {"topology.kind",
+     CHOICE(
+         topology.kind, NULL,
+         "|torus|fattree/fat_tree|dragonfly|slimfly/slim_fly|express-mesh/hyperx|edge-list/edges"),
      "Shape of the network"},
     {"topology.routing",
      CHOICE(topology.routing, "auto",
@@ -32,9 +37,11 @@ static const struct setting rows[] = {
     {"topology.nodes", COUNT(topology.nodes, "auto", TOPOLOGY_MOST_NODES),
      "Nodes in the machine; auto is what the shape holds, or what the workload needs"},
     {"topology.nodes_per_switch", COUNT(topology.nodes_per_switch, "auto", TOPOLOGY_MOST_SLOTS),
-     "Nodes on each switch that has any; auto is 1 on a torus, else 16"},
-    {"topology.dims", SETTING_LIST, UNIT_NONE, FIELD(topology.dims), "auto", 1, UINT16_MAX, NULL,
-     "Torus: switches along each dimension; auto is three dimensions of similar length"},
+     "Nodes on each switch that has any; auto is 16 on a fat tree or dragonfly, half its other "
+     "links on a slim fly, else 1"},
+    {"topology.dims", LIST(topology.dims),
+     "Torus, express mesh: switches along each dimension; auto is three dimensions of similar "
+     "length"},
     {"topology.levels", COUNT(topology.levels, "auto", 3),
      "Fat tree: levels of switches; auto is the fewest that the leaves' radix allows"},
     {"topology.taper", FACTOR(topology.taper, "auto", 0.1, 1024),
@@ -50,6 +57,14 @@ static const struct setting rows[] = {
      "Dragonfly groups, or groups of a three-level fat tree; auto is as many as the nodes need"},
     {"topology.global_links", COUNT(topology.global_links, "auto", 4096),
      "Dragonfly: links between each two groups; auto gives a group about one for every two nodes"},
+    {"topology.gap", COUNT(topology.gap, "auto", UINT16_MAX),
+     "Express mesh: links span 1, 1 + gap, 1 + 2 gap... switches; auto is 1, a HyperX"},
+    {"topology.q", COUNT(topology.q, "auto", UINT16_MAX),
+     "Slim fly: a prime, for 2 q^2 switches; auto is the smallest that holds the nodes"},
+    {"topology.x", LIST(topology.generators[0]),
+     "Slim fly: the generator set of the first q groups; auto is computed from q"},
+    {"topology.x_prime", LIST(topology.generators[1]), "Slim fly: that of the other q groups"},
+    {"topology.file", PATH(topology.file), "Edge list: its path, from the machine file's folder"},
 
     {"link.bandwidth", RATE(link.local.bytes_per_s, NULL), "Rate of each direction of a link"},
     {"link.latency", TIME(link.local.latency_s, "100ns"), "Delay of each hop, switch included"},

@@ -5,10 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Rounded up to a power of two for each port, they must still fit in an event's key.
+enum { MOST_CHANNELS = 1 << 27 };
+
 static const struct topology_ops *const topologies[] = {
     [TOPOLOGY_TORUS] = &torus_topology,
     [TOPOLOGY_FATTREE] = &fattree_topology,
     [TOPOLOGY_DRAGONFLY] = &dragonfly_topology,
+    [TOPOLOGY_SLIMFLY] = &slimfly_topology,
+    [TOPOLOGY_EXPRESS_MESH] = &express_mesh_topology,
+    [TOPOLOGY_EDGE_LIST] = &graph_topology,
 };
 
 static bool has_word(const char *list, const char *word)
@@ -104,6 +110,12 @@ wattif_status topology_build(const struct machine_topology *given, uint32_t need
     }
     if (status != WATTIF_OK) {
         return status;
+    }
+    if ((uint64_t)out->switches * out->radix * out->virtual_channels > MOST_CHANNELS) {
+        return error_set(err, WATTIF_EINPUT,
+                         "the network would have %u virtual channels on each of %u ports; the "
+                         "limit is %d in all",
+                         out->virtual_channels, out->switches * out->radix, MOST_CHANNELS);
     }
     uint32_t places = out->node_switches * out->nodes_per_switch;
     if (given->nodes > places) {

@@ -111,6 +111,9 @@ struct topology {
 extern const struct topology_ops torus_topology;
 extern const struct topology_ops fattree_topology;
 extern const struct topology_ops dragonfly_topology;
+extern const struct topology_ops slimfly_topology;
+extern const struct topology_ops express_mesh_topology;
+extern const struct topology_ops graph_topology;
 
 // Where the settings leave the size open, it is made to hold `needed_nodes`. Otherwise it may
 // hold fewer. The caller clears `out`, even after a failure.

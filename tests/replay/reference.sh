@@ -11,7 +11,7 @@ tar xzf "$SHARED/tracer/data/generated-traces.tar.gz"
 # Rows that show one of TraceR's faults, which we do not reproduce, are left out.
 while IFS=, read -r name conf variant placement iterations directive _ expected _; do
   [[ $placement == linear && $iterations == 1 && -z $directive && -n $expected ]] || continue
-  [[ $conf =~ ^(torus|fattree|dfly) && ! ($conf == torus* && $variant == stock) ]] || continue
+  [[ ! ($conf == torus* && $variant == stock) ]] || continue
   [[ ! $name =~ ^(jacobi2d|user-function|gather|scan|reduce_scatter|scatterv)|-9- ]] || continue
   expect_status 0 wattif replay "$(reference_trace "$name")" --machine "$(reference_conf "$conf")" --json
   echo "$name $conf $expected $(sed -n 's/.*"predicted_seconds": \(.*\),/\1/p' out)"

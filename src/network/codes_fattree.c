@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Reads CODES' fat tree.
+#include "network/codes_reading.h"
+
+static void read_fattree_shape(struct codes_reading *reading)
+{
+    uint32_t levels = codes_count(reading, "num_levels", REQUIRED);
+    uint32_t leaves = codes_count(reading, "switch_count", REQUIRED);
+    uint32_t radix = codes_count(reading, "switch_radix", REQUIRED);
+    double taper = codes_number(reading, "tapering", 1);
+    codes_set(reading, "tapering", "topology.taper", "%.15g", taper);
+    if (reading->status != WATTIF_OK) {
+        return;
+    }
+    uint32_t uplinks = (uint32_t)(radix / (taper + 1));
+    uint32_t nodes = (uint32_t)(taper * uplinks);
+    codes_expect(reading, "repetitions", leaves, "switch_count");
+    codes_expect(reading, "modelnet_fattree", nodes,
+                 "the nodes on a leaf of this radix and tapering");
+    codes_expect(reading, "fattree_switch", levels, "num_levels");
+    codes_set(reading, "switch_radix", "topology.nodes_per_switch", "%u", nodes);
+    codes_set(reading, "switch_count", "topology.nodes", "%.0f", (double)leaves * nodes);
+    reading->machine->topology.levels = levels;
+    uint32_t pod = MAX(radix / 2, 1);
+    if (levels == 2) {
+        uint32_t spines = MAX((uint32_t)(leaves / (taper + 1)), 1);
+        if (leaves > pod) {
+            codes_refuse(reading, "switch_count", "two levels of radix %u hold %u leaves at most",
+                         radix, pod);
+        }
+        codes_set(reading, "switch_count", "topology.spines", "%u", spines);
+        codes_set(reading, "tapering", "topology.taper", "%.15g", nodes / (2.0 * spines));
+    } else if (levels == 3) {
+        if (leaves % pod != 0 || leaves / pod > radix) {
+            codes_refuse(reading, "switch_count", "%u leaves are not up to %u whole pods of %u",
+                         leaves, radix, pod);
+        }
+        codes_set(reading, "switch_radix", "topology.group_size", "%u", pod);
+        codes_set(reading, "switch_radix", "topology.spines", "%u", uplinks);
+        codes_set(reading, "tapering", "topology.taper", "%.15g", (double)nodes / MAX(uplinks, 1));
+    } else {
+        codes_refuse(reading, "num_levels", "it must be 2 or 3");
+    }
+}
+
+void codes_read_fattree(struct codes_reading *reading)
+{
+    codes_expect(reading, "num_rails", 1, "wattif does not model rails");
+    read_fattree_shape(reading);
+    codes_set(reading, "routing", "topology.routing", "%s",
+              codes_word(reading, "routing", "adaptive"));
+    if (reading->machine->topology.routing == ROUTING_STATIC) {
+        codes_note_no_effect(reading, "routing_folder",
+                             ": static routes are computed from the destination");
+    }
+    double buffer = 8.0 * codes_count(reading, "packet_size", 512);
+    codes_copy(reading, "link_bandwidth", "link.bandwidth", 5, "GB/s");
+    codes_copy(reading, "cn_bandwidth", "node.injection", 5, "GB/s");
+    codes_copy(reading, "vc_size", "link.buffer", buffer, "B");
+    codes_copy(reading, "cn_vc_size", "link.node_buffer", buffer, "B");
+    // These matter only with rails, or when CODES dumps its wiring.
+    static const char *const unused[] = {"ft_type", "rail_select", "rail_select_limit",
+                                         "routing_folder", "dot_file"};
+    for (size_t i = 0; i < COUNT_OF(unused); i++) {
+        codes_take(reading, unused[i]);
+    }
+}
