@@ -19,6 +19,7 @@ wattif_room(network USES base LINKS PkgConfig::YAML SOURCES
   network.c
   packet_model.c
   packet_nodes.c
+  route_tables.c
   slimfly.c
   topology.c
   torus.c

@@ -2,6 +2,8 @@
 // Reads CODES' fat tree.
 #include "network/codes_reading.h"
 
+#include <unistd.h>
+
 static void read_fattree_shape(struct codes_reading *reading)
 {
     uint32_t levels = codes_count(reading, "num_levels", REQUIRED);
@@ -43,16 +45,34 @@ static void read_fattree_shape(struct codes_reading *reading)
     }
 }
 
+static void read_routing(struct codes_reading *reading)
+{
+    struct machine_topology *topology = &reading->machine->topology;
+    codes_set(reading, "routing", "topology.routing", "%s",
+              codes_word(reading, "routing", "adaptive"));
+    codes_note_idle(reading, "dot_file");
+    const char *folder = codes_word(reading, "routing_folder", "");
+    if (topology->routing != ROUTING_STATIC || !*folder) {
+        codes_note_idle(reading, "routing_folder");
+        return;
+    }
+    // TraceR looks in the working folder.
+    codes_set(reading, "routing_folder", "topology.tables", "%s", folder);
+    if (access(topology->tables, F_OK) != 0 &&
+        (!machine_anchor_path(reading->origin, topology->tables) ||
+         access(topology->tables, F_OK) != 0)) {
+        codes_refuse(reading, "routing_folder",
+                     "there is no folder '%s' here or beside this file; without this key, static "
+                     "routes are computed",
+                     folder);
+    }
+}
+
 void codes_read_fattree(struct codes_reading *reading)
 {
     codes_expect(reading, "num_rails", 1, "wattif does not model rails");
     read_fattree_shape(reading);
-    codes_set(reading, "routing", "topology.routing", "%s",
-              codes_word(reading, "routing", "adaptive"));
-    if (reading->machine->topology.routing == ROUTING_STATIC) {
-        codes_note_no_effect(reading, "routing_folder",
-                             ": static routes are computed from the destination");
-    }
+    read_routing(reading);
     double buffer = 8.0 * codes_count(reading, "packet_size", 512);
     codes_copy(reading, "link_bandwidth", "link.bandwidth", 5, "GB/s");
     codes_copy(reading, "cn_bandwidth", "node.injection", 5, "GB/s");

@@ -8,6 +8,8 @@
 
 #include <stdlib.h>
 
+#include "network/route_tables.h"
+
 struct fattree {
     uint32_t levels;
     uint32_t leaves;
@@ -101,6 +103,8 @@ static void summarise(const struct fattree *tree, struct topology *topology)
     label_append(&topology->summary, ")");
 }
 
+static const struct topology_ops tabled_topology;
+
 static wattif_status build(const struct machine_topology *given, struct topology *topology,
                            wattif_error *err)
 {
@@ -139,7 +143,11 @@ static wattif_status build(const struct machine_topology *given, struct topology
     }
     topology->shape = shape;
     summarise(shape, topology);
-    return WATTIF_OK;
+    if (!*given->tables || topology->routing != ROUTING_STATIC) {
+        return WATTIF_OK;
+    }
+    topology->ops = &tabled_topology;
+    return route_tables_read(given->tables, tree.first_core, topology, err);
 }
 
 // A switch's down ports come first, each set in the order of the switches it leads to.
@@ -235,4 +243,7 @@ static struct label name(const struct topology *topology, uint32_t id)
 }
 
 const struct topology_ops fattree_topology = {
-    "levels taper spines core_links group_size groups", build, wire, route, NULL, name};
+    "levels taper spines core_links group_size groups tables", build, wire, route, NULL, name};
+
+static const struct topology_ops tabled_topology = {
+    .wire = wire, .route = route_tables_follow, .name = name};

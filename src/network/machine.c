@@ -60,8 +60,10 @@ static wattif_status load_file(const char *path, struct machine *machine, struct
     status = is_codes ? machine_read_codes(path, text, machine, notes, err)
                       : machine_read_yaml(path, text, machine, err);
     free(text);
-    if (status == WATTIF_OK && !machine_anchor_path(path, machine->topology.file)) {
-        return error_set(err, WATTIF_EINPUT, "%s: the path of topology.file is too long", path);
+    if (status == WATTIF_OK && !is_codes &&
+        !(machine_anchor_path(path, machine->topology.file) &&
+          machine_anchor_path(path, machine->topology.tables))) {
+        return error_set(err, WATTIF_EINPUT, "%s: a path in it is too long; shorten it", path);
     }
     return status;
 }

@@ -49,6 +49,7 @@ struct machine_topology {
     uint32_t q;
     struct count_list generators[2];
     char file[SETTING_TEXT_BYTES];
+    char tables[SETTING_TEXT_BYTES];
 };
 
 // What may differ between the links to nodes, those between groups, and the rest.

@@ -50,6 +50,8 @@ static const struct setting rows[] = {
      "Fat tree: second-level switches in a group; auto is the fewest of the leaves' radix"},
     {"topology.core_links", COUNT(topology.core_links, "auto", 4096),
      "Fat tree: links from a core switch into each group; auto fills the leaves' radix"},
+    {"topology.tables", PATH(topology.tables),
+     "Fat tree: a folder of .lft files for static routing; auto computes the routes"},
     {"topology.group_size", COUNT(topology.group_size, "auto", 4096),
      "Switches in a dragonfly group (auto: 16), or leaves in a fat tree's (auto: half a leaf's "
      "ports)"},

@@ -130,5 +130,7 @@ wattif_status topology_build(const struct machine_topology *given, uint32_t need
 void topology_clear(struct topology *topology)
 {
     free(topology->shape);
+    free(topology->routes);
     topology->shape = NULL;
+    topology->routes = NULL;
 }

@@ -4,7 +4,7 @@
 #define WATTIF_NETWORK_TOPOLOGY_H
 
 // Switches that have nodes come first, and node v is on port v % nodes_per_switch of switch
-// v / nodes_per_switch. Routes are computed, never stored.
+// v / nodes_per_switch. Routes are computed, unless files give them.
 
 #include "base/clock.h"
 #include "base/random.h"
@@ -105,7 +105,8 @@ struct topology {
     uint32_t least_buffer_packets;
     uint64_t cables;
     struct label summary;
-    void *shape; // the kind's own, in one allocation
+    uint16_t *routes; // where they come from files
+    void *shape;      // the kind's own, in one allocation
 };
 
 extern const struct topology_ops torus_topology;
