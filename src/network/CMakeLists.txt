@@ -10,6 +10,8 @@ wattif_room(network USES base LINKS PkgConfig::YAML SOURCES
   express_mesh.c
   fabric.c
   fattree.c
+  flow_model.c
+  flow_sharing.c
   graph.c
   grid.c
   machine.c
@@ -19,6 +21,7 @@ wattif_room(network USES base LINKS PkgConfig::YAML SOURCES
   network.c
   packet_model.c
   packet_nodes.c
+  partition.c
   route_tables.c
   slimfly.c
   topology.c
