@@ -22,6 +22,7 @@ wattif_room(network USES base LINKS PkgConfig::YAML SOURCES
   packet_model.c
   packet_nodes.c
   partition.c
+  rails.c
   route_tables.c
   slimfly.c
   topology.c

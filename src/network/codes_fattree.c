@@ -17,11 +17,14 @@ static void read_fattree_shape(struct codes_reading *reading)
     uint32_t uplinks = (uint32_t)(radix / (taper + 1));
     uint32_t nodes = (uint32_t)(taper * uplinks);
     codes_expect(reading, "repetitions", leaves, "switch_count");
-    codes_expect(reading, "modelnet_fattree", nodes,
-                 "the nodes on a leaf of this radix and tapering");
-    codes_expect(reading, "fattree_switch", levels, "num_levels");
-    codes_set(reading, "switch_radix", "topology.nodes_per_switch", "%u", nodes);
-    codes_set(reading, "switch_count", "topology.nodes", "%.0f", (double)leaves * nodes);
+    const struct machine_topology *topology = &reading->machine->topology;
+    uint32_t cards = topology->has_card_per_rail ? nodes * topology->rails : nodes;
+    codes_expect(reading, "modelnet_fattree", cards,
+                 "the cards on a leaf of this radix, tapering and ft_type");
+    codes_expect(reading, "fattree_switch", (double)levels * topology->rails,
+                 "num_levels times num_rails");
+    codes_set(reading, "switch_radix", "topology.nodes_per_switch", "%u", cards);
+    codes_set(reading, "switch_count", "topology.nodes", "%.0f", (double)leaves * cards);
     reading->machine->topology.levels = levels;
     uint32_t pod = MAX(radix / 2, 1);
     if (levels == 2) {
@@ -42,6 +45,31 @@ static void read_fattree_shape(struct codes_reading *reading)
         codes_set(reading, "tapering", "topology.taper", "%.15g", (double)nodes / MAX(uplinks, 1));
     } else {
         codes_refuse(reading, "num_levels", "it must be 2 or 3");
+    }
+}
+
+// Types 0 and 1 both give a card a port on each rail.
+static void read_rails(struct codes_reading *reading)
+{
+    struct machine *machine = reading->machine;
+    codes_copy(reading, "num_rails", "topology.rails", 1, "");
+    double type = codes_number(reading, "ft_type", 0);
+    if (type != 0 && type != 1 && type != 2) {
+        codes_refuse(reading, "ft_type", "it must be 0, 1 or 2");
+    }
+    machine->topology.has_card_per_rail = type == 2;
+    codes_set(reading, "rail_select", "node.rail_select", "%s",
+              codes_word(reading, "rail_select", "dedicated"));
+    codes_copy(reading, "rail_select_limit", "node.rail_limit", 32768, "B");
+    if (machine->topology.rails == 1) {
+        codes_note_idle(reading, "ft_type");
+    }
+    bool has_choice = machine->topology.rails > 1 && !machine->topology.has_card_per_rail;
+    if (!has_choice) {
+        codes_note_idle(reading, "rail_select");
+    }
+    if (!has_choice || machine->node.rail_select == RAIL_DEDICATED) {
+        codes_note_idle(reading, "rail_select_limit");
     }
 }
 
@@ -70,7 +98,7 @@ static void read_routing(struct codes_reading *reading)
 
 void codes_read_fattree(struct codes_reading *reading)
 {
-    codes_expect(reading, "num_rails", 1, "wattif does not model rails");
+    read_rails(reading);
     read_fattree_shape(reading);
     read_routing(reading);
     double buffer = 8.0 * codes_count(reading, "packet_size", 512);
@@ -78,10 +106,4 @@ void codes_read_fattree(struct codes_reading *reading)
     codes_copy(reading, "cn_bandwidth", "node.injection", 5, "GB/s");
     codes_copy(reading, "vc_size", "link.buffer", buffer, "B");
     codes_copy(reading, "cn_vc_size", "link.node_buffer", buffer, "B");
-    // These matter only with rails, or when CODES dumps its wiring.
-    static const char *const unused[] = {"ft_type", "rail_select", "rail_select_limit",
-                                         "routing_folder", "dot_file"};
-    for (size_t i = 0; i < COUNT_OF(unused); i++) {
-        codes_take(reading, unused[i]);
-    }
 }

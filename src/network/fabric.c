@@ -92,9 +92,11 @@ void fabric_wire(struct fabric *fabric, const uint32_t *owners, uint32_t process
             struct port *port = &fabric->ports[id * topology->radix + i];
             struct wire wire = topology_wire(topology, id, i);
             port->kind = wire.kind;
-            port->peer = wire.kind == LINK_TO_NODE
-                             ? fabric_place_of_node(fabric, id * topology->nodes_per_switch + i)
-                             : wire.peer;
+            port->peer =
+                wire.kind == LINK_TO_NODE
+                    ? fabric_place_of_node(
+                          fabric, topology_home(topology, id) * topology->nodes_per_switch + i)
+                    : wire.peer;
         }
     }
     for (uint32_t node = 0; node < topology->nodes; node++) {
@@ -103,7 +105,7 @@ void fabric_wire(struct fabric *fabric, const uint32_t *owners, uint32_t process
             struct port *port =
                 &fabric->ports[fabric->first_node_port + node * fabric->node_ports + i];
             port->kind = LINK_FROM_NODE;
-            port->peer = id;
+            port->peer = topology_switch_of(topology, node, fabric_rail_of_port(fabric, node, i));
         }
     }
 }
@@ -133,7 +135,9 @@ wattif_status fabric_build(const struct machine *machine, uint32_t needed_nodes,
 
     bool is_direct = topology_is_direct(topology);
     bool feeds_all = is_direct && machine->conventions.injection_per_link;
-    out->node_ports = feeds_all ? topology->radix - topology->nodes_per_switch : 1;
+    out->node_ports = feeds_all                     ? topology->radix - topology->nodes_per_switch
+                      : topology->has_card_per_rail ? 1
+                                                    : topology->rails;
     out->places = topology->switches + (is_direct ? 0 : topology->nodes);
     out->first_node_port = topology->switches * topology->radix;
     uint64_t ports = out->first_node_port + (uint64_t)topology->nodes * out->node_ports;
@@ -172,7 +176,7 @@ struct label fabric_name_receiver(const struct fabric *fabric, uint32_t port)
 {
     const struct topology *topology = &fabric->topology;
     if (fabric->ports[port].kind == LINK_TO_NODE) {
-        uint32_t id = port / topology->radix;
+        uint32_t id = topology_home(topology, port / topology->radix);
         return label_format("node %u", id * topology->nodes_per_switch + port % topology->radix);
     }
     return topology->ops->name(topology, fabric->ports[port].peer);

@@ -67,6 +67,13 @@ static inline uint32_t fabric_place_of_node(const struct fabric *fabric, uint32_
                                         : topology->switches + node;
 }
 
+// The rail that one of a node's ports leads to.
+static inline uint32_t fabric_rail_of_port(const struct fabric *fabric, uint32_t node, uint32_t way)
+{
+    const struct topology *topology = &fabric->topology;
+    return topology->rails == 1 ? 0 : topology->has_card_per_rail ? node % topology->rails : way;
+}
+
 // At least 1, so that the packets of a link keep their order.
 static inline ps_t fabric_packet_time(const struct fabric *fabric, const struct link_class *class,
                                       uint32_t bytes)

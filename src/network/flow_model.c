@@ -70,7 +70,7 @@ static bool find_path(struct flow_state *state, const struct parcel *parcel, uin
 {
     const struct fabric *fabric = state->network->fabric;
     const struct topology *topology = &fabric->topology;
-    uint32_t slot = parcel->to_node % topology->nodes_per_switch;
+    uint32_t slot = topology_slot(topology, parcel->from.node, parcel->to_node);
     struct heading heading = {.to_switch = parcel->to_node / topology->nodes_per_switch};
     uint32_t port = network_first_port(state->network, parcel, number, &heading.to_switch);
     state->path.count = 0;

@@ -26,7 +26,8 @@ enum routing {
     ROUTING_PROGRESSIVE
 };
 enum switching { SWITCHING_CUT_THROUGH, SWITCHING_STORE_AND_FORWARD };
-enum scheduler { SCHEDULER_FCFS, SCHEDULER_ROUND_ROBIN };
+enum scheduler { SCHEDULER_FCFS, SCHEDULER_ROUND_ROBIN, SCHEDULER_FCFS_FULL };
+enum rail_select { RAIL_DEDICATED, RAIL_ADAPTIVE };
 enum rank_order { ORDER_FILL, ORDER_DEAL };
 enum collective_choice { COLLECTIVES_MPICH, COLLECTIVES_OPENMPI, COLLECTIVES_TRACER };
 enum mpi_progress { PROGRESS_IN_CALLS, PROGRESS_BACKGROUND };
@@ -37,6 +38,8 @@ struct machine_topology {
     enum routing routing;
     uint32_t nodes;
     uint32_t nodes_per_switch;
+    uint32_t rails;
+    bool has_card_per_rail;
     struct count_list dims;
     uint32_t levels;
     double taper;
@@ -76,6 +79,8 @@ struct machine_node {
     double message_gap_s;
     uint32_t queues;
     enum scheduler scheduler;
+    enum rail_select rail_select;
+    double rail_limit_bytes;
     double memory_bytes_per_s;
     double memory_latency_s;
     uint32_t copy_queues;

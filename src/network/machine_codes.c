@@ -21,6 +21,17 @@ static const struct model {
     {"express_mesh", 512, 50, codes_read_express_mesh},
 };
 
+// TraceR gives every message the same priority, which leaves only the scheduler within one.
+static void read_scheduler(struct codes_reading *reading)
+{
+    const char *key = "modelnet_scheduler";
+    if (strcasecmp(codes_word(reading, key, ""), "priority") == 0) {
+        key = "prio-sched-sub-sched";
+        codes_note_no_effect(reading, "prio-sched-num-prios", ": all messages have one priority");
+    }
+    codes_set(reading, key, "node.scheduler", "%s", codes_word(reading, key, "fcfs"));
+}
+
 static void read_node(struct codes_reading *reading)
 {
     struct machine *machine = reading->machine;
@@ -32,8 +43,6 @@ static void read_node(struct codes_reading *reading)
     codes_set(reading, "server", "node.ranks", "%u", servers / nodes);
     machine->node.order = ORDER_DEAL;
     machine->node.memory_latency_s = 0;
-    codes_set(reading, "modelnet_scheduler", "node.scheduler", "%s",
-              codes_word(reading, "modelnet_scheduler", "fcfs"));
     codes_copy(reading, "nic_seq_delay", "node.message_gap", 10, "ns");
     codes_copy(reading, "num_injection_queues", "node.queues", 1, "");
     codes_copy(reading, "cn_bandwidth", "node.memory_bandwidth", 20, "GB/s");
@@ -113,9 +122,11 @@ static void read_machine(struct codes_reading *reading)
         .eager_costs = true,
     };
     codes_set(reading, "modelnet_order", "topology.kind", "%s", model->name);
+    read_scheduler(reading);
     uint32_t packet = codes_count(reading, "packet_size", 512);
     uint32_t chunk = codes_count(reading, "chunk_size", model->chunk_bytes);
-    codes_set(reading, "chunk_size", "link.packet", "%u", MIN(packet, chunk));
+    codes_set(reading, "chunk_size", "link.packet", "%u",
+              machine->node.scheduler == SCHEDULER_FCFS_FULL ? chunk : MIN(packet, chunk));
     codes_copy(reading, "router_delay", "link.latency", model->router_delay_ns, "ns");
     model->read(reading);
     read_node(reading);

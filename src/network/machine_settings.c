@@ -39,6 +39,10 @@ static const struct setting rows[] = {
     {"topology.nodes_per_switch", COUNT(topology.nodes_per_switch, "auto", TOPOLOGY_MOST_SLOTS),
      "Nodes on each switch that has any; auto is 16 on a fat tree or dragonfly, half its other "
      "links on a slim fly, else 1"},
+    {"topology.rails", COUNT(topology.rails, "1", 16),
+     "Copies of the whole network, with a link from a node to each; not on a torus"},
+    {"topology.card_per_rail", SWITCH(topology.has_card_per_rail),
+     "Each rail has its own network card, which counts as a node"},
     {"topology.dims", LIST(topology.dims),
      "Torus, express mesh: switches along each dimension; auto is three dimensions of similar "
      "length"},
@@ -96,13 +100,19 @@ static const struct setting rows[] = {
     {"node.speed", FACTOR(node.speed, "1", 1e-3, 1e6),
      "Computing speed, relative to the traced run"},
     {"node.injection", RATE(node.injection_bytes_per_s, "unlimited"),
-     "Most that a node sends, and receives, over all its links"},
+     "Most that a node sends, and receives, over all its links; with rails, for the queues of "
+     "each"},
     {"node.message_gap", TIME(node.message_gap_s, "0"),
      "Time a network card spends on each message"},
     {"node.queues", COUNT(node.queues, "auto", 4096),
      "Send queues, which take turns by packet; auto is one for each rank"},
-    {"node.scheduler", CHOICE(node.scheduler, "fcfs", "fcfs|round-robin"),
-     "Whether a queue sends message after message, or a packet of each in turn"},
+    {"node.scheduler", CHOICE(node.scheduler, "fcfs", "fcfs|round-robin|fcfs-full"),
+     "Whether a queue sends message after message, or a packet of each in turn; under fcfs-full, "
+     "queues take turns by message"},
+    {"node.rail_select", CHOICE(node.rail_select, "adaptive", "dedicated|adaptive"),
+     "Whether messages keep to their queue's rail, or large ones spread over all"},
+    {"node.rail_limit", SIZE(node.rail_limit_bytes, "32KiB", 0x1p44),
+     "Only larger messages spread over the rails"},
     {"node.memory_bandwidth", RATE(node.memory_bytes_per_s, "10GB/s"),
      "Rate of one transfer inside a node"},
     {"node.memory_latency", TIME(node.memory_latency_s, "100ns"),

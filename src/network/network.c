@@ -102,14 +102,18 @@ void network_write_event(struct network *network, struct event event)
 uint32_t network_first_port(const struct network *network, const struct parcel *parcel,
                             uint32_t number, uint32_t *to_switch)
 {
-    (void)number;
     const struct fabric *fabric = network->fabric;
     const struct topology *topology = &fabric->topology;
     uint32_t node = parcel->from.node;
-    uint32_t way =
-        fabric->node_ports > 1
-            ? topology->ops->direction(topology, node / topology->nodes_per_switch, *to_switch)
-            : 0;
+    uint32_t way = 0;
+    if (topology->rails > 1) {
+        uint32_t turn = network_spreads(network, parcel) ? number : 0;
+        way = (network_queue_of(network, parcel) + turn) % fabric->node_ports;
+        *to_switch =
+            topology_switch_of(topology, parcel->to_node, fabric_rail_of_port(fabric, node, way));
+    } else if (fabric->node_ports > 1) {
+        way = topology->ops->direction(topology, node / topology->nodes_per_switch, *to_switch);
+    }
     return fabric->first_node_port + node * fabric->node_ports + way;
 }
 

@@ -148,6 +148,19 @@ static inline __attribute__((always_inline)) void network_post(struct network *n
 }
 
 // For the models.
+static inline uint32_t network_queue_of(const struct network *network, const struct parcel *parcel)
+{
+    uint32_t queues = MIN(count_or(network->node->queues, network->cores), network->cores);
+    return parcel->from.core * queues / network->cores;
+}
+
+// Whether its packets may take any rail.
+static inline bool network_spreads(const struct network *network, const struct parcel *parcel)
+{
+    return network->node->rail_select == RAIL_ADAPTIVE &&
+           (double)parcel->bytes > network->node->rail_limit_bytes;
+}
+
 // The port by which path or packet `number` of a parcel leaves its node. *to_switch comes as the
 // receiver's switch, and may be changed to another that leads to that node.
 uint32_t network_first_port(const struct network *network, const struct parcel *parcel,

@@ -49,8 +49,8 @@ struct lane {
     uint32_t parcels;
 };
 
-// Serves the lanes that have parcels in turn. A node has one, or if it is part of its switch, one
-// for each direction.
+// Serves the lanes that have parcels in turn. A node has one for each rail, or if it is part of its
+// switch, one for each direction.
 struct injector {
     uint32_t lanes;
     uint32_t port;
@@ -74,6 +74,7 @@ struct packet_state {
 
     uint32_t queues;     // of a node
     uint32_t directions; // injectors of a node
+    bool spreads;        // large parcels over the rails
     struct {
         struct lane *items;
     } lanes;

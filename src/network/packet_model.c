@@ -116,9 +116,13 @@ static inline void on_credit(struct packet_state *state, uint32_t index, ps_t no
     channel->room++;
     channel->load--;
     if (channel->kind == LINK_FROM_NODE) {
-        if (channel->waiting[0]) {
-            injector_run(state, (index >> state->channel_bits) - state->fabric->first_node_port,
-                         now);
+        uint32_t injector = (index >> state->channel_bits) - state->fabric->first_node_port;
+        if (channel->waiting[0] && state->spreads) {
+            // It looks at the other rails too, so it runs after all credits of this instant.
+            channel->waiting[0] = false;
+            injector_sleep(state, injector, channel->place, now);
+        } else if (channel->waiting[0]) {
+            injector_run(state, injector, now);
         }
         return;
     }

@@ -6,8 +6,10 @@ bool injectors_open(struct packet_state *state)
 {
     const struct network *network = state->network;
     const struct topology *topology = &state->fabric->topology;
-    state->directions =
-        topology_is_direct(topology) ? topology->radix - topology->nodes_per_switch : 1;
+    state->directions = topology_is_direct(topology) ? topology->radix - topology->nodes_per_switch
+                                                     : state->fabric->node_ports;
+    state->spreads = topology->rails > 1 && !topology->has_card_per_rail &&
+                     network->node->rail_select == RAIL_ADAPTIVE;
     state->queues = MIN(count_or(network->node->queues, network->cores), network->cores);
     size_t injectors = (size_t)topology->nodes * state->directions;
     size_t lanes = injectors * state->queues;
@@ -37,9 +39,62 @@ HOT void cut_packet(struct packet_state *state, struct injector *injector)
         lane->parcels = index;
     }
     if (lane->parcels) {
-        injector->lanes = lane_index;
+        bool keeps_turn =
+            network->node->scheduler == SCHEDULER_FCFS_FULL && !injector->ended_parcel;
+        injector->lanes = keeps_turn ? injector->lanes : lane_index;
     } else {
         QUEUE_DROP_FIRST(state->lanes, injector->lanes);
+    }
+}
+
+// Of a node's ports with a credit, the one that is free first; 0 if there is none. A parcel that
+// does not spread has only its injector's own.
+static uint32_t open_port(struct packet_state *state, uint32_t index, bool spreads, ps_t now)
+{
+    const struct fabric *fabric = state->fabric;
+    uint32_t rails = state->directions;
+    uint32_t best = 0;
+    ps_t earliest = PS_NEVER;
+    for (uint32_t i = 0; i < (spreads ? rails : 1); i++) {
+        uint32_t port = fabric->first_node_port + index - index % rails + (index + i) % rails;
+        struct channel *channel = &state->channels[port << state->channel_bits];
+        channel_collect(channel, now);
+        ps_t free_at = MAX(fabric->ports[port].free_at, now);
+        if (channel->room > 0 && free_at < earliest) {
+            best = port;
+            earliest = free_at;
+        }
+    }
+    return best;
+}
+
+// Sends packets until the next has no rail with a credit.
+static void feed_rails(struct packet_state *state, uint32_t index, ps_t now)
+{
+    struct network *network = state->network;
+    const struct fabric *fabric = state->fabric;
+    struct injector *injector = &state->injectors[index];
+    while (injector->lanes) {
+        const struct lane *lane = &state->lanes.items[QUEUE_FIRST(state->lanes, injector->lanes)];
+        const struct parcel *parcel =
+            &network->parcels.items[QUEUE_FIRST(network->parcels, lane->parcels)];
+        uint32_t port = open_port(state, index, network_spreads(network, parcel), now);
+        if (!port) {
+            return;
+        }
+        cut_packet(state, injector);
+        struct packet packet = injector->packet;
+        packet.to_switch = topology_switch_of(&fabric->topology, parcel->to_node,
+                                              (port - fabric->first_node_port) % state->directions);
+        // Packets are made no faster for having more rails to go to.
+        ps_t made_at = MAX(MAX(now, injector->ready_at), injector->tail_at);
+        injector->tail_at = ps_add(
+            made_at, ps_from_seconds(packet_bytes(packet) / network->node->injection_bytes_per_s));
+        state->channels[port << state->channel_bits].load++;
+        ps_t start = channel_send(state, port << state->channel_bits, packet, made_at, 0);
+        if (injector->ended_parcel) {
+            network_report_sent(network, injector->ended_parcel, start);
+        }
     }
 }
 
@@ -51,6 +106,9 @@ static void feed_link(struct packet_state *state, uint32_t index, ps_t now)
     uint32_t port = fabric->first_node_port + index;
     uint32_t channel_index = port << state->channel_bits;
     struct channel *channel = &state->channels[channel_index];
+    if (state->spreads) {
+        feed_rails(state, index, now);
+    }
     channel_collect(channel, now);
     while (injector->lanes && channel->room > 0) {
         cut_packet(state, injector);
@@ -154,7 +212,7 @@ void injector_take(struct network *network, uint32_t parcel_index, ps_t now)
         parcel->ready_at += fabric->classes[LINK_FROM_NODE].latency_ps;
     }
     parcel->to_switch = parcel->to_node / topology->nodes_per_switch;
-    parcel->to_slot = (uint16_t)(parcel->to_node % topology->nodes_per_switch);
+    parcel->to_slot = (uint16_t)topology_slot(topology, parcel->from.node, parcel->to_node);
 
     uint32_t node = parcel->from.node;
     uint32_t id = node / topology->nodes_per_switch;
@@ -162,6 +220,10 @@ void injector_take(struct network *network, uint32_t parcel_index, ps_t now)
                              ? topology->ops->direction(topology, id, parcel->to_switch)
                              : 0;
     uint32_t index = node * state->directions + direction;
+    if (topology->rails > 1) {
+        index =
+            network_first_port(network, parcel, 0, &parcel->to_switch) - fabric->first_node_port;
+    }
     struct injector *injector = &state->injectors[index];
     injector->place = id;
     injector->port = fabric->first_node_port + (fabric->node_ports > 1 ? index : node);

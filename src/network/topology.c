@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "network/rails.h"
+
 // Rounded up to a power of two for each port, they must still fit in an event's key.
 enum { MOST_CHANNELS = 1 << 27 };
 
@@ -33,7 +35,8 @@ static wattif_status check_keys(const struct machine_topology *given, wattif_err
         }
         const char *key = setting->key + strlen(section);
         const char *own_keys = topologies[given->kind]->keys;
-        if (!has_word("kind routing nodes nodes_per_switch", key) && !has_word(own_keys, key)) {
+        if (!has_word("kind routing nodes nodes_per_switch rails card_per_rail", key) &&
+            !has_word(own_keys, key)) {
             return error_set(
                 err, WATTIF_EINPUT,
                 "%s does not apply to this kind of topology, whose own settings are: %s",
@@ -53,6 +56,12 @@ wattif_status topology_set_size(struct topology *topology, double node_switches,
             "the network would have %.0f nodes and %.0f ports; the limits are %d and %d", nodes,
             switches * radix, TOPOLOGY_MOST_NODES, TOPOLOGY_MOST_PORTS);
     }
+    if (switches * radix * topology->virtual_channels > MOST_CHANNELS) {
+        return error_set(err, WATTIF_EINPUT,
+                         "the network would have %u virtual channels on each of %.0f ports; the "
+                         "limit is %d in all",
+                         topology->virtual_channels, switches * radix, MOST_CHANNELS);
+    }
     topology->node_switches = (uint32_t)node_switches;
     topology->switches = (uint32_t)switches;
     topology->radix = (uint32_t)radix;
@@ -61,8 +70,11 @@ wattif_status topology_set_size(struct topology *topology, double node_switches,
 
 struct wire topology_wire(const struct topology *topology, uint32_t id, uint32_t port)
 {
-    if (id < topology->node_switches && port < topology->nodes_per_switch) {
-        bool has_node = id * topology->nodes_per_switch + port < topology->nodes;
+    uint32_t home = topology_home(topology, id);
+    if (home < topology->node_switches && port < topology->nodes_per_switch) {
+        bool has_node = home * topology->nodes_per_switch + port < topology->nodes &&
+                        (!topology->has_card_per_rail ||
+                         port % topology->rails == id / topology->rail->switches);
         return (struct wire){has_node ? LINK_TO_NODE : LINK_NONE, id};
     }
     return topology->ops->wire(topology, id, port);
@@ -88,6 +100,9 @@ wattif_status topology_build(const struct machine_topology *given, uint32_t need
         return error_set(err, WATTIF_EINPUT,
                          "the machine has no topology.kind; add 'topology: {kind: fattree}'");
     }
+    if (given->rails > 1) {
+        return rails_build(given, needed_nodes, out, err);
+    }
     const struct topology_ops *ops = topologies[given->kind];
     enum routing usual_routing = ops->direction ? ROUTING_STATIC : ROUTING_ADAPTIVE;
     *out = (struct topology){
@@ -95,6 +110,7 @@ wattif_status topology_build(const struct machine_topology *given, uint32_t need
         .routing = given->routing == ROUTING_AUTO ? usual_routing : given->routing,
         .nodes = count_or(given->nodes, MAX(needed_nodes, 1)),
         .nodes_per_switch = count_or(given->nodes_per_switch, ops->direction ? 1 : 16),
+        .rails = 1,
         .groups = 1,
         .virtual_channels = 1,
         .least_buffer_packets = 1,
@@ -108,14 +124,12 @@ wattif_status topology_build(const struct machine_topology *given, uint32_t need
     if (status == WATTIF_OK) {
         status = ops->build(given, out, err);
     }
+    // Only now are the virtual channels known.
+    if (status == WATTIF_OK) {
+        status = topology_set_size(out, out->node_switches, out->switches, out->radix, err);
+    }
     if (status != WATTIF_OK) {
         return status;
-    }
-    if ((uint64_t)out->switches * out->radix * out->virtual_channels > MOST_CHANNELS) {
-        return error_set(err, WATTIF_EINPUT,
-                         "the network would have %u virtual channels on each of %u ports; the "
-                         "limit is %d in all",
-                         out->virtual_channels, out->switches * out->radix, MOST_CHANNELS);
     }
     uint32_t places = out->node_switches * out->nodes_per_switch;
     if (given->nodes > places) {
@@ -129,8 +143,13 @@ wattif_status topology_build(const struct machine_topology *given, uint32_t need
 
 void topology_clear(struct topology *topology)
 {
+    if (topology->rail) {
+        topology_clear(topology->rail);
+    }
+    free(topology->rail);
     free(topology->shape);
     free(topology->routes);
+    topology->rail = NULL;
     topology->shape = NULL;
     topology->routes = NULL;
 }

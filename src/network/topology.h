@@ -4,7 +4,8 @@
 #define WATTIF_NETWORK_TOPOLOGY_H
 
 // Switches that have nodes come first, and node v is on port v % nodes_per_switch of switch
-// v / nodes_per_switch. Routes are computed, unless files give them.
+// v / nodes_per_switch. Routes are computed, unless files give them. Each further rail
+// repeats the first one's switches, in the same order.
 
 #include "base/clock.h"
 #include "base/random.h"
@@ -98,15 +99,18 @@ struct topology {
     uint32_t nodes;
     uint32_t nodes_per_switch;
     uint32_t node_switches;
-    uint32_t switches;
-    uint32_t radix; // ports of the largest switch
+    uint32_t switches; // of all rails
+    uint32_t rails;
+    bool has_card_per_rail; // nodes are cards, and each run of `rails` of them is one host
+    uint32_t radix;         // ports of the largest switch
     uint32_t groups;
     uint32_t virtual_channels;
     uint32_t least_buffer_packets;
     uint64_t cables;
     struct label summary;
-    uint16_t *routes; // where they come from files
-    void *shape;      // the kind's own, in one allocation
+    struct topology *rail; // one of them, if there are several
+    uint16_t *routes;      // where they come from files
+    void *shape;           // the kind's own, in one allocation
 };
 
 extern const struct topology_ops torus_topology;
@@ -145,14 +149,31 @@ static inline uint32_t topology_channel_bits(const struct topology *topology)
 // Whether all packets between two nodes go the same way.
 static inline bool topology_has_fixed_routes(const struct topology *topology)
 {
-    return topology->routing == ROUTING_STATIC;
+    return topology->routing == ROUTING_STATIC && topology->rails == 1;
 }
 
 // The switch, with no higher number, whose process this one must share.
 static inline uint32_t topology_home(const struct topology *topology, uint32_t id)
 {
-    (void)topology;
-    return id;
+    uint32_t id_in_rail = topology->rail ? id % topology->rail->switches : id;
+    return id_in_rail < topology->node_switches ? id_in_rail : id;
+}
+
+// A node's switch on one rail.
+static inline uint32_t topology_switch_of(const struct topology *topology, uint32_t node,
+                                          uint32_t rail)
+{
+    return node / topology->nodes_per_switch + (rail ? rail * topology->rail->switches : 0);
+}
+
+// The port by which a message leaves its last switch. It reaches a host by the card on its own
+// rail.
+static inline uint32_t topology_slot(const struct topology *topology, uint32_t from_node,
+                                     uint32_t to_node)
+{
+    uint32_t slot = to_node % topology->nodes_per_switch;
+    return topology->has_card_per_rail ? slot - slot % topology->rails + from_node % topology->rails
+                                       : slot;
 }
 
 #endif

@@ -30,14 +30,15 @@ static uint32_t links_between(const struct topology *topology, uint32_t from, ui
 static uint32_t hops(const struct topology *topology, uint32_t from, uint32_t to,
                      struct random *random)
 {
-    static struct channel idle[4096];
-    for (size_t i = 0; i < (size_t)topology->radix * 8; i++) {
+    static struct channel idle[256];
+    assert_true(topology->radix < COUNT_OF(idle));
+    for (size_t i = 0; i <= topology->radix; i++) {
         idle[i] = (struct channel){.credit_at = PS_NEVER, .room = 2};
     }
     struct heading heading = {.to_switch = to};
     uint32_t count = 0;
     for (; from != to; count++) {
-        struct router router = {from, 3, 0, idle, random};
+        struct router router = {from, 0, 0, idle, random};
         struct hop hop = topology->ops->route(topology, &router, &heading, 0);
         struct wire wire = topology_wire(topology, from, hop.port);
         assert_true(hop.port < topology->radix && hop.virtual_channel < topology->virtual_channels);
@@ -96,6 +97,61 @@ TEST(sizes_follow_the_textbook)
     // The balanced dragonfly with 8 switches in a group.
     check_counts("topology: {kind: dragonfly, nodes_per_switch: 4, group_size: 8}", 1056, 1056, 264,
                  1056 + 33 * 28 + 33 * 16, 3);
+    // Hoffman and Singleton's graph has 50 vertices of degree 7.
+    check_counts("topology: {kind: slimfly}", 200, 200, 50, 200 + 175, 2);
+    // Besta and Hoefler's example has 722 switches with 29 links and 15 nodes.
+    check_counts("topology: {kind: slimfly}", 10000, 10830, 722, 10830 + 722 * 29 / 2, 2);
+    check_counts("topology: {kind: hyperx}", 512, 512, 512, 512 + 512 * 21 / 2, 3);
+    // A row of 8 has 7, 5, 3 and 1 links of the odd lengths, and an even distance takes two.
+    check_counts("topology: {kind: express-mesh, dims: 8x8, gap: 2}", 1, 64, 64, 64 + 16 * 16, 4);
+}
+
+// Floyd and Warshall's distances, from the wires alone.
+static void check_routes_are_shortest(const struct machine *machine, uint32_t nodes)
+{
+    enum { MOST = 250 };
+    static uint16_t distance[MOST][MOST];
+    struct topology topology = build(machine, nodes);
+    uint32_t count = topology.switches;
+    assert_true(count <= MOST);
+    for (uint32_t a = 0; a < count; a++) {
+        for (uint32_t b = 0; b < count; b++) {
+            distance[a][b] = a == b ? 0 : links_between(&topology, a, b) ? 1 : MOST;
+        }
+    }
+    for (uint32_t via = 0; via < count; via++) {
+        for (uint32_t a = 0; a < count; a++) {
+            for (uint32_t b = 0; b < count; b++) {
+                distance[a][b] = MIN(distance[a][b], distance[a][via] + distance[via][b]);
+            }
+        }
+    }
+    struct random random = random_stream(0, 0);
+    for (uint32_t a = 0; a < topology.node_switches; a++) {
+        for (uint32_t b = 0; b < topology.node_switches; b++) {
+            assert_int_equal(hops(&topology, a, b, &random), distance[a][b]);
+        }
+    }
+    topology_clear(&topology);
+}
+
+TEST(idle_slim_flies_and_graphs_take_shortest_paths)
+{
+    struct machine machine = machine_from("topology: {kind: slimfly}");
+    static const uint32_t primes[] = {2, 3, 5, 7, 11};
+    for (size_t i = 0; i < COUNT_OF(primes); i++) {
+        machine.topology.q = primes[i];
+        check_routes_are_shortest(&machine, 1);
+    }
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        struct random random = random_stream(seed, 0);
+        machine = random_machine(&random, 30);
+        if (machine.topology.kind == TOPOLOGY_EDGE_LIST &&
+            machine.topology.routing != ROUTING_NONMINIMAL) {
+            machine.topology.rails = 1;
+            check_routes_are_shortest(&machine, 30);
+        }
+    }
 }
 
 static void check_wiring(const char *conf, const char *wiring)
@@ -124,9 +180,10 @@ static void check_wiring(const char *conf, const char *wiring)
     notes_clear(&notes);
 }
 
-TEST(a_codes_fat_tree_is_wired_as_codes_wires_it)
+TEST(codes_networks_are_wired_as_codes_wires_them)
 {
     check_wiring("examples/conf/fattree.conf", "wiring-fattree.txt");
+    check_wiring("conf/slimfly-150.conf", "wiring-slimfly-150.txt");
 }
 
 int main(void)
@@ -134,7 +191,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(links_go_both_ways_and_routes_arrive),
         cmocka_unit_test(sizes_follow_the_textbook),
-        cmocka_unit_test(a_codes_fat_tree_is_wired_as_codes_wires_it),
+        cmocka_unit_test(idle_slim_flies_and_graphs_take_shortest_paths),
+        cmocka_unit_test(codes_networks_are_wired_as_codes_wires_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -42,6 +42,41 @@ TEST(a_message_takes_its_hops_and_its_bytes)
                 1e-5);
 }
 
+// 1,000 packets of 1 us each, on a path of four links.
+TEST(rails_share_a_large_message)
+{
+    assert_near(
+        predict(one_message(16, 1000000), SWITCH EAGER "topology.rails: 4\nnode.injection: 2GB/s"),
+        (4 + 500) * US, 2e-3);
+    assert_near(predict(one_message(16, 1000000), SWITCH EAGER "topology.rails: 4"), (4 + 250) * US,
+                1e-5);
+    assert_near(
+        predict(one_message(16, 1000000), SWITCH EAGER "topology.rails: 4\nnode.rail_limit: 1MB"),
+        (4 + 1000) * US, 1e-5);
+    assert_near(predict(one_message(16, 1000000),
+                        SWITCH EAGER "topology.rails: 4\nnode.rail_select: dedicated"),
+                (4 + 1000) * US, 1e-5);
+}
+
+// Two ranks of one node send 100 packets each, and only the first message is answered.
+static double first_of_two_answered(const char *scheduler)
+{
+    struct program *program = program_create(4);
+    program_message(program, 0, 2, 100000);
+    program_message(program, 1, 3, 100000);
+    program_message(program, 2, 0, 200000);
+    return predict(
+        program,
+        label_format(SWITCH EAGER "link.buffer: 6000\nnode: {ranks: 2, scheduler: %s}", scheduler)
+            .text);
+}
+
+TEST(under_fcfs_full_queues_take_turns_by_message)
+{
+    assert_near(first_of_two_answered("fcfs-full"), (102 + 202) * US, 1e-5);
+    assert_near(first_of_two_answered("fcfs"), (200 + 202) * US, 0.03);
+}
+
 TEST(a_faster_link_never_slows_a_message)
 {
     assert_near(predict(one_message(16, 1000), SWITCH "link.node_bandwidth: 8GB/s"), (4 + 1) * US,
@@ -237,6 +272,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_message_takes_its_hops_and_its_bytes),
+        cmocka_unit_test(rails_share_a_large_message),
+        cmocka_unit_test(under_fcfs_full_queues_take_turns_by_message),
         cmocka_unit_test(a_faster_link_never_slows_a_message),
         cmocka_unit_test(links_to_the_nodes_of_a_torus_are_like_others),
         cmocka_unit_test(a_large_message_first_needs_a_round_trip),

@@ -135,7 +135,8 @@ static void check_bounds(const struct example *example, const struct replay_resu
     uint32_t slots = fabric.topology.nodes_per_switch;
     double links = is_direct ? fabric.topology.radix - slots : 1;
     double node_rate =
-        MIN(machine->link.local.bytes_per_s * links, machine->node.injection_bytes_per_s);
+        MIN(machine->link.local.bytes_per_s * links, machine->node.injection_bytes_per_s) *
+        fabric.topology.rails;
     double sent[MOST_RANKS * 4] = {0};
     for (size_t i = 0; i < example->messages.count; i++) {
         struct message message = example->messages.items[i];
@@ -203,7 +204,7 @@ TEST(the_result_is_the_same_on_any_number_of_processes)
     for (uint64_t seed = 0; seed < CASES / 10; seed++) {
         struct example example = make_example(seed);
         struct workload *jobs[] = {&example.program->workload, &example.program->workload};
-        bool has_room = example.machine.topology.dims.count == 0;
+        bool has_room = example.machine.topology.dims.count == 0 && !*example.machine.topology.file;
         struct replay_request request = {.machine = &example.machine,
                                          .model = &packet_model,
                                          .jobs = jobs,
