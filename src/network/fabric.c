@@ -132,6 +132,7 @@ wattif_status fabric_build(const struct machine *machine, uint32_t needed_nodes,
         return status;
     }
     out->cuts_through = machine->link.switching == SWITCHING_CUT_THROUGH;
+    out->fills_own_rail = machine->conventions.own_rail_first;
 
     bool is_direct = topology_is_direct(topology);
     bool feeds_all = is_direct && machine->conventions.injection_per_link;

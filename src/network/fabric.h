@@ -33,6 +33,7 @@ struct fabric {
     uint32_t packet_bytes;
     uint32_t header_bytes;
     bool cuts_through;
+    bool fills_own_rail;
     ps_t lookahead_ps; // the least latency between two places
     uint32_t places;
 

@@ -107,6 +107,7 @@ struct machine_conventions {
     bool latency_per_switch;
     bool injection_per_link;
     bool free_ejection;
+    bool own_rail_first;
     bool eager_costs;
 };
 

@@ -119,6 +119,7 @@ static void read_machine(struct codes_reading *reading)
         .full_empty_packets = true,
         .latency_per_switch = true,
         .free_ejection = true,
+        .own_rail_first = true,
         .eager_costs = true,
     };
     codes_set(reading, "modelnet_order", "topology.kind", "%s", model->name);

@@ -151,6 +151,8 @@ static const struct setting rows[] = {
      "On a torus, node.injection limits each direction apart"},
     {"conventions.free_ejection", SWITCH(conventions.free_ejection),
      "node.injection does not limit what a node receives"},
+    {"conventions.own_rail_first", SWITCH(conventions.own_rail_first),
+     "A packet takes another rail only when its own has no credit"},
     {"conventions.eager_costs", SWITCH(conventions.eager_costs),
      "An eager send pays two overheads, and its receive pays for the copy only if it waits"},
 };

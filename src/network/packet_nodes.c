@@ -68,7 +68,7 @@ static uint32_t open_port(struct packet_state *state, uint32_t index, bool sprea
         uint32_t port = fabric->first_node_port + index - index % rails + (index + i) % rails;
         struct channel *channel = &state->channels[port << state->channel_bits];
         channel_collect(channel, now);
-        ps_t free_at = MAX(fabric->ports[port].free_at, now);
+        ps_t free_at = fabric->fills_own_rail ? now : MAX(fabric->ports[port].free_at, now);
         if (channel->room > 0 && free_at < earliest) {
             best = port;
             earliest = free_at;
@@ -77,26 +77,29 @@ static uint32_t open_port(struct packet_state *state, uint32_t index, bool sprea
     return best;
 }
 
-// Sends packets until the next has no rail with a credit.
-static void feed_rails(struct packet_state *state, uint32_t index, ps_t now)
+// Sends packets until the next has no rail with a credit. False if it is not made yet: packets
+// are made no faster for having more rails to go to.
+static bool feed_rails(struct packet_state *state, uint32_t index, ps_t now)
 {
     struct network *network = state->network;
     const struct fabric *fabric = state->fabric;
     struct injector *injector = &state->injectors[index];
     while (injector->lanes) {
+        if (injector->tail_at > now) {
+            return false;
+        }
         const struct lane *lane = &state->lanes.items[QUEUE_FIRST(state->lanes, injector->lanes)];
         const struct parcel *parcel =
             &network->parcels.items[QUEUE_FIRST(network->parcels, lane->parcels)];
         uint32_t port = open_port(state, index, network_spreads(network, parcel), now);
         if (!port) {
-            return;
+            break;
         }
         cut_packet(state, injector);
         struct packet packet = injector->packet;
         packet.to_switch = topology_switch_of(&fabric->topology, parcel->to_node,
                                               (port - fabric->first_node_port) % state->directions);
-        // Packets are made no faster for having more rails to go to.
-        ps_t made_at = MAX(MAX(now, injector->ready_at), injector->tail_at);
+        ps_t made_at = MAX(now, injector->ready_at);
         injector->tail_at = ps_add(
             made_at, ps_from_seconds(packet_bytes(packet) / network->node->injection_bytes_per_s));
         state->channels[port << state->channel_bits].load++;
@@ -105,6 +108,7 @@ static void feed_rails(struct packet_state *state, uint32_t index, ps_t now)
             network_report_sent(network, injector->ended_parcel, start);
         }
     }
+    return true;
 }
 
 // A node with a link of its own sends as many packets as it has credits for.
@@ -115,8 +119,10 @@ static void feed_link(struct packet_state *state, uint32_t index, ps_t now)
     uint32_t port = fabric->first_node_port + index;
     uint32_t channel_index = port << state->channel_bits;
     struct channel *channel = &state->channels[channel_index];
-    if (state->spreads) {
-        feed_rails(state, index, now);
+    if (state->spreads && !feed_rails(state, index, now)) {
+        injector->is_busy = true;
+        injector_sleep(state, index, channel->place, injector->tail_at);
+        return;
     }
     channel_collect(channel, now);
     while (injector->lanes && channel->room > 0) {

@@ -105,6 +105,7 @@ struct machine random_machine(struct random *random, uint32_t nodes)
     machine.mpi.rendezvous = random_below(random, 2);
     machine.mpi.overhead_s = 1e-7 * random_below(random, 3);
     machine.mpi.nic_delay_s = 1e-7 * random_below(random, 3);
+    machine.conventions.own_rail_first = random_below(random, 2);
     machine.conventions.eager_costs = random_below(random, 2);
     return machine;
 }
