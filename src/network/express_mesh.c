@@ -30,6 +30,7 @@ static wattif_status build(const struct machine_topology *given, struct topology
     } else {
         label_append(&topology->summary, " HyperX");
     }
+    topology->always_weighs_loads = given->gap > 1;
     topology->virtual_channels = topology->routing == ROUTING_STATIC ? 1 : 2;
     return status;
 }

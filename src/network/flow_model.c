@@ -53,7 +53,8 @@ static bool open_model(struct network *network)
     state->random = random_stream(network->seed, 0);
     state->sharing.links = calloc(fabric->port_count, sizeof *state->sharing.links);
     state->channel_bits = topology_channel_bits(&fabric->topology);
-    bool reads_loads = fabric->topology.routing >= ROUTING_ADAPTIVE;
+    bool reads_loads =
+        fabric->topology.routing >= ROUTING_ADAPTIVE || fabric->topology.always_weighs_loads;
     // Routers may look at loads under any routing, so all have channels; untouched, they take no
     // memory.
     size_t channels = (size_t)fabric->port_count << state->channel_bits;

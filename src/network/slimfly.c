@@ -149,7 +149,8 @@ static wattif_status choose_generators(const struct machine_topology *given, str
     for (uint32_t difference = 1; difference < fly->q && status == WATTIF_OK; difference++) {
         if (!fly->sides[0].place[difference] && !fly->sides[1].place[difference]) {
             return error_set(err, WATTIF_EINPUT,
-                             "switches would be over two hops apart; add %u to a generator set",
+                             "topology.x_prime: switches would be over two hops apart; add %u to a "
+                             "generator set",
                              difference);
         }
     }

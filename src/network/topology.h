@@ -96,6 +96,7 @@ struct topology_ops {
 struct topology {
     const struct topology_ops *ops;
     enum routing routing;
+    bool always_weighs_loads; // even under static routing
     uint32_t nodes;
     uint32_t nodes_per_switch;
     uint32_t node_switches;
@@ -149,7 +150,8 @@ static inline uint32_t topology_channel_bits(const struct topology *topology)
 // Whether all packets between two nodes go the same way.
 static inline bool topology_has_fixed_routes(const struct topology *topology)
 {
-    return topology->routing == ROUTING_STATIC && topology->rails == 1;
+    return topology->routing == ROUTING_STATIC && !topology->always_weighs_loads &&
+           topology->rails == 1;
 }
 
 // The switch, with no higher number, whose process this one must share.

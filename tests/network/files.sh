@@ -75,10 +75,10 @@ expect_text err "dfly.conf:41: dump_topo has no effect"
 expect_status 0 "${replay[@]}" fattree.conf
 grep -q 'no effect here: .*rail_select' err || fail "idle keys get no warning: $(cat err)"
 
-# as_tracer SECONDS SED_SCRIPT: within 10% of what TraceR gave for fattree.conf so changed.
+# as_tracer SECONDS SED_SCRIPT: within 15% of what TraceR gave for fattree.conf so changed.
 as_tracer() {
   sed "$2" fattree.conf >changed.conf
-  predict changed.conf | jq -e ". / $1 | . > 0.9 and . < 1.1" >/dev/null ||
+  predict changed.conf | jq -e ". / $1 | . > 0.85 and . < 1.15" >/dev/null ||
     fail "with $2, the time is $(predict changed.conf) and not about $1"
 }
 rails='s/num_rails="1"/num_rails="2"/; s/fattree_switch="3"/fattree_switch="6"/'

@@ -42,6 +42,28 @@ TEST(a_message_takes_its_hops_and_its_bytes)
                 1e-5);
 }
 
+// The four nodes of one switch send to those of the next, over one link unless they take detours.
+static double between_neighbours(const char *topology, const char *routing)
+{
+    struct program *program = program_create(8);
+    for (uint32_t rank = 0; rank < 4; rank++) {
+        program_message(program, rank, rank + 4, 1000000);
+    }
+    return predict(program, label_format("topology: {%s, nodes_per_switch: 4, routing: %s}\n"
+                                         "link.bandwidth: 1GB/s\n" EAGER,
+                                         topology, routing)
+                                .text);
+}
+
+TEST(detours_relieve_a_slim_flys_or_a_hyperxs_direct_link)
+{
+    assert_near(between_neighbours("kind: slimfly, q: 5", "static"), 4000 * US, 1e-2);
+    assert_near(between_neighbours("kind: slimfly, q: 5", "adaptive"), 1000 * US, 0.1);
+    assert_true(between_neighbours("kind: slimfly, q: 5", "nonminimal") < 1500 * US);
+    assert_near(between_neighbours("kind: hyperx, dims: 16", "static"), 4000 * US, 1e-2);
+    assert_near(between_neighbours("kind: hyperx, dims: 16", "nonminimal"), 1000 * US, 0.1);
+}
+
 // 1,000 packets of 1 us each, on a path of four links.
 TEST(rails_share_a_large_message)
 {
@@ -272,6 +294,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_message_takes_its_hops_and_its_bytes),
+        cmocka_unit_test(detours_relieve_a_slim_flys_or_a_hyperxs_direct_link),
         cmocka_unit_test(rails_share_a_large_message),
         cmocka_unit_test(under_fcfs_full_queues_take_turns_by_message),
         cmocka_unit_test(a_faster_link_never_slows_a_message),

@@ -119,7 +119,8 @@ static void check_every_byte_arrives(const struct example *example,
     test_free(balance);
 }
 
-static void check_bounds(const struct example *example, const struct replay_result *result)
+static void check_bounds(const struct example *example, const struct network_model *model,
+                         const struct replay_result *result)
 {
     const struct machine *machine = &example->machine;
     struct workload *job = &example->program->workload;
@@ -153,6 +154,8 @@ static void check_bounds(const struct example *example, const struct replay_resu
     for (uint32_t rank = 0; rank < job->ranks; rank++) {
         assert_true(seconds >= example->compute_s[rank]);
     }
+    // Flows do not make way for tiny messages, nor at once for each other.
+    seconds *= model == &flow_model ? 1.03 : 1;
     // A handshake that came too late to matter may still be under way at the end.
     for (uint32_t i = 0; i < result->fabric.port_count; i++) {
         const struct port *port = &result->fabric.ports[i];
@@ -176,7 +179,7 @@ static void check_model(const struct network_model *model, uint64_t cases)
         error_prefix(&err, "seed %d: ", (int)seed);
         assert_ok(status, &err);
         check_every_byte_arrives(&example, &result);
-        check_bounds(&example, &result);
+        check_bounds(&example, model, &result);
         if (seed % 10 == 0) {
             struct replay_result again;
             assert_ok(program_replay(example.program, &example.machine, model, &again, &err), &err);
