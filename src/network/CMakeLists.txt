@@ -1,11 +1,19 @@
 # SPDX-License-Identifier: BSD-3-Clause
 wattif_room(network USES base LINKS PkgConfig::YAML SOURCES
+  codes_fattree.c
   codes_file.c
+  codes_flies.c
+  codes_grids.c
+  codes_reading.c
   dragonfly.c
+  edge_file.c
+  express_mesh.c
   fabric.c
   fattree.c
   flow_model.c
   flow_sharing.c
+  graph.c
+  grid.c
   machine.c
   machine_codes.c
   machine_settings.c
@@ -14,6 +22,9 @@ wattif_room(network USES base LINKS PkgConfig::YAML SOURCES
   packet_model.c
   packet_nodes.c
   partition.c
+  rails.c
+  route_tables.c
+  slimfly.c
   topology.c
   torus.c
 )

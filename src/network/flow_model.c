@@ -53,7 +53,8 @@ static bool open_model(struct network *network)
     state->random = random_stream(network->seed, 0);
     state->sharing.links = calloc(fabric->port_count, sizeof *state->sharing.links);
     state->channel_bits = topology_channel_bits(&fabric->topology);
-    bool reads_loads = fabric->topology.routing >= ROUTING_ADAPTIVE;
+    bool reads_loads =
+        fabric->topology.routing >= ROUTING_ADAPTIVE || fabric->topology.always_weighs_loads;
     // Routers may look at loads under any routing, so all have channels; untouched, they take no
     // memory.
     size_t channels = (size_t)fabric->port_count << state->channel_bits;
@@ -70,7 +71,7 @@ static bool find_path(struct flow_state *state, const struct parcel *parcel, uin
 {
     const struct fabric *fabric = state->network->fabric;
     const struct topology *topology = &fabric->topology;
-    uint32_t slot = parcel->to_node % topology->nodes_per_switch;
+    uint32_t slot = topology_slot(topology, parcel->from.node, parcel->to_node);
     struct heading heading = {.to_switch = parcel->to_node / topology->nodes_per_switch};
     uint32_t port = network_first_port(state->network, parcel, number, &heading.to_switch);
     state->path.count = 0;
