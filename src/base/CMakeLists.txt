@@ -14,6 +14,7 @@ wattif_room(base LINKS m SOURCES
   text.c
   textfile.c
   units.c
+  words.c
 )
 # Probes link this room into shared libraries.
 set_target_properties(wattif_base PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -8,12 +8,18 @@ wattif_room(cli USES base record workload network replay campaign LINKS PkgConfi
   replay.c
   run.c
   trace.c
+  tracer_lines.c
+  tracer_maps.c
+  tracer_options.c
 )
 
 add_executable(wattif main.c)
 target_link_libraries(wattif PRIVATE wattif_cli)
 add_dependencies(wattif wattif_guests)
-install(TARGETS wattif)
+
+add_executable(traceR tracer_main.c)
+target_link_libraries(traceR PRIVATE wattif_cli)
+install(TARGETS wattif traceR)
 
 target_compile_definitions(wattif_cli PRIVATE PLUGIN_FOLDER="${WATTIF_PROBE_FOLDER}")
 foreach(abi IN LISTS WATTIF_MPIS)

@@ -20,6 +20,9 @@ bool network_open(struct network *network)
         MIN(count_or(network->node->copy_queues, network->cores), network->cores);
     network->copy_free_at = calloc(nodes * network->copy_queues, sizeof(ps_t));
     network->card_free_at = calloc(nodes, sizeof(ps_t));
+    if (network->counts_nodes && !(network->nodes = calloc(nodes, sizeof *network->nodes))) {
+ return false;
+ }
     return network->copy_free_at && network->card_free_at && network->model->open(network);
 }
 
@@ -30,6 +33,7 @@ void network_close(struct network *network)
     }
     map_clear(&network->expected);
     free(network->owners);
+    free(network->nodes);
     free(network->parcels.items);
     free(network->copy_free_at);
     free(network->card_free_at);
@@ -68,6 +72,7 @@ void network_send(struct network *network, ps_t time, const struct parcel *parce
         return;
     }
     kept->name = index;
+    kept->handed_at = time;
     struct team *team = network->team;
     uint32_t place = team ? fabric_place_of_node(network->fabric, parcel->to_node) : 0;
     if (team && network_is_foreign(network, place)) {
@@ -124,10 +129,26 @@ void network_report_sent(struct network *network, uint32_t index, ps_t time)
     }
 }
 
+static void count_delivery(struct node_traffic *node, const struct parcel *parcel, ps_t time)
+{
+    if (parcel->from.node == parcel->to_node) {
+        node->within++;
+        node->bytes_within += parcel->bytes;
+        return;
+    }
+    node->received++;
+    node->bytes_received += parcel->bytes;
+    node->latency_ps += (uint64_t)(time - parcel->handed_at);
+    node->longest_latency_ps = MAX(node->longest_latency_ps, time - parcel->handed_at);
+}
+
 void network_deliver(struct network *network, uint32_t index, ps_t time)
 {
     const struct parcel *parcel = &network->parcels.items[index];
     post(network, EVENT_DELIVERED, parcel, index, parcel->to_node, time);
+    if (network->nodes) {
+ count_delivery(&network->nodes[parcel->to_node], parcel, time);
+ }
     if (parcel->name & PARCEL_FOREIGN) {
         map_remove(&network->expected, parcel->name);
     }
@@ -163,5 +184,9 @@ void network_hand_over(struct network *network, const struct event *event)
     *free_at = ps_add(MAX(event->time, *free_at), ps_from_seconds(network->node->message_gap_s));
     parcel->ready_at = *free_at;
     network->bytes_between_nodes += parcel->bytes;
+    if (network->nodes) {
+ network->nodes[parcel->from.node].sent++;
+ network->nodes[parcel->from.node].bytes_sent += parcel->bytes;
+ }
     network->model->carry(network, index, event->time);
 }

@@ -65,10 +65,23 @@ struct parcel {
     uint32_t to_switch;
     uint32_t name; // in its packets: its index, or a number that its receiver's process knows
     uint32_t next;
+    ps_t handed_at;
     ps_t ready_at;
     uint64_t unsent;
     uint64_t undelivered;
     ps_t delivered_at;
+};
+
+// Of parcels, so handshakes count too.
+struct node_traffic {
+    uint64_t sent;
+    uint64_t bytes_sent;
+    uint64_t received;
+    uint64_t bytes_received;
+    uint64_t latency_ps; // from handover to delivery, summed over those received
+    ps_t longest_latency_ps;
+    uint64_t within; // between its own ranks, and in none of the above
+    uint64_t bytes_within;
 };
 
 struct network;
@@ -100,7 +113,9 @@ struct network {
     struct calendar *calendar;
     struct team *team; // NULL if this process has all the places
     uint32_t *owners;  // the process of each place, if there is a team
+    bool counts_nodes;
 
+    struct node_traffic *nodes; // NULL unless they are counted
     void *state; // the model's
     POOL(struct parcel) parcels;
     uint32_t copy_queues;

@@ -9,7 +9,9 @@ wattif_room(replay USES base workload network SOURCES
   remote.c
   replay.c
   results.c
+  statistics.c
   stuck.c
+  tasks.c
   traffic.c
   transfers.c
   what_if.c

@@ -110,6 +110,8 @@ struct rank {
 
 struct job {
     struct workload *workload;
+    struct task_runner *runners; // for each rank of a task graph
+    uint64_t tasks_not_run;
     uint32_t first_rank;
     uint64_t messages;
     uint64_t bytes;
@@ -199,6 +201,13 @@ void rank_run(struct engine *engine, uint32_t index);
 void rank_progress(struct engine *engine, uint32_t index, handle subject);
 void rank_mark(struct engine *engine, uint32_t index, enum marker_kind kind, uint16_t call);
 void rank_end(struct engine *engine, uint32_t index);
+
+// tasks.c
+void tasks_on_wake(struct engine *engine, uint32_t index);
+void tasks_on_delivery(struct engine *engine, const struct event *event);
+// Once nothing more can happen: ends the ranks that have tasks whose message never came.
+void tasks_give_up(struct engine *engine);
+void tasks_clear(struct job *job);
 
 // remote.c
 void remote_tell_post(struct engine *engine, const struct envelope *envelope, handle request);

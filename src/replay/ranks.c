@@ -122,6 +122,14 @@ static bool perform(struct engine *engine, uint32_t index, const struct op *op)
         rank->unmodelled_ps = ps_add(rank->unmodelled_ps, op->duration);
         rank->clock = ps_add(rank->clock, op->duration);
         return true;
+    case OP_STRETCH:
+        if (engine->costs.overhead >= op->stretch.limit) {
+            rank->clock = ps_add(rank->clock, MAX(op->stretch.duration - engine->costs.overhead, 0));
+        }
+        return true;
+    case OP_TASKS:
+        tasks_on_wake(engine, index);
+        return false;
     case OP_SEND:
     case OP_RECEIVE:
         post_message(engine, index, op);

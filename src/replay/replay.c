@@ -93,6 +93,7 @@ static bool open_engine(struct engine *engine, const struct replay_request *requ
         .fabric = fabric,
         .calendar = engine->calendar,
         .team = request->team,
+        .counts_nodes = request->counts_nodes,
         .earliest_written = PS_NEVER,
     };
     if (request->team && !divide(engine)) {
@@ -113,6 +114,9 @@ static void close_engine(struct engine *engine)
     for (uint32_t i = 0; engine->aliases && i < engine->network.team->size; i++) {
         free(engine->aliases[i].items);
     }
+    for (size_t j = 0; engine->jobs && j < engine->job_count; j++) {
+ tasks_clear(&engine->jobs[j]);
+ }
     free(engine->aliases);
     free(engine->markers.items);
     network_close(&engine->network);
@@ -147,6 +151,8 @@ static void run_window(struct engine *engine)
         engine->now = event.time;
         if (event_kind(&event) == EVENT_WAKE) {
             rank_run(engine, event_subject(&event));
+        } else if (event.data[1] & TOKEN_OF_TASK) {
+            tasks_on_delivery(engine, &event);
         } else {
             transfer_on_event(engine, &event);
         }
@@ -245,7 +251,10 @@ wattif_status replay_run(const struct replay_request *request, struct replay_res
     wattif_status agreed = team_agree(request->team, status, err);
     if (status == WATTIF_OK && agreed == WATTIF_OK) {
         struct outlook outlook = run_calendar(&engine);
-        out->is_cut_short = outlook.has_running_ranks;
+        if (outlook.next_window == PS_NEVER) {
+ tasks_give_up(&engine);
+ }
+        out->is_cut_short = outlook.has_running_ranks && outlook.next_window != PS_NEVER;
         agreed = team_agree(request->team, check_end(&engine, outlook, err), err);
         if (agreed == WATTIF_OK) {
             status = results_gather(&engine, out) ? WATTIF_OK : error_no_memory(err);
@@ -261,6 +270,8 @@ void replay_result_clear(struct replay_result *result)
     fabric_clear(&result->fabric);
     free(result->jobs);
     free(result->markers);
+    free(result->nodes);
+    result->nodes = NULL;
     result->jobs = NULL;
     result->markers = NULL;
 }

@@ -19,6 +19,7 @@ struct replay_request {
     struct team *team;
     ps_t end_ps; // when to stop; 0 for when the jobs have ended
     bool keeps_markers;
+    bool counts_nodes;
     uint64_t timer_frequency; // a marker after every so many operations of each job's rank 0
     // Called now and then with the simulated time and the share of the ranks' operations that
     // have been done. May be NULL.
@@ -37,9 +38,11 @@ struct job_result {
     // Those of collectives included, and handshakes not.
     uint64_t messages;
     uint64_t bytes;
+    uint64_t tasks_not_run; // of a task graph, for want of their message
+    bool is_unfinished; // when the replay stopped
 };
 
-enum marker_kind { MARKER_BEGIN, MARKER_END, MARKER_TIMER };
+enum marker_kind { MARKER_BEGIN, MARKER_END, MARKER_TIMER, MARKER_PRINT };
 
 struct marker {
     ps_t time;
@@ -53,6 +56,7 @@ struct marker {
 // In a team, only the first process has all the links and markers.
 struct replay_result {
     struct fabric fabric; // as built, with the traffic of each link
+    struct node_traffic *nodes; // if the request counts them
     uint32_t ranks_per_node;
     struct job_result *jobs;
     ps_t end_ps;            // of the last job
@@ -70,5 +74,8 @@ struct replay_result {
 wattif_status replay_run(const struct replay_request *request, struct replay_result *out,
                          wattif_error *err);
 void replay_result_clear(struct replay_result *result);
+
+// Notes the jobs that did not run to their end.
+void replay_warn(const struct replay_request *request, const struct replay_result *result, struct notes *notes);
 
 #endif

@@ -19,6 +19,8 @@ struct job_part {
     struct time_sum communication;
     uint64_t messages;
     uint64_t bytes;
+    uint64_t tasks_not_run;
+    bool is_unfinished;
 };
 
 struct counts {
@@ -33,7 +35,12 @@ struct port_letter {
     struct port port;
 };
 
-enum { LETTER_JOB, LETTER_COUNTS, LETTER_PORT, LETTER_MARKER };
+struct node_letter {
+ uint32_t index;
+ struct node_traffic traffic;
+};
+
+enum { LETTER_JOB, LETTER_COUNTS, LETTER_PORT, LETTER_NODE, LETTER_MARKER };
 
 static void add_time(struct time_sum *sum, struct time_sum more)
 {
@@ -54,10 +61,11 @@ static double mean_seconds(struct time_sum sum, uint32_t ranks)
 static struct job_part own_part(const struct engine *engine, uint32_t number)
 {
     const struct job *job = &engine->jobs[number];
-    struct job_part part = {.job = number, .messages = job->messages, .bytes = job->bytes};
+    struct job_part part = {.job = number, .messages = job->messages, .bytes = job->bytes, .tasks_not_run = job->tasks_not_run};
     for (uint32_t i = job->first_rank; i < job->first_rank + job->workload->ranks; i++) {
         const struct rank *rank = &engine->ranks[i];
         part.end_ps = MAX(part.end_ps, rank->clock);
+        part.is_unfinished |= !rank->has_ended && !engine_is_foreign(engine, i);
         add_time(&part.compute, split_time(rank->compute_ps));
         add_time(&part.unmodelled, split_time(rank->unmodelled_ps));
         add_time(&part.communication,
@@ -74,6 +82,8 @@ static void add_part(struct job_part *sum, const struct job_part *part)
     add_time(&sum->communication, part->communication);
     sum->messages += part->messages;
     sum->bytes += part->bytes;
+    sum->tasks_not_run += part->tasks_not_run;
+    sum->is_unfinished |= part->is_unfinished;
 }
 
 // Everyone learns of the jobs, and only the first process of the links and markers.
@@ -92,6 +102,11 @@ static bool write_parts(const struct engine *engine, const struct job_part *part
     for (uint32_t i = 0; team->rank > 0 && i < fabric->port_count; i++) {
         struct port_letter letter = {i, fabric->ports[i]};
         ok &= letter.port.busy_ps == 0 || team_write(team, 0, LETTER_PORT, &letter, sizeof letter);
+    }
+    const struct network *network = &engine->network;
+    for (uint32_t i = 0; team->rank > 0 && network->nodes && i < fabric->topology.nodes; i++) {
+        struct node_letter letter = {i, network->nodes[i]};
+        ok &= network_is_foreign(network, fabric_place_of_node(fabric, i)) || team_write(team, 0, LETTER_NODE, &letter, sizeof letter);
     }
     for (size_t i = 0; team->rank > 0 && i < engine->markers.count; i++) {
         ok &= team_write(team, 0, LETTER_MARKER, &engine->markers.items[i], sizeof(struct marker));
@@ -114,6 +129,7 @@ static bool share_parts(struct engine *engine, struct job_part *parts, struct co
             struct job_part part;
             struct counts counts;
             struct port_letter port;
+            struct node_letter node;
             struct marker marker;
         } body;
         memcpy(&body, reader.body, reader.letter.size);
@@ -126,6 +142,8 @@ static bool share_parts(struct engine *engine, struct job_part *parts, struct co
             counts->bytes_between_nodes += body.counts.bytes_between_nodes;
         } else if (reader.letter.kind == LETTER_PORT) {
             engine->network.fabric->ports[body.port.index] = body.port.port;
+        } else if (reader.letter.kind == LETTER_NODE) {
+ engine->network.nodes[body.node.index] = body.node.traffic;
         } else {
             ok = ARRAY_PUSH(engine->markers, body.marker);
         }
@@ -164,6 +182,8 @@ static struct job_result result_of_job(const struct engine *engine, const struct
         .unmodelled_seconds = mean_seconds(part->unmodelled, ranks),
         .messages = part->messages,
         .bytes = part->bytes,
+        .tasks_not_run = part->tasks_not_run,
+        .is_unfinished = part->is_unfinished || part->end_ps > engine->end_ps,
     };
     for (uint32_t i = job->first_rank; i < job->first_rank + ranks; i++) {
         uint32_t *stamp = &stamps[engine->placement.seats[i].node];
@@ -203,10 +223,28 @@ bool results_gather(struct engine *engine, struct replay_result *out)
     out->markers = engine->markers.items;
     out->marker_count = engine->markers.count;
     engine->markers.items = NULL;
+    out->nodes = network->nodes;
+    engine->network.nodes = NULL;
     out->ranks_per_node = engine->placement.cores;
     out->events = counts.events;
     out->bytes_delivered = counts.bytes_delivered;
     out->bytes_within_nodes = counts.bytes_within_nodes;
     out->bytes_between_nodes = counts.bytes_between_nodes;
     return ok;
+}
+
+void replay_warn(const struct replay_request *request, const struct replay_result *result, struct notes *notes)
+{
+    for (size_t j = 0; j < request->job_count; j++) {
+        const struct job_result *job = &result->jobs[j];
+        const char *name = request->jobs[j]->name;
+        if (job->is_unfinished && !request->jobs[j]->is_background) {
+            notes_add(notes, "job %zu (%s) had not ended when the replay stopped at %s, so its time is only a lower bound",
+                      j, name, format_seconds(ps_to_seconds(request->end_ps)).text);
+        }
+        if (job->tasks_not_run > 0) {
+            notes_add(notes, "%s: %s task%s never ran, for want of a message that no replayed task sends",
+                      name, format_count(job->tasks_not_run).text, plural(job->tasks_not_run));
+        }
+    }
 }

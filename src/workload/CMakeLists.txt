@@ -1,8 +1,12 @@
 # SPDX-License-Identifier: BSD-3-Clause
 wattif_room(workload USES base LINKS PkgConfig::OTF2 SOURCES
+  bigsim/format.c
+  bigsim/reader.c
+  edits.c
   otf2/archive.c
   otf2/calls.c
   otf2/collectives.c
+  otf2/computing.c
   otf2/definitions.c
   otf2/ending.c
   otf2/errors.c
@@ -13,6 +17,9 @@ wattif_room(workload USES base LINKS PkgConfig::OTF2 SOURCES
   otf2/stored.c
   otf2/threads.c
   otf2/translator.c
+  task_graph.c
+  trace.c
+  tracer_config.c
 )
 include(otf2/writer.cmake)
 add_subdirectory(collectives)

@@ -4,6 +4,7 @@
 #define WATTIF_WORKLOAD_TRACE_H
 
 #include "base/text.h"
+#include "workload/edits.h"
 #include "workload/workload.h"
 
 struct trace_summary {
@@ -34,9 +35,11 @@ struct trace_options {
     // Called now and then with the share that has been read. May be NULL.
     void (*progress)(void *context, double share);
     void *context;
+    const struct job_edits *edits; // may be NULL; it must outlive the workload
 };
 
-// `path` is an anchor file or its folder. What a user should know of the trace goes in `notes`.
+// `path` is an OTF2 anchor file or its folder, or a BigSim folder. What a user should know of the
+// trace goes in `notes`.
 wattif_status trace_summarise(const char *path, const struct trace_options *options,
                               struct trace_summary *out, struct notes *notes, wattif_error *err);
 

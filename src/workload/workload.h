@@ -25,6 +25,8 @@ enum op_kind {
     OP_COLLECTIVE,
     OP_WAIT,   // ends one
     OP_MARKER, // the begin, or with OP_CLOSES the end, of the region that `call` names
+    OP_STRETCH, // follows a call that a T directive may lengthen
+    OP_TASKS, // the rank runs a task graph: see task_graph.h
 };
 
 enum op_flags {
@@ -53,6 +55,10 @@ struct op {
             uint32_t communicator;
             uint32_t member;
         } collective;
+        struct {
+ ps_t limit; // if a call's overhead is at least this,
+ ps_t duration; // it takes this long instead
+ } stretch;
     };
 };
 
@@ -95,6 +101,7 @@ struct workload {
     const bool *hides_receives;
     double recorded_seconds; // NAN if there was no run
     uint64_t operations;     // of all ranks, to tell progress by
+    uint64_t first_rank_operations; // of a trace
     bool is_background;      // it never ends, and runs only as long as the other jobs
     // The lengths of the grid that its ranks form, the first changing fastest; then zeros.
     uint32_t grid[WORKLOAD_MOST_DIMENSIONS];

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/text.h"
 #include "workload/workload.h"
 
 // Names lack "MPI_", and a final * matches any ending. The first match wins.
@@ -54,6 +55,10 @@ static bool is_listed(const char *name, size_t length, const char *list)
 
 struct call_kind call_classify(const char *name)
 {
+    if (text_starts_with(name, "TRACER_")) {
+        bool is_loop = text_starts_with(name, "TRACER_Loop");
+        return (struct call_kind){is_loop ? CALL_LOOP : CALL_TIMED, 0, CALL_PLAIN};
+    }
     if (strncasecmp(name, "MPI_", 4) != 0) {
         return (struct call_kind){CALL_USER, 0, CALL_PLAIN};
     }

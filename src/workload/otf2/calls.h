@@ -8,6 +8,8 @@
 
 enum call_class {
     CALL_USER,  // not MPI
+    CALL_TIMED, // a TRACER_ region, whose times are printed
+    CALL_LOOP,  // TRACER_Loop, the part that iterations repeat
     CALL_LOCAL, // MPI, but without communication: it counts as computing
     CALL_FREE,  // the same, but it may end a request without a record
     CALL_INIT,

@@ -52,7 +52,7 @@ struct definitions {
     ARRAY(struct communicator) communicators;
     ARRAY(struct region) regions;
     ARRAY(char *) call_names;
-    // From an id in the archive to an index in the arrays above, for MPI's alone.
+    // From an id in the archive to an index in the arrays above, for MPI's and TraceR's alone.
     struct map communicator_at;
     struct map region_at;
 

@@ -140,6 +140,18 @@ static const struct region *find_region(const struct thread *thread, OTF2_Region
     return index ? &definitions->regions.items[*index] : NULL;
 }
 
+static bool is_mpi(const struct region *region)
+{
+    return region && region->kind.class != CALL_TIMED && region->kind.class != CALL_LOOP;
+}
+
+static void emit_region(struct thread *thread, enum record_kind kind, struct region region)
+{
+    if (thread->is_main && thread->depth == 0) {
+        emit(thread, (struct record){.ticks = thread->now, .kind = (uint8_t)kind, .called = region.kind, .call = region.call});
+    }
+}
+
 // The library fixes the callbacks' parameters, and they all begin with these.
 #define EVENT \
     OTF2_LocationRef location, OTF2_TimeStamp ticks, uint64_t position, void *data, \
@@ -151,8 +163,12 @@ static OTF2_CallbackCode on_enter(EVENT, OTF2_RegionRef id)
 {
     struct thread *thread = advance(data, ticks);
     const struct region *region = find_region(thread, id);
-    if (region && thread->depth++ == 0) {
-        begin_call(thread, *region);
+    if (is_mpi(region)) {
+        if (thread->depth++ == 0) {
+            begin_call(thread, *region);
+        }
+    } else if (region || thread->reading->reports_all_regions) {
+        emit_region(thread, RECORD_REGION_ENTER, region ? *region : (struct region){0});
     }
     return OTF2_CALLBACK_SUCCESS;
 }
@@ -160,12 +176,13 @@ static OTF2_CallbackCode on_enter(EVENT, OTF2_RegionRef id)
 static OTF2_CallbackCode on_leave(EVENT, OTF2_RegionRef id)
 {
     struct thread *thread = advance(data, ticks);
-    if (thread->depth > 0 && find_region(thread, id)) {
-        if (thread->depth == 1) {
-            end_call(thread);
-        } else {
-            thread->depth--;
-        }
+    const struct region *region = find_region(thread, id);
+    if (region && !is_mpi(region)) {
+        emit_region(thread, RECORD_REGION_LEAVE, *region);
+    } else if (region && thread->depth > 1) {
+        thread->depth--;
+    } else if (region) {
+        end_call(thread);
     }
     return OTF2_CALLBACK_SUCCESS;
 }

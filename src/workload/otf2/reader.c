@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Reads an OTF2 archive rank by rank, and judges whether it can be replayed.
-#include "workload/trace.h"
+#include "workload/otf2/reader.h"
 
 #include <math.h>
 
 #include "base/units.h"
 #include "workload/otf2/archive.h"
+#include "workload/otf2/computing.h"
 #include "workload/otf2/dialect.h"
 #include "workload/otf2/errors.h"
 #include "workload/otf2/stored.h"
@@ -28,7 +29,7 @@ struct reader {
 static void tell_progress(void *context, uint64_t events)
 {
     const struct reader *reader = context;
-    if (reader->options && reader->options->progress && events <= reader->announced_events) {
+    if (reader->options->progress && events <= reader->announced_events) {
         double share = (double)events / (double)MAX(reader->announced_events, 1);
         reader->options->progress(reader->options->context, share);
     }
@@ -44,6 +45,7 @@ static bool prepare(struct reader *reader, bool keeps_ops)
     reader->summary.producer = label_format("%s", reader->is_eztrace ? "EZTrace"
                                                   : *creator         ? creator
                                                                      : "unknown");
+    trace->edits = reader->options->edits;
     trace->collectives.sizes_are_blocks = reader->is_eztrace;
     trace->collectives.lists_peer_sizes = is_ours;
 
@@ -54,6 +56,7 @@ static bool prepare(struct reader *reader, bool keeps_ops)
     trace->ops = keeps_ops ? spill_create() : NULL;
     reader->translator = (struct translator){
         .definitions = &trace->definitions,
+        .edits = trace->edits,
         .collectives = &trace->collectives,
         .ops = trace->ops,
         .facts = trace->facts,
@@ -63,6 +66,7 @@ static bool prepare(struct reader *reader, bool keeps_ops)
         .stem = reader->archive.stem,
         .definitions = &trace->definitions,
         .needs_local_definitions = is_scorep,
+        .reports_all_regions = computing_needs_tasks(trace->edits),
         .trusts_event_counts = is_scorep || is_ours,
         .summary = &reader->summary,
         .milestones = {.first = UINT64_MAX, .first_init = UINT64_MAX},
@@ -219,7 +223,7 @@ static wattif_status read_archive(struct reader *reader, const char *path, bool 
     return status;
 }
 
-wattif_status trace_summarise(const char *path, const struct trace_options *options,
+wattif_status otf2_summarise(const char *path, const struct trace_options *options,
                               struct trace_summary *out, struct notes *notes, wattif_error *err)
 {
     struct reader reader = {.options = options};
@@ -231,7 +235,34 @@ wattif_status trace_summarise(const char *path, const struct trace_options *opti
     return status;
 }
 
-wattif_status trace_load(const char *path, const struct trace_options *options,
+static wattif_status check_edits(const struct stored_trace *trace, struct notes *notes, wattif_error *err)
+{
+    const struct job_edits *edits = trace->edits;
+    const char *name = trace->workload.name;
+    for (uint32_t rank = 0; edits->iterations > 1 && rank < trace->definitions.ranks; rank++) {
+        if (!trace->facts[rank].loop_end_op) {
+            return error_set(err, WATTIF_EINPUT,
+                             "%s cannot run %u iterations: rank %u has no TRACER_Loop region; ask "
+                             "for 1, or mark the loop and record it again",
+                             name, edits->iterations, rank);
+        }
+    }
+    if (edits->caps_times && edits->time_limit > 0 && edits->time_limit < 1) {
+        notes_add(notes, "%s: on an OTF2 trace the limit of T is in nanoseconds, so %g changes nearly every task",
+                  name, edits->time_limit);
+    }
+    for (size_t i = 0; i < edits->times.count; i++) {
+        const char *task = edits->times.items[i].name;
+        if (strcmp(task, "user_code") != 0) {
+            notes_add(notes, "%s: E with the name %s has no effect on an OTF2 trace", name, task);
+        } else if (edits->speedup > 0) {
+            notes_add(notes, "%s: E with user_code has no effect beside scale_all", name);
+        }
+    }
+    return WATTIF_OK;
+}
+
+wattif_status otf2_load(const char *path, const struct trace_options *options,
                          struct workload **out, struct notes *notes, wattif_error *err)
 {
     struct reader reader = {.options = options};
@@ -239,6 +270,9 @@ wattif_status trace_load(const char *path, const struct trace_options *options,
     if (status == WATTIF_OK && *reader.summary.refusal.text) {
         status = error_set(err, WATTIF_EINPUT, "%s cannot be replayed: %s", path,
                            reader.summary.refusal.text);
+    }
+    if (status == WATTIF_OK) {
+        status = check_edits(reader.trace, notes, err);
     }
     struct workload *workload = (struct workload *)reader.trace;
     if (status != WATTIF_OK) {
@@ -250,7 +284,10 @@ wattif_status trace_load(const char *path, const struct trace_options *options,
     workload->host_of = reader.trace->definitions.host_of;
     workload->hides_receives = reader.trace->hides_receives;
     workload->recorded_seconds = reader.summary.recorded_seconds;
-    workload->operations = spill_allocate(reader.trace->ops, 0) / sizeof(struct op);
+    workload->first_rank_operations = stored_trace_operations(reader.trace, 0);
+    for (uint32_t rank = 0; rank < workload->ranks; rank++) {
+        workload->operations += stored_trace_operations(reader.trace, rank);
+    }
     *out = workload;
     return WATTIF_OK;
 }

@@ -7,7 +7,7 @@
 
 #include "workload/otf2/calls.h"
 
-// All but the last six lie between an ENTER and a LEAVE, which do not nest. A record that starts
+// All but the last eight lie between an ENTER and a LEAVE, which do not nest. A record that starts
 // something has the time of its ENTER, even where the trace notes it only afterwards.
 enum record_kind {
     RECORD_ENTER,
@@ -30,6 +30,8 @@ enum record_kind {
     RECORD_RESUME,
     RECORD_FLUSH, // the time until FLUSHED is the tracer's
     RECORD_FLUSHED,
+    RECORD_REGION_ENTER, // of a TRACER_ region, or of any other if tasks are counted
+    RECORD_REGION_LEAVE,
 };
 
 struct record {

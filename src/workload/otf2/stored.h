@@ -8,12 +8,13 @@
 enum { OPS_READ_AHEAD = 16 };
 
 struct op_buffer {
-    uint64_t position; // of the first, plus one; 0 if it is empty
+    uint64_t address; // of the first; 0 if it is empty
     struct op ops[OPS_READ_AHEAD];
 };
 
 struct stored_trace {
     struct workload workload;
+    const struct job_edits *edits;
     struct definitions definitions;
     struct collective_store collectives;
     struct spill *ops;
@@ -25,5 +26,8 @@ struct stored_trace {
 // Empty but for its name; workload_destroy frees whatever is filled in later.
 // NULL when memory runs out.
 struct stored_trace *stored_trace_create(const char *name);
+
+// With its loop's iterations.
+uint64_t stored_trace_operations(const struct stored_trace *trace, uint32_t rank);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 
+#include "workload/otf2/computing.h"
+
 // A shorter gap between two polls is the loop around them, not work.
 static const double SPIN_GAP_S = 250e-9;
 
@@ -36,27 +38,6 @@ static void rewrite(struct translator *translator, uint64_t address, const struc
     if (translator->ops) {
         spill_write(translator->ops, address, op, sizeof *op);
     }
-}
-
-static uint64_t append(struct translator *translator, struct op op)
-{
-    return translator->ops ? spill_append(translator->ops, &op, sizeof op) : 0;
-}
-
-static void append_time(struct translator *translator, enum op_kind kind, uint64_t ticks)
-{
-    double ps_per_tick = PS_PER_S / (double)translator->definitions->ticks_per_second;
-    if (ticks > 0) {
-        append(translator,
-               (struct op){.kind = kind, .duration = ps_round((double)ticks * ps_per_tick)});
-    }
-}
-
-static void write_compute(struct translator *translator)
-{
-    append_time(translator, OP_COMPUTE, translator->unwritten_compute_ticks);
-    translator->compute_ticks += translator->unwritten_compute_ticks;
-    translator->unwritten_compute_ticks = 0;
 }
 
 static bool find_communicator(struct translator *translator, const struct record *record,
@@ -94,7 +75,7 @@ static void describe_message(struct translator *translator, const struct record 
     }
     op->kind = kind;
     op->flags |= kind == OP_SEND ? record->called.send_flags : 0;
-    op->message.bytes = record->bytes;
+    op->message.bytes = edits_size(translator->edits, record->bytes);
     op->message.peer = peer;
     op->message.tag = record->tag;
     op->message.communicator = communicator;
@@ -242,7 +223,7 @@ static void start(struct translator *translator, struct thread_state *thread,
     } else if (record->kind == RECORD_RECEIVE) {
         describe_message(translator, record, OP_RECEIVE, &request->op);
     }
-    request->address = append(translator, request->op);
+    request->address = translator_append(translator, request->op);
     if (is_collective && !queue_collective(translator, thread, request)) {
         return;
     }
@@ -254,13 +235,20 @@ static void start(struct translator *translator, struct thread_state *thread,
     } else {
         need_memory(translator, map_put(&translator->request_at, record->request, index));
     }
+    if (!is_blocking && !is_collective) {
+        computing_after_message(translator);
+    }
     thread->is_modelled = true;
 }
 
 static void wait_for(struct translator *translator, struct thread_state *thread, uint32_t index)
 {
-    append(translator,
+    translator_append(translator,
            (struct op){.kind = OP_WAIT, .call = thread->call.call, .request = index - 1});
+    uint8_t kind = translator->requests.items[index].kind;
+    if (kind != RECORD_COLLECTIVE && kind != RECORD_ICOLLECTIVE) {
+        computing_after_message(translator);
+    }
     POOL_GIVE(translator->requests, index);
     thread->is_modelled = true;
 }
@@ -297,7 +285,9 @@ static void enter(struct translator *translator, struct thread_state *thread,
     double gap_s = (double)translator->unwritten_compute_ticks /
                    (double)translator->definitions->ticks_per_second;
     if (record->called.class == CALL_INIT) {
-        translator->unwritten_compute_ticks = 0;
+        translator->unwritten_compute_ticks = translator->ended_task_ticks = 0;
+        translator->unwritten_ps = 0;
+        computing_end_task(translator);
     } else if (record->called.class == CALL_POLL && translator->has_just_polled &&
                gap_s < SPIN_GAP_S) {
         translator->mpi_ticks += translator->unwritten_compute_ticks;
@@ -307,7 +297,8 @@ static void enter(struct translator *translator, struct thread_state *thread,
         // Work between a probe and its receive cannot start before the message is there, so it
         // is put after the receive.
         if (thread->call.called.role != CALL_FINDS || record->called.role != CALL_TAKES) {
-            write_compute(translator);
+            computing_end_task(translator);
+            computing_write(translator);
         }
     }
     translator->has_ended = record->called.class == CALL_FINALIZE;
@@ -338,7 +329,7 @@ static void leave(struct translator *translator, struct thread_state *thread)
     }
     translator->mpi_ticks += thread->spent_ticks;
     if (class == CALL_POLL && !thread->is_modelled && !translator->has_just_polled) {
-        append(translator, (struct op){.kind = OP_POLL});
+        translator_append(translator, (struct op){.kind = OP_POLL});
     }
     translator->has_just_polled = class == CALL_POLL && !thread->is_modelled;
     if (thread->is_modelled || class == CALL_POLL) {
@@ -346,9 +337,10 @@ static void leave(struct translator *translator, struct thread_state *thread)
     }
     translator->bare_exchanges += class == CALL_EXCHANGE;
     translator->facts[translator->rank].lost_receives |= class == CALL_MATCHED;
-    if (class != CALL_MESSAGE && class != CALL_EXCHANGE) {
+    if (class != CALL_MESSAGE && class != CALL_EXCHANGE && thread->spent_ticks > 0) {
         translator->unmodelled_ticks += thread->spent_ticks;
-        append_time(translator, OP_DELAY, thread->spent_ticks);
+        ps_t duration = translator_time(translator, thread->spent_ticks);
+ translator_append(translator, (struct op){.kind = OP_DELAY, .duration = duration});
     }
 }
 
@@ -422,6 +414,10 @@ void translator_feed(struct translator *translator, size_t thread_index,
     case RECORD_FLUSHED:
         translator->flushing_threads--;
         break;
+    case RECORD_REGION_ENTER:
+    case RECORD_REGION_LEAVE:
+        computing_on_region(translator, record);
+        break;
     default:
         break;
     }
@@ -431,17 +427,17 @@ void translator_begin_rank(struct translator *translator, uint32_t rank, size_t 
 {
     need_memory(translator, ARRAY_RESERVE(translator->threads, threads));
     translator->rank = rank;
-    translator->has_begun = translator->has_ended = false;
+    translator->has_begun = translator->has_ended = translator->has_entered = false;
     translator->is_paused = translator->has_just_polled = false;
-    translator->flushing_threads = 0;
+    translator->flushing_threads = translator->loop_depth = 0;
     translator->requests_freed = 0;
     translator->requests.last = translator->requests.free = POOL_NONE;
-    translator->facts[rank].first_op = translator->ops ? spill_allocate(translator->ops, 0) : 0;
+    translator->facts[rank].first_op = translator_address(translator);
 }
 
 void translator_end_rank(struct translator *translator)
 {
-    write_compute(translator);
+    computing_write(translator);
     for (size_t i = 0; i < translator->request_at.capacity; i++) {
         if (translator->request_at.entries[i].used) {
             abandon(translator, (uint32_t)translator->request_at.entries[i].value, false);
@@ -454,7 +450,7 @@ void translator_end_rank(struct translator *translator)
     }
     struct rank_facts *facts = &translator->facts[translator->rank];
     facts->request_slots = translator->requests.last;
-    facts->end_op = translator->ops ? spill_allocate(translator->ops, 0) : 0;
+    facts->end_op = translator_address(translator);
 }
 
 void translator_clear(struct translator *translator)

@@ -7,11 +7,14 @@
 // and so cannot deadlock. A blocking call becomes a start at its ENTER and a wait at its LEAVE.
 
 #include "base/pool.h"
+#include "workload/edits.h"
 #include "workload/otf2/collectives.h"
 
 struct rank_facts {
     uint64_t first_op; // addresses in `ops`
     uint64_t end_op;
+    uint64_t loop_first_op; // of its TRACER_Loop region
+    uint64_t loop_end_op;   // 0 if it has none
     uint32_t request_slots;
     bool lost_receives;     // it has calls that took a message without a record of it
     int64_t messages_ahead; // sent to it, less those it received
@@ -51,6 +54,7 @@ struct thread_state {
 struct translator {
     // The caller sets these and zeroes the rest.
     const struct definitions *definitions;
+    const struct job_edits *edits;
     struct collective_store *collectives;
     struct spill *ops; // NULL to keep none
     struct rank_facts *facts;
@@ -68,7 +72,11 @@ struct translator {
     // The rank under way.
     uint32_t rank;
     uint64_t now;
-    uint64_t unwritten_compute_ticks;
+    uint64_t unwritten_compute_ticks; // of the task under way
+    uint64_t ended_task_ticks;        // of the unwritten ones before it
+    ps_t unwritten_ps;                // those, after the edits
+    uint32_t loop_depth;
+    bool has_entered;
     bool has_begun;
     bool has_ended;
     bool is_paused;
@@ -87,5 +95,21 @@ void translator_begin_rank(struct translator *translator, uint32_t rank, size_t 
 void translator_feed(struct translator *translator, size_t thread, const struct record *record);
 void translator_end_rank(struct translator *translator);
 void translator_clear(struct translator *translator);
+
+// Where the next operation goes.
+static inline uint64_t translator_address(const struct translator *translator)
+{
+    return translator->ops ? spill_allocate(translator->ops, 0) : 0;
+}
+
+static inline uint64_t translator_append(struct translator *translator, struct op op)
+{
+    return translator->ops ? spill_append(translator->ops, &op, sizeof op) : 0;
+}
+
+static inline ps_t translator_time(const struct translator *translator, uint64_t ticks)
+{
+    return ps_round((double)ticks * (PS_PER_S / (double)translator->definitions->ticks_per_second));
+}
 
 #endif
