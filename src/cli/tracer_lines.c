@@ -18,7 +18,10 @@ static size_t print_conversion(const char *text, double value)
         precision < -1 || precision > MOST_WIDTH) {
         return 0;
     }
-    printf(*end == 'e' ? "%*.*e" : *end == 'f' ? "%*.*f" : "%*.*g", (int)width, (int)precision, value);
+    printf(*end == 'e'   ? "%*.*e"
+           : *end == 'f' ? "%*.*f"
+                         : "%*.*g",
+           (int)width, (int)precision, value);
     return (size_t)(end + 1 - text);
 }
 

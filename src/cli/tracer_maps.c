@@ -15,10 +15,13 @@ wattif_status tracer_maps_read(const struct tracer_config *config, struct worklo
     for (size_t j = 0; j < count; j++) {
         paths[j] = config->jobs.items[j].map;
         if (paths[j] && !config->global_map) {
-            notes_add(notes, "%s: the global map is NA, so the jobs' maps have no effect", config->path);
+            notes_add(notes, "%s: the global map is NA, so the jobs' maps have no effect",
+                      config->path);
         }
     }
-    wattif_status status = config->global_map ? map_files_read(config->global_map, paths, jobs, count, out, err) : WATTIF_OK;
+    wattif_status status = config->global_map
+                               ? map_files_read(config->global_map, paths, jobs, count, out, err)
+                               : WATTIF_OK;
     if (status != WATTIF_OK) {
         error_prefix(err, "%s: ", config->path);
     }

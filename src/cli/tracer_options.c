@@ -15,11 +15,25 @@ enum option { SYNCH, TIMER_FREQUENCY, LP_IO_DIR, END, HELP, VERSION, FIRST_TUNIN
 
 // Those after FIRST_TUNING tune an engine that is not here, and change no result.
 static const char *const names[] = {
-    "synch",          "timer-frequency", "lp-io-dir",   "end",
-    "help",           "version",         "nkp",         "extramem",
-    "max-opt-lookahead", "cons-lookahead", "batch",     "gvt-interval",
-    "report-interval", "avl-size",       "buddy-size",  "lz4-knob",
-    "read-buffer",    "send-buffer",     "clock-rate",
+    "synch",
+    "timer-frequency",
+    "lp-io-dir",
+    "end",
+    "help",
+    "version",
+    "nkp",
+    "extramem",
+    "max-opt-lookahead",
+    "cons-lookahead",
+    "batch",
+    "gvt-interval",
+    "report-interval",
+    "avl-size",
+    "buddy-size",
+    "lz4-knob",
+    "read-buffer",
+    "send-buffer",
+    "clock-rate",
 };
 
 void tracer_options_print_help(void)
@@ -69,7 +83,8 @@ static wattif_status read_option(const char *word, struct tracer_options *out, w
     }
     struct label name = label_format("--%s", names[option]);
     if (!value && option != HELP && option != VERSION) {
-        return error_set(err, WATTIF_EINPUT, "%s needs a value; write %s=VALUE", name.text, name.text);
+        return error_set(err, WATTIF_EINPUT, "%s needs a value; write %s=VALUE", name.text,
+                         name.text);
     }
     uint64_t mode = 0;
     double number = 0;

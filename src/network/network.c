@@ -21,8 +21,8 @@ bool network_open(struct network *network)
     network->copy_free_at = calloc(nodes * network->copy_queues, sizeof(ps_t));
     network->card_free_at = calloc(nodes, sizeof(ps_t));
     if (network->counts_nodes && !(network->nodes = calloc(nodes, sizeof *network->nodes))) {
- return false;
- }
+        return false;
+    }
     return network->copy_free_at && network->card_free_at && network->model->open(network);
 }
 
@@ -147,8 +147,8 @@ void network_deliver(struct network *network, uint32_t index, ps_t time)
     const struct parcel *parcel = &network->parcels.items[index];
     post(network, EVENT_DELIVERED, parcel, index, parcel->to_node, time);
     if (network->nodes) {
- count_delivery(&network->nodes[parcel->to_node], parcel, time);
- }
+        count_delivery(&network->nodes[parcel->to_node], parcel, time);
+    }
     if (parcel->name & PARCEL_FOREIGN) {
         map_remove(&network->expected, parcel->name);
     }
@@ -185,8 +185,8 @@ void network_hand_over(struct network *network, const struct event *event)
     parcel->ready_at = *free_at;
     network->bytes_between_nodes += parcel->bytes;
     if (network->nodes) {
- network->nodes[parcel->from.node].sent++;
- network->nodes[parcel->from.node].bytes_sent += parcel->bytes;
- }
+        network->nodes[parcel->from.node].sent++;
+        network->nodes[parcel->from.node].bytes_sent += parcel->bytes;
+    }
     network->model->carry(network, index, event->time);
 }

@@ -116,7 +116,7 @@ struct network {
     bool counts_nodes;
 
     struct node_traffic *nodes; // NULL unless they are counted
-    void *state; // the model's
+    void *state;                // the model's
     POOL(struct parcel) parcels;
     uint32_t copy_queues;
     ps_t *copy_free_at;  // for each node and copy queue

@@ -124,7 +124,8 @@ static bool perform(struct engine *engine, uint32_t index, const struct op *op)
         return true;
     case OP_STRETCH:
         if (engine->costs.overhead >= op->stretch.limit) {
-            rank->clock = ps_add(rank->clock, MAX(op->stretch.duration - engine->costs.overhead, 0));
+            rank->clock =
+                ps_add(rank->clock, MAX(op->stretch.duration - engine->costs.overhead, 0));
         }
         return true;
     case OP_TASKS:

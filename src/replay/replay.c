@@ -115,8 +115,8 @@ static void close_engine(struct engine *engine)
         free(engine->aliases[i].items);
     }
     for (size_t j = 0; engine->jobs && j < engine->job_count; j++) {
- tasks_clear(&engine->jobs[j]);
- }
+        tasks_clear(&engine->jobs[j]);
+    }
     free(engine->aliases);
     free(engine->markers.items);
     network_close(&engine->network);
@@ -252,8 +252,8 @@ wattif_status replay_run(const struct replay_request *request, struct replay_res
     if (status == WATTIF_OK && agreed == WATTIF_OK) {
         struct outlook outlook = run_calendar(&engine);
         if (outlook.next_window == PS_NEVER) {
- tasks_give_up(&engine);
- }
+            tasks_give_up(&engine);
+        }
         out->is_cut_short = outlook.has_running_ranks && outlook.next_window != PS_NEVER;
         agreed = team_agree(request->team, check_end(&engine, outlook, err), err);
         if (agreed == WATTIF_OK) {

@@ -39,7 +39,7 @@ struct job_result {
     uint64_t messages;
     uint64_t bytes;
     uint64_t tasks_not_run; // of a task graph, for want of their message
-    bool is_unfinished; // when the replay stopped
+    bool is_unfinished;     // when the replay stopped
 };
 
 enum marker_kind { MARKER_BEGIN, MARKER_END, MARKER_TIMER, MARKER_PRINT };
@@ -55,7 +55,7 @@ struct marker {
 
 // In a team, only the first process has all the links and markers.
 struct replay_result {
-    struct fabric fabric; // as built, with the traffic of each link
+    struct fabric fabric;       // as built, with the traffic of each link
     struct node_traffic *nodes; // if the request counts them
     uint32_t ranks_per_node;
     struct job_result *jobs;
@@ -76,6 +76,7 @@ wattif_status replay_run(const struct replay_request *request, struct replay_res
 void replay_result_clear(struct replay_result *result);
 
 // Notes the jobs that did not run to their end.
-void replay_warn(const struct replay_request *request, const struct replay_result *result, struct notes *notes);
+void replay_warn(const struct replay_request *request, const struct replay_result *result,
+                 struct notes *notes);
 
 #endif

@@ -36,8 +36,8 @@ struct port_letter {
 };
 
 struct node_letter {
- uint32_t index;
- struct node_traffic traffic;
+    uint32_t index;
+    struct node_traffic traffic;
 };
 
 enum { LETTER_JOB, LETTER_COUNTS, LETTER_PORT, LETTER_NODE, LETTER_MARKER };
@@ -61,7 +61,10 @@ static double mean_seconds(struct time_sum sum, uint32_t ranks)
 static struct job_part own_part(const struct engine *engine, uint32_t number)
 {
     const struct job *job = &engine->jobs[number];
-    struct job_part part = {.job = number, .messages = job->messages, .bytes = job->bytes, .tasks_not_run = job->tasks_not_run};
+    struct job_part part = {.job = number,
+                            .messages = job->messages,
+                            .bytes = job->bytes,
+                            .tasks_not_run = job->tasks_not_run};
     for (uint32_t i = job->first_rank; i < job->first_rank + job->workload->ranks; i++) {
         const struct rank *rank = &engine->ranks[i];
         part.end_ps = MAX(part.end_ps, rank->clock);
@@ -106,7 +109,8 @@ static bool write_parts(const struct engine *engine, const struct job_part *part
     const struct network *network = &engine->network;
     for (uint32_t i = 0; team->rank > 0 && network->nodes && i < fabric->topology.nodes; i++) {
         struct node_letter letter = {i, network->nodes[i]};
-        ok &= network_is_foreign(network, fabric_place_of_node(fabric, i)) || team_write(team, 0, LETTER_NODE, &letter, sizeof letter);
+        ok &= network_is_foreign(network, fabric_place_of_node(fabric, i)) ||
+              team_write(team, 0, LETTER_NODE, &letter, sizeof letter);
     }
     for (size_t i = 0; team->rank > 0 && i < engine->markers.count; i++) {
         ok &= team_write(team, 0, LETTER_MARKER, &engine->markers.items[i], sizeof(struct marker));
@@ -143,7 +147,7 @@ static bool share_parts(struct engine *engine, struct job_part *parts, struct co
         } else if (reader.letter.kind == LETTER_PORT) {
             engine->network.fabric->ports[body.port.index] = body.port.port;
         } else if (reader.letter.kind == LETTER_NODE) {
- engine->network.nodes[body.node.index] = body.node.traffic;
+            engine->network.nodes[body.node.index] = body.node.traffic;
         } else {
             ok = ARRAY_PUSH(engine->markers, body.marker);
         }
@@ -233,17 +237,21 @@ bool results_gather(struct engine *engine, struct replay_result *out)
     return ok;
 }
 
-void replay_warn(const struct replay_request *request, const struct replay_result *result, struct notes *notes)
+void replay_warn(const struct replay_request *request, const struct replay_result *result,
+                 struct notes *notes)
 {
     for (size_t j = 0; j < request->job_count; j++) {
         const struct job_result *job = &result->jobs[j];
         const char *name = request->jobs[j]->name;
         if (job->is_unfinished && !request->jobs[j]->is_background) {
-            notes_add(notes, "job %zu (%s) had not ended when the replay stopped at %s, so its time is only a lower bound",
+            notes_add(notes,
+                      "job %zu (%s) had not ended when the replay stopped at %s, so its time is "
+                      "only a lower bound",
                       j, name, format_seconds(ps_to_seconds(request->end_ps)).text);
         }
         if (job->tasks_not_run > 0) {
-            notes_add(notes, "%s: %s task%s never ran, for want of a message that no replayed task sends",
+            notes_add(notes,
+                      "%s: %s task%s never ran, for want of a message that no replayed task sends",
                       name, format_count(job->tasks_not_run).text, plural(job->tasks_not_run));
         }
     }

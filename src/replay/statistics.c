@@ -56,9 +56,11 @@ static void write_nodes(FILE *file, const struct replay_result *result)
         double mean_s = (double)traffic->latency_ps / (double)MAX(traffic->received, 1) / PS_PER_S;
         fprintf(file, "%u,", node);
         write_name(file, topology->ops->name(topology, node / topology->nodes_per_switch));
-        fprintf(file, "%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%.12f,%.12f,%" PRIu64 ",%" PRIu64 "\n",
-                traffic->sent, traffic->bytes_sent, traffic->received, traffic->bytes_received, mean_s,
-                ps_to_seconds(traffic->longest_latency_ps), traffic->within, traffic->bytes_within);
+        fprintf(
+            file,
+            "%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%.12f,%.12f,%" PRIu64 ",%" PRIu64 "\n",
+            traffic->sent, traffic->bytes_sent, traffic->received, traffic->bytes_received, mean_s,
+            ps_to_seconds(traffic->longest_latency_ps), traffic->within, traffic->bytes_within);
     }
 }
 
@@ -68,8 +70,9 @@ wattif_status statistics_prepare(const char *folder, wattif_error *err)
         return error_set(err, WATTIF_EINPUT, "the folder for statistics needs a name");
     }
     if (!files_make_folders(folder) || access(path_join(folder, ".").text, W_OK | X_OK) != 0) {
-        return error_set(err, WATTIF_EINPUT, "cannot write statistics in %s: %s; name another folder",
-                         folder, strerror(errno));
+        return error_set(err, WATTIF_EINPUT,
+                         "cannot write statistics in %s: %s; name another folder", folder,
+                         strerror(errno));
     }
     return WATTIF_OK;
 }

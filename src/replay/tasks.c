@@ -21,7 +21,7 @@ struct task_state {
 
 struct task_runner {
     const struct task_graph *graph;
-    struct timeline timeline;
+    struct rank_tasks timeline;
     struct task_state *states;
     uint32_t *queue; // a task joins it once in an iteration, so it never wraps
     uint32_t queued;
@@ -117,8 +117,8 @@ static void send_to_receivers(struct engine *engine, const struct task_graph *gr
         uint32_t spared = (uint32_t)(TO_ALL_BUT - message->node);
         bool spares_one = spared == message->origin / workers;
         for (uint32_t to = 0; to < graph->workload.ranks; to++) {
-            bool is_spared = message->worker < 0 ||
-                             (spares_one && to % workers == (uint32_t)message->worker);
+            bool is_spared =
+                message->worker < 0 || (spares_one && to % workers == (uint32_t)message->worker);
             if (to / workers != spared || !is_spared) {
                 send_copy(engine, sending, to);
             }
@@ -158,7 +158,8 @@ static void start_next_task(struct engine *engine, uint32_t index, struct task_r
     ps_t computing =
         task->is_mpi_call ? 0 : ps_round((double)task->duration / engine->machine->node.speed);
     ps_t messaging = (task->is_mpi_call ? engine->costs.overhead : 0) +
-                     runner->states[number].receiving_ps + send_messages(engine, index, runner, task);
+                     runner->states[number].receiving_ps +
+                     send_messages(engine, index, runner, task);
     rank->compute_ps = ps_add(rank->compute_ps, computing);
     rank->clock = ps_add(ps_add(engine->now, computing), MIN(messaging, PS_LIMIT));
     rank_wake_at(engine, index, rank->clock);
@@ -175,13 +176,14 @@ static void release(struct task_runner *runner, uint32_t task)
 static void take_message(const struct engine *engine, uint32_t index, struct task_runner *runner,
                          const struct task_message *message)
 {
-    const struct task_start *start = timeline_find(&runner->timeline, message->key);
+    const struct task_start *start = rank_tasks_find(&runner->timeline, message->key);
     struct task_state *state = start ? &runner->states[start->task] : NULL;
     if (!state || state->has_message) {
         return;
     }
     state->has_message = true;
-    if (message->origin != index - first_rank_of(engine, index) && is_eager(engine, message->bytes)) {
+    if (message->origin != index - first_rank_of(engine, index) &&
+        is_eager(engine, message->bytes)) {
         state->receiving_ps = ps_add(copy_time(engine, message->bytes), engine->costs.nic_delay);
     }
     release(runner, (uint32_t)start->task);
@@ -300,7 +302,7 @@ void tasks_clear(struct job *job)
 {
     for (uint32_t rank = 0; job->runners && rank < job->workload->ranks; rank++) {
         struct task_runner *runner = &job->runners[rank];
-        timeline_clear(&runner->timeline);
+        rank_tasks_clear(&runner->timeline);
         free(runner->states);
         free(runner->queue);
         free(runner->early.items);

@@ -96,7 +96,7 @@ struct task_message task_graph_message(const struct task_graph *graph, uint32_t 
 
 #define BYTES_OF(array) ((array).count * sizeof *(array).items)
 
-void task_graph_store(struct task_graph *graph, uint32_t rank, const struct timeline *timeline)
+void task_graph_store(struct task_graph *graph, uint32_t rank, const struct rank_tasks *timeline)
 {
     struct timeline_header header = {timeline->tasks.count, timeline->starts.count,
                                      timeline->successors.count, timeline->prints.count};
@@ -117,7 +117,7 @@ static void *fetch_items(struct spill *spill, uint64_t *address, size_t bytes)
     return items;
 }
 
-bool task_graph_fetch(const struct task_graph *graph, uint32_t rank, struct timeline *out)
+bool task_graph_fetch(const struct task_graph *graph, uint32_t rank, struct rank_tasks *out)
 {
     struct timeline_header header;
     spill_read(graph->timelines, graph->timeline_at[rank], &header, sizeof header);
@@ -140,7 +140,7 @@ static int compare_keys(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-const struct task_start *timeline_sort(struct timeline *timeline)
+const struct task_start *rank_tasks_sort(struct rank_tasks *timeline)
 {
     struct task_start *starts = timeline->starts.items;
     if (timeline->starts.count > 1) {
@@ -154,14 +154,14 @@ const struct task_start *timeline_sort(struct timeline *timeline)
     return NULL;
 }
 
-const struct task_start *timeline_find(const struct timeline *timeline, uint64_t key)
+const struct task_start *rank_tasks_find(const struct rank_tasks *timeline, uint64_t key)
 {
     struct task_start wanted = {.key = key};
     return bsearch(&wanted, timeline->starts.items, timeline->starts.count, sizeof wanted,
                    compare_keys);
 }
 
-void timeline_clear(struct timeline *timeline)
+void rank_tasks_clear(struct rank_tasks *timeline)
 {
     free(timeline->tasks.items);
     free(timeline->starts.items);

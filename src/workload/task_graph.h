@@ -27,9 +27,9 @@ struct task {
     uint32_t message_count;
     uint32_t successors_end;
     uint32_t prints_end;
-    uint32_t awaited;  // earlier tasks, and its message if it has one
-    bool is_mpi_call;  // it lasts the machine's overhead instead
-    bool ends_loop;    // the next iteration starts after it
+    uint32_t awaited; // earlier tasks, and its message if it has one
+    bool is_mpi_call; // it lasts the machine's overhead instead
+    bool ends_loop;   // the next iteration starts after it
 };
 
 struct task_start {
@@ -38,7 +38,7 @@ struct task_start {
 };
 
 // One rank's tasks, of which number 0 runs first.
-struct timeline {
+struct rank_tasks {
     ARRAY(struct task) tasks;
     ARRAY(struct task_start) starts; // sorted by key
     ARRAY(uint32_t) successors;
@@ -63,14 +63,14 @@ struct task_graph *task_graph_create(const char *name, uint32_t ranks);
 void task_graph_add_message(struct task_graph *graph, const struct task_message *message);
 struct task_message task_graph_message(const struct task_graph *graph, uint32_t number);
 
-void task_graph_store(struct task_graph *graph, uint32_t rank, const struct timeline *timeline);
+void task_graph_store(struct task_graph *graph, uint32_t rank, const struct rank_tasks *timeline);
 // Fills a zeroed timeline. False when memory runs out.
-bool task_graph_fetch(const struct task_graph *graph, uint32_t rank, struct timeline *out);
+bool task_graph_fetch(const struct task_graph *graph, uint32_t rank, struct rank_tasks *out);
 
 // Sorts the starts, and returns one whose key is repeated, or NULL.
-const struct task_start *timeline_sort(struct timeline *timeline);
+const struct task_start *rank_tasks_sort(struct rank_tasks *timeline);
 // NULL if no task waits for this key.
-const struct task_start *timeline_find(const struct timeline *timeline, uint64_t key);
-void timeline_clear(struct timeline *timeline);
+const struct task_start *rank_tasks_find(const struct rank_tasks *timeline, uint64_t key);
+void rank_tasks_clear(struct rank_tasks *timeline);
 
 #endif

@@ -23,10 +23,10 @@ enum op_kind {
     OP_SEND,  // these three start a request
     OP_RECEIVE,
     OP_COLLECTIVE,
-    OP_WAIT,   // ends one
-    OP_MARKER, // the begin, or with OP_CLOSES the end, of the region that `call` names
+    OP_WAIT,    // ends one
+    OP_MARKER,  // the begin, or with OP_CLOSES the end, of the region that `call` names
     OP_STRETCH, // follows a call that a T directive may lengthen
-    OP_TASKS, // the rank runs a task graph: see task_graph.h
+    OP_TASKS,   // the rank runs a task graph: see task_graph.h
 };
 
 enum op_flags {
@@ -56,9 +56,9 @@ struct op {
             uint32_t member;
         } collective;
         struct {
- ps_t limit; // if a call's overhead is at least this,
- ps_t duration; // it takes this long instead
- } stretch;
+            ps_t limit;    // if a call's overhead is at least this,
+            ps_t duration; // it takes this long instead
+        } stretch;
     };
 };
 
@@ -99,10 +99,10 @@ struct workload {
     // For each rank, or NULL: it took messages in calls that left no record, so no send to it
     // may wait for a receive.
     const bool *hides_receives;
-    double recorded_seconds; // NAN if there was no run
-    uint64_t operations;     // of all ranks, to tell progress by
+    double recorded_seconds;        // NAN if there was no run
+    uint64_t operations;            // of all ranks, to tell progress by
     uint64_t first_rank_operations; // of a trace
-    bool is_background;      // it never ends, and runs only as long as the other jobs
+    bool is_background;             // it never ends, and runs only as long as the other jobs
     // The lengths of the grid that its ranks form, the first changing fastest; then zeros.
     uint32_t grid[WORKLOAD_MOST_DIMENSIONS];
 };

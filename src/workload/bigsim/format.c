@@ -141,7 +141,8 @@ wattif_status bg_read_index(struct bg_file *file, uint32_t count, wattif_error *
 
 static bool has_receiver(const struct bg_message *message, const struct bg_shape *shape)
 {
-    int64_t node = message->node <= TO_ALL_BUT ? TO_ALL_BUT - (int64_t)message->node : message->node;
+    int64_t node =
+        message->node <= TO_ALL_BUT ? TO_ALL_BUT - (int64_t)message->node : message->node;
     return node >= TO_ALL && node < shape->ranks / shape->workers &&
            (shape->workers == 1 || message->worker < (int32_t)shape->workers);
 }

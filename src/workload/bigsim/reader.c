@@ -19,9 +19,9 @@ static const char END_TASK[] = "AMPI_BgSetEndEvent";
 
 // The runtime's bookkeeping and waiting, which the replay works out for itself.
 static const char *const free_tasks[] = {
-    "msgep",         "AMPI_START",  "AMPI_generic",    "AMPI_Recv",       "AMPI_Irecv",
-    "AMPI_SEND",     "AMPI_WAIT",   "AMPI_SEND_END",   "AMPI_WAITALL",    "ATAReq_wait",
-    "RECV_RESUME",   "GroupReduce", "SPLIT_RESUME",    "PROBE_RESUME",    "IPROBE_RESUME",
+    "msgep",         "AMPI_START",      "AMPI_generic",    "AMPI_Recv",    "AMPI_Irecv",
+    "AMPI_SEND",     "AMPI_WAIT",       "AMPI_SEND_END",   "AMPI_WAITALL", "ATAReq_wait",
+    "RECV_RESUME",   "GroupReduce",     "SPLIT_RESUME",    "PROBE_RESUME", "IPROBE_RESUME",
     "end-broadcast", "start-broadcast", "split-broadcast",
 };
 
@@ -38,7 +38,7 @@ struct reader {
 
     // The rank under way.
     struct bg_timeline raw;
-    struct timeline timeline;
+    struct rank_tasks timeline;
 };
 
 static struct path folder_of(const char *path)
@@ -154,7 +154,7 @@ static bool add_print(struct reader *reader, const char *task_name, const char *
 
 static bool add_task(struct reader *reader, uint32_t rank, size_t index)
 {
-    struct timeline *timeline = &reader->timeline;
+    struct rank_tasks *timeline = &reader->timeline;
     const struct bg_task *raw = &reader->raw.tasks.items[index];
     struct bg_task previous = before(&reader->raw, index);
     struct task task = {
@@ -190,7 +190,7 @@ static bool add_task(struct reader *reader, uint32_t rank, size_t index)
 }
 
 // Turns the links to earlier tasks round, by a counting sort. Those before `first` are done.
-static bool link_successors(const struct bg_timeline *raw, uint32_t first, struct timeline *out)
+static bool link_successors(const struct bg_timeline *raw, uint32_t first, struct rank_tasks *out)
 {
     struct task *tasks = out->tasks.items;
     for (size_t i = before(raw, first).dependencies_end; i < raw->dependencies.count; i++) {
@@ -247,7 +247,7 @@ static wattif_status add_rank(struct reader *reader, uint32_t rank, wattif_error
     if (status != WATTIF_OK) {
         return status;
     }
-    struct timeline *timeline = &reader->timeline;
+    struct rank_tasks *timeline = &reader->timeline;
     timeline->tasks.count = timeline->starts.count = timeline->prints.count = 0;
     bool ok = true;
     for (size_t i = first; ok && i < reader->raw.tasks.count; i++) {
@@ -256,7 +256,7 @@ static wattif_status add_rank(struct reader *reader, uint32_t rank, wattif_error
     if (!ok || !link_successors(&reader->raw, first, timeline)) {
         return error_no_memory(err);
     }
-    const struct task_start *repeated = timeline_sort(timeline);
+    const struct task_start *repeated = rank_tasks_sort(timeline);
     if (repeated) {
         return error_set(err, WATTIF_EINPUT, "task %u: another task takes the same message",
                          first + (uint32_t)repeated->task);
@@ -363,7 +363,7 @@ static wattif_status read_trace(struct reader *reader, const char *path, struct 
         status = read_file(reader, (int32_t)i, err);
     }
     bg_timeline_clear(&reader->raw);
-    timeline_clear(&reader->timeline);
+    rank_tasks_clear(&reader->timeline);
     return status == WATTIF_OK ? settle_iterations(reader, path, notes, err) : status;
 }
 

@@ -20,7 +20,9 @@ static ps_t edited(const struct job_edits *edits, ps_t duration)
         duration = edits->capped_ps;
     }
     const ps_t *fixed = fixed_time(edits);
-    return fixed ? *fixed : edits->speedup > 0 ? ps_round((double)duration / edits->speedup) : duration;
+    return fixed                ? *fixed
+           : edits->speedup > 0 ? ps_round((double)duration / edits->speedup)
+                                : duration;
 }
 
 void computing_end_task(struct translator *translator)
@@ -72,9 +74,9 @@ void computing_on_region(struct translator *translator, const struct record *rec
     if (record->called.class == CALL_LOOP) {
         mark_loop(translator, closes);
     } else {
-        translator_append(translator, (struct op){.kind = OP_MARKER,
-                                                  .flags = closes ? OP_CLOSES : 0,
-                                                  .call = record->call});
+        translator_append(
+            translator,
+            (struct op){.kind = OP_MARKER, .flags = closes ? OP_CLOSES : 0, .call = record->call});
     }
 }
 

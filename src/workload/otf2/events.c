@@ -148,7 +148,10 @@ static bool is_mpi(const struct region *region)
 static void emit_region(struct thread *thread, enum record_kind kind, struct region region)
 {
     if (thread->is_main && thread->depth == 0) {
-        emit(thread, (struct record){.ticks = thread->now, .kind = (uint8_t)kind, .called = region.kind, .call = region.call});
+        emit(thread, (struct record){.ticks = thread->now,
+                                     .kind = (uint8_t)kind,
+                                     .called = region.kind,
+                                     .call = region.call});
     }
 }
 

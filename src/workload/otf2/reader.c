@@ -224,7 +224,7 @@ static wattif_status read_archive(struct reader *reader, const char *path, bool 
 }
 
 wattif_status otf2_summarise(const char *path, const struct trace_options *options,
-                              struct trace_summary *out, struct notes *notes, wattif_error *err)
+                             struct trace_summary *out, struct notes *notes, wattif_error *err)
 {
     struct reader reader = {.options = options};
     wattif_status status = read_archive(&reader, path, false, notes, err);
@@ -235,7 +235,8 @@ wattif_status otf2_summarise(const char *path, const struct trace_options *optio
     return status;
 }
 
-static wattif_status check_edits(const struct stored_trace *trace, struct notes *notes, wattif_error *err)
+static wattif_status check_edits(const struct stored_trace *trace, struct notes *notes,
+                                 wattif_error *err)
 {
     const struct job_edits *edits = trace->edits;
     const char *name = trace->workload.name;
@@ -248,7 +249,9 @@ static wattif_status check_edits(const struct stored_trace *trace, struct notes 
         }
     }
     if (edits->caps_times && edits->time_limit > 0 && edits->time_limit < 1) {
-        notes_add(notes, "%s: on an OTF2 trace the limit of T is in nanoseconds, so %g changes nearly every task",
+        notes_add(notes,
+                  "%s: on an OTF2 trace the limit of T is in nanoseconds, so %g changes nearly "
+                  "every task",
                   name, edits->time_limit);
     }
     for (size_t i = 0; i < edits->times.count; i++) {
@@ -263,7 +266,7 @@ static wattif_status check_edits(const struct stored_trace *trace, struct notes 
 }
 
 wattif_status otf2_load(const char *path, const struct trace_options *options,
-                         struct workload **out, struct notes *notes, wattif_error *err)
+                        struct workload **out, struct notes *notes, wattif_error *err)
 {
     struct reader reader = {.options = options};
     wattif_status status = read_archive(&reader, path, true, notes, err);

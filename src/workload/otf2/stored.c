@@ -25,8 +25,9 @@ static uint64_t address_of(const struct stored_trace *trace, uint32_t rank, uint
     }
     uint64_t repeated = repeated_bytes(trace, facts);
     uint64_t past = address - facts->loop_end_op;
-    return past >= repeated ? address - repeated
-                            : facts->loop_first_op + past % (facts->loop_end_op - facts->loop_first_op);
+    return past >= repeated
+               ? address - repeated
+               : facts->loop_first_op + past % (facts->loop_end_op - facts->loop_first_op);
 }
 
 static struct op next(struct workload *workload, uint32_t rank, uint64_t *position)
@@ -45,7 +46,8 @@ static struct op next(struct workload *workload, uint32_t rank, uint64_t *positi
     return buffer->ops[(address - buffer->address) / sizeof(struct op)];
 }
 
-static void edit_messages(const struct job_edits *edits, struct round_message *messages, size_t count)
+static void edit_messages(const struct job_edits *edits, struct round_message *messages,
+                          size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         messages[i].bytes = edits_size(edits, messages[i].bytes);

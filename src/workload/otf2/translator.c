@@ -243,8 +243,8 @@ static void start(struct translator *translator, struct thread_state *thread,
 
 static void wait_for(struct translator *translator, struct thread_state *thread, uint32_t index)
 {
-    translator_append(translator,
-           (struct op){.kind = OP_WAIT, .call = thread->call.call, .request = index - 1});
+    translator_append(
+        translator, (struct op){.kind = OP_WAIT, .call = thread->call.call, .request = index - 1});
     uint8_t kind = translator->requests.items[index].kind;
     if (kind != RECORD_COLLECTIVE && kind != RECORD_ICOLLECTIVE) {
         computing_after_message(translator);
@@ -340,7 +340,7 @@ static void leave(struct translator *translator, struct thread_state *thread)
     if (class != CALL_MESSAGE && class != CALL_EXCHANGE && thread->spent_ticks > 0) {
         translator->unmodelled_ticks += thread->spent_ticks;
         ps_t duration = translator_time(translator, thread->spent_ticks);
- translator_append(translator, (struct op){.kind = OP_DELAY, .duration = duration});
+        translator_append(translator, (struct op){.kind = OP_DELAY, .duration = duration});
     }
 }
 
