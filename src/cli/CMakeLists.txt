@@ -6,6 +6,7 @@ wattif_room(cli USES base record workload network replay campaign LINKS PkgConfi
   prediction.c
   progress.c
   replay.c
+  replay_help.c
   run.c
   trace.c
 )

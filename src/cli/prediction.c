@@ -51,9 +51,13 @@ static void print_machine(const struct prediction *prediction)
     }
     uint32_t ranks = prediction->result->ranks_per_node;
     printf("; packets of %s\n", format_bytes(fabric->packet_bytes).text);
-    printf("MPI      %u rank%s on a node; eager up to %s; %s collectives\n\n", ranks, plural(ranks),
+    printf("MPI      %u rank%s on a node; eager up to %s; %s collectives\n", ranks, plural(ranks),
            setting_text(machine, "mpi.eager_limit").text,
            setting_text(machine, "mpi.collectives").text);
+    if (prediction->placement) {
+        printf("Placed   %s\n", prediction->placement);
+    }
+    putchar('\n');
 }
 
 static void time_cell(struct table *table, double seconds)
@@ -92,6 +96,10 @@ static bool has_fixed_delays(const struct prediction *prediction)
 static void add_time_columns(const struct prediction *prediction, struct table *table)
 {
     table_column(table, 'r', "predicted");
+    if (prediction->request->job_count > 1) {
+        table_column(table, 'r', "alone");
+        table_column(table, 'r', "slowdown");
+    }
     table_column(table, 'r', "recorded");
     table_column(table, 'r', "compute");
     table_column(table, 'r', "communication");
@@ -105,12 +113,16 @@ static void add_time_cells(const struct prediction *prediction, size_t j, struct
     const struct job_result *job = &prediction->result->jobs[j];
     if (prediction->request->jobs[j]->is_background) {
         table_cell(table, "background");
-        for (int blank = has_fixed_delays(prediction) ? 4 : 3; blank > 0; blank--) {
+        for (int blank = has_fixed_delays(prediction) ? 6 : 5; blank > 0; blank--) {
             table_cell(table, "-");
         }
         return;
     }
     time_cell(table, ps_to_seconds(job->predicted_ps));
+    if (prediction->request->job_count > 1) {
+        time_cell(table, ps_to_seconds(prediction->alone_ps[j]));
+        ratio_cell(table, prediction->request->jobs[j], job->predicted_ps, prediction->alone_ps[j]);
+    }
     time_cell(table, prediction->request->jobs[j]->recorded_seconds);
     share_cell(table, job->compute_seconds, job);
     share_cell(table, job->communication_seconds, job);
@@ -176,6 +188,9 @@ void prediction_add_rows(const struct prediction *prediction, ps_t *first_ps, st
         for (size_t i = 0; i < prediction->table->varied_count; i++) {
             table_column(table, 'l', prediction->table->varied[i].setting->key);
         }
+        if (prediction->placement) {
+            table_column(table, 'l', "placement");
+        }
         table_column(table, 'r', "nodes");
         table_column(table, 'r', "switches");
         table_column(table, 'r', "cables");
@@ -191,6 +206,9 @@ void prediction_add_rows(const struct prediction *prediction, ps_t *first_ps, st
         table_cell(table, "%s", prediction->what_if->name);
         for (size_t i = 0; i < prediction->table->varied_count; i++) {
             table_cell(table, "%s", prediction->what_if->values[i]);
+        }
+        if (prediction->placement) {
+            table_cell(table, "%s", prediction->placement);
         }
         table_cell(table, "%s", format_count(topology->nodes).text);
         table_cell(table, "%s", format_count(topology->switches).text);
@@ -239,12 +257,26 @@ static json_t *job_as_json(const struct workload *workload, const struct job_res
                      (json_int_t)job->messages, "bytes", (json_int_t)job->bytes);
 }
 
+static void add_slowdown(json_t *object, const struct prediction *prediction, size_t j)
+{
+    const struct workload *workload = prediction->request->jobs[j];
+    ps_t alone = prediction->alone_ps[j];
+    json_object_set_new(object, "alone_seconds", time_as_json(workload, ps_to_seconds(alone)));
+    json_object_set_new(
+        object, "slowdown",
+        time_as_json(workload, ratio_of(prediction->result->jobs[j].predicted_ps, alone)));
+}
+
 json_t *prediction_as_json(const struct prediction *prediction)
 {
     const struct replay_result *result = prediction->result;
     json_t *jobs = json_array();
     for (size_t j = 0; j < prediction->request->job_count; j++) {
-        json_array_append_new(jobs, job_as_json(prediction->request->jobs[j], &result->jobs[j]));
+        json_t *job = job_as_json(prediction->request->jobs[j], &result->jobs[j]);
+        if (prediction->request->job_count > 1) {
+            add_slowdown(job, prediction, j);
+        }
+        json_array_append_new(jobs, job);
     }
     json_t *links = json_array();
     uint32_t ports[LISTED_LINKS];
@@ -256,7 +288,9 @@ json_t *prediction_as_json(const struct prediction *prediction)
                                         "bytes", (json_int_t)result->fabric.ports[ports[i]].bytes,
                                         "utilisation", traffic_utilisation(result, ports[i])));
     }
-    return json_pack("{s:s, s:I, s:o, s:o, s:o}", "model", prediction->request->model->name,
+    return json_pack("{s:s, s:I, s:o, s:o, s:o, s:o}", "model", prediction->request->model->name,
                      "events", (json_int_t)result->events, "machine", machine_as_json(prediction),
-                     "jobs", jobs, "busiest_links", links);
+                     "placement",
+                     prediction->placement ? json_text(prediction->placement) : json_null(), "jobs",
+                     jobs, "busiest_links", links);
 }

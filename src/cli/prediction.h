@@ -12,6 +12,8 @@ struct prediction {
     const struct what_if *what_if;
     const struct replay_request *request;
     const struct replay_result *result;
+    const ps_t *alone_ps;  // for each job, if there are several
+    const char *placement; // as it was given, or NULL
 };
 
 // The machine, the jobs and the busiest links.

@@ -4,71 +4,53 @@
 #include "cli/parallel.h"
 #include "cli/prediction.h"
 #include "cli/progress.h"
+#include "cli/replay_help.h"
+#include "replay/map_files.h"
+#include "replay/slowdown.h"
 #include "replay/traffic.h"
 #include "workload/patterns/pattern.h"
 #include "workload/trace.h"
 
-enum { FLAG_MACHINE, FLAG_SET, FLAG_VARY, FLAG_MODEL, FLAG_SEED, FLAG_JSON, FLAG_SETTINGS };
+enum {
+    FLAG_MACHINE,
+    FLAG_SET,
+    FLAG_VARY,
+    FLAG_PLACEMENT,
+    FLAG_WRITE_PLACEMENT,
+    FLAG_MODEL,
+    FLAG_SEED,
+    FLAG_JSON,
+    FLAG_SETTINGS
+};
 
 static const struct flag flags[] = {
     [FLAG_MACHINE] = {"machine", "FILE|PRESET",
                       "A YAML file, a CODES .conf or a preset; repeat to compare"},
     [FLAG_SET] = {"set", "KEY=VALUE", "Change a setting of every machine"},
     [FLAG_VARY] = {"vary", "KEY=A,B,...", "Replay with each value; repeat for all combinations"},
+    [FLAG_PLACEMENT] = {"placement", "NAME|FILE", "Where the ranks run; repeat to compare"},
+    [FLAG_WRITE_PLACEMENT] = {"write-placement", "DIR", "Write the placement as TraceR map files"},
     [FLAG_MODEL] = {"model", "packet|flow", "How the network is simulated (default packet)"},
-    [FLAG_SEED] = {"seed", "N", "Seed of random routing choices (default 1)"},
+    [FLAG_SEED] = {"seed", "N", "Seed of random routing and placement (default 1)"},
     [FLAG_JSON] = {"json", NULL, "Print the results as JSON"},
     [FLAG_SETTINGS] = {"settings", NULL, "List the settings of a machine, and stop"},
+};
+
+struct named_rule {
+    const char *name;
+    struct placement_rule rule;
 };
 
 struct study {
     struct what_ifs table;
     ARRAY(struct workload *) jobs;
+    ARRAY(struct named_rule) placements;
+    const char *map_folder;
     struct replay_request request;
     struct notes notes;
     struct progress progress;
     size_t row;
 };
-
-static void print_presets(void)
-{
-    puts("\nPresets, which size themselves to the workload:");
-    for (size_t i = 0; i < machine_preset_count; i++) {
-        printf("  %-10s %s\n", machine_presets[i].name, machine_presets[i].summary);
-    }
-}
-
-static void print_options(const struct settings *table)
-{
-    for (size_t i = 0; i < table->count; i++) {
-        const struct setting *setting = &table->rows[i];
-        printf("    %-19s %s\n", label_format("%s=%s", setting->key, setting->initial).text,
-               setting->help);
-    }
-}
-
-static void print_more_help(void)
-{
-    print_presets();
-    puts(
-        "\nA workload is a trace, or a pattern such as halo3d:ranks=512,bytes=256KiB,compute=1ms:");
-    for (size_t i = 0; i < pattern_kind_count; i++) {
-        printf("  %-12s %s\n", pattern_kinds[i]->name, pattern_kinds[i]->summary);
-    }
-    print_options(&pattern_settings);
-}
-
-static void print_settings(void)
-{
-    for (size_t i = 0; i < machine_settings.count; i++) {
-        const struct setting *setting = &machine_settings.rows[i];
-        printf("%s = %s", setting->key, setting->initial ? setting->initial : "(required)");
-        if (setting->type == SETTING_CHOICE) {
-            printf("  (%s)", setting_choices(setting).text);
-        }
-        printf("\n    %s\n", setting->help);
-    }
-}
 
 static wattif_status read_machines(const struct arguments *arguments, struct study *study,
                                    wattif_error *err)
@@ -146,22 +128,66 @@ static wattif_status read_jobs(const struct arguments *arguments, struct study *
     return status;
 }
 
+// Each machine of the table is replayed under each placement.
+static size_t count_rows(const struct study *study)
+{
+    return what_ifs_count(&study->table) * MAX(study->placements.count, 1);
+}
+
+static wattif_status read_placements(const struct arguments *arguments, struct study *study,
+                                     wattif_error *err)
+{
+    if (!ARRAY_RESERVE(study->placements, arguments->flags.count)) {
+        return error_no_memory(err);
+    }
+    for (size_t i = 0; i < arguments->flags.count; i++) {
+        if (arguments->flags.items[i].index != FLAG_PLACEMENT) {
+            continue;
+        }
+        struct named_rule *named = &study->placements.items[study->placements.count++];
+        named->name = arguments->flags.items[i].value;
+        wattif_status status = placement_rule_parse(named->name, study->jobs.items,
+                                                    study->jobs.count, &named->rule, err);
+        if (status != WATTIF_OK) {
+            error_prefix(err, "--placement: ");
+            return status;
+        }
+    }
+    size_t rows = count_rows(study);
+    study->map_folder = arguments_value(arguments, FLAG_WRITE_PLACEMENT);
+    if (study->map_folder && rows > 1) {
+        return error_set(err, WATTIF_EINPUT,
+                         "--write-placement writes one placement, but there are %zu replays; give "
+                         "one machine and one placement",
+                         rows);
+    }
+    if (rows > WHAT_IF_MOST) {
+        return error_set(err, WATTIF_EINPUT, "that makes %zu replays, and the limit is %d", rows,
+                         WHAT_IF_MOST);
+    }
+    return WATTIF_OK;
+}
+
 static void show_progress(void *context, ps_t now, double share)
 {
     struct study *study = context;
-    size_t rows = what_ifs_count(&study->table);
+    size_t rows = count_rows(study);
     progress_show(&study->progress, ((double)study->row + share) / (double)rows,
                   "replay %zu of %zu, at %s", study->row + 1, rows,
                   format_seconds(ps_to_seconds(now)).text);
 }
 
 // A row of the table, as messages name it.
-static struct label name_of(const struct study *study, const struct what_if *what_if)
+static struct label name_of(const struct study *study, const struct prediction *prediction)
 {
+    const struct what_if *what_if = prediction->what_if;
     struct label values = label_format("%s", what_if->name);
     for (size_t i = 0; i < study->table.varied_count; i++) {
         label_append(&values, "%s %s=%s", i ? "," : " with", study->table.varied[i].setting->key,
                      what_if->values[i]);
+    }
+    if (prediction->placement) {
+        label_append(&values, ", placed by %s", prediction->placement);
     }
     return values;
 }
@@ -177,26 +203,64 @@ static wattif_status print_json(const struct study *study, json_t *predictions, 
     return json_print(top, err);
 }
 
+// The seats are found first where the map files or the jobs' runs alone need them too.
+static wattif_status replay_row(const struct study *study, struct replay_result *result,
+                                ps_t *alone_ps, wattif_error *err)
+{
+    struct replay_request request = study->request;
+    if (request.job_count == 1 && !study->map_folder) {
+        return replay_run(&request, result, err);
+    }
+    struct placement_rule seated = {0};
+    wattif_status status = placement_find(&request, &seated.fixed, err);
+    request.placement = &seated;
+    if (status == WATTIF_OK && study->map_folder && parallel_is_first()) {
+        status =
+            map_files_write(study->map_folder, &seated.fixed, request.jobs, request.job_count, err);
+    }
+    if ((status = team_agree(request.team, status, err)) == WATTIF_OK) {
+        status = replay_run(&request, result, err);
+    }
+    if (status == WATTIF_OK && request.job_count > 1) {
+        status = slowdown_run_alone(&request, &seated.fixed, alone_ps, err);
+    }
+    free(seated.fixed.seats);
+    return status;
+}
+
+static void choose_row(struct study *study, struct what_if *what_if, struct prediction *prediction)
+{
+    size_t placements = study->placements.count;
+    what_ifs_get(&study->table, study->row / MAX(placements, 1), what_if);
+    study->request.machine = &what_if->machine;
+    if (placements > 0) {
+        const struct named_rule *named = &study->placements.items[study->row % placements];
+        study->request.placement = &named->rule;
+        prediction->placement = named->name;
+    }
+}
+
 // Nothing is printed until every replay has succeeded.
 static wattif_status predict(struct study *study, bool as_json, wattif_error *err)
 {
-    size_t rows = what_ifs_count(&study->table);
+    size_t rows = count_rows(study);
     struct table table = {0};
     json_t *predictions = json_array();
     ps_t *first_ps = calloc(study->jobs.count + 1, sizeof *first_ps);
-    wattif_status status = first_ps && predictions ? WATTIF_OK : error_no_memory(err);
+    ps_t *alone_ps = calloc(study->jobs.count + 1, sizeof *alone_ps);
+    wattif_status status = first_ps && alone_ps && predictions ? WATTIF_OK : error_no_memory(err);
     struct what_if what_if;
     struct replay_result result = {0};
-    struct prediction prediction = {&study->table, &what_if, &study->request, &result};
+    struct prediction prediction = {&study->table, &what_if, &study->request,
+                                    &result,       alone_ps, NULL};
     for (study->row = 0; status == WATTIF_OK && study->row < rows; study->row++) {
-        what_ifs_get(&study->table, study->row, &what_if);
-        study->request.machine = &what_if.machine;
+        choose_row(study, &what_if, &prediction);
         replay_result_clear(&result);
-        if ((status = replay_run(&study->request, &result, err)) != WATTIF_OK) {
-            error_prefix(err, "on %s: ", name_of(study, &what_if).text);
+        if ((status = replay_row(study, &result, alone_ps, err)) != WATTIF_OK) {
+            error_prefix(err, "on %s: ", name_of(study, &prediction).text);
             break;
         }
-        traffic_warn(&what_if.machine, &result, name_of(study, &what_if).text, &study->notes);
+        traffic_warn(&what_if.machine, &result, name_of(study, &prediction).text, &study->notes);
         json_array_append_new(predictions, prediction_as_json(&prediction));
         prediction_add_rows(&prediction, first_ps, &table);
     }
@@ -216,13 +280,14 @@ static wattif_status predict(struct study *study, bool as_json, wattif_error *er
     table_clear(&table);
     json_decref(predictions);
     free(first_ps);
+    free(alone_ps);
     return status;
 }
 
 static int run(const struct arguments *arguments)
 {
     if (arguments_value(arguments, FLAG_SETTINGS)) {
-        print_settings();
+        replay_help_print_settings();
         return EXIT_DONE;
     }
     struct study study = {.progress = progress_start()};
@@ -236,13 +301,20 @@ static int run(const struct arguments *arguments)
         status = read_jobs(arguments, &study, &err);
     }
     if (status == WATTIF_OK) {
+        status = read_placements(arguments, &study, &err);
+    }
+    if (status == WATTIF_OK) {
         status = predict(&study, arguments_value(arguments, FLAG_JSON) != NULL, &err);
     }
     progress_end(&study.progress);
     for (size_t i = 0; i < study.jobs.count; i++) {
         workload_destroy(study.jobs.items[i]);
     }
+    for (size_t i = 0; i < study.placements.count; i++) {
+        placement_rule_clear(&study.placements.items[i].rule);
+    }
     free(study.jobs.items);
+    free(study.placements.items);
     what_ifs_clear(&study.table);
     notes_clear(&study.notes);
     return parallel_end(conclude(status, &err));
@@ -250,11 +322,11 @@ static int run(const struct arguments *arguments)
 
 const struct command replay_command = {
     .name = "replay",
-    .summary = "Predict the time of traced programs on another machine",
+    .summary = "Predict the time of traced programs or patterns on another machine",
     .usage = "WORKLOAD... --machine FILE|PRESET [OPTION...]",
     .example = "wattif replay melt --machine fattree --vary link.bandwidth=1Gbit/s,100Gbit/s",
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .run = run,
-    .more_help = print_more_help,
+    .more_help = replay_help_print,
 };

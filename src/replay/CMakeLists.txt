@@ -9,6 +9,7 @@ wattif_room(replay USES base workload network SOURCES
   remote.c
   replay.c
   results.c
+  slowdown.c
   stuck.c
   traffic.c
   transfers.c

@@ -201,3 +201,12 @@ wattif_status placement_make(const struct replay_request *request, struct fabric
     return rule && rule->kind ? place_by_kind(request, ranks, fabric, out, err)
                               : place_by_default(request, ranks, fabric, out, err);
 }
+
+wattif_status placement_find(const struct replay_request *request, struct placement *out,
+                             wattif_error *err)
+{
+    struct fabric fabric = {0};
+    wattif_status status = placement_make(request, &fabric, out, err);
+    fabric_clear(&fabric);
+    return status;
+}

@@ -67,6 +67,10 @@ void placement_rule_clear(struct placement_rule *rule);
 wattif_status placement_make(const struct replay_request *request, struct fabric *fabric,
                              struct placement *out, wattif_error *err);
 
+// The same, for a caller that wants only the seats.
+wattif_status placement_find(const struct replay_request *request, struct placement *out,
+                             wattif_error *err);
+
 // TraceR numbers the cores of a switch by dealing them over its nodes, and calls them servers.
 uint64_t placement_server_of(const struct placement *placement, struct seat seat);
 
