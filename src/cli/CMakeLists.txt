@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 wattif_room(cli USES base record workload network replay campaign LINKS PkgConfig::JANSSON ${CMAKE_DL_LIBS} SOURCES
   command.c
+  job_list.c
   output.c
   parallel.c
   prediction.c
@@ -10,7 +11,6 @@ wattif_room(cli USES base record workload network replay campaign LINKS PkgConfi
   run.c
   trace.c
   tracer_lines.c
-  tracer_maps.c
   tracer_options.c
 )
 

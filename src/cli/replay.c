@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // wattif replay: predicts workloads on one machine, or on each of a table of what-ifs.
 #include "cli/commands.h"
+#include "cli/job_list.h"
 #include "cli/parallel.h"
 #include "cli/prediction.h"
 #include "cli/progress.h"
 #include "cli/replay_help.h"
 #include "replay/map_files.h"
 #include "replay/slowdown.h"
+#include "replay/statistics.h"
 #include "replay/traffic.h"
-#include "workload/patterns/pattern.h"
-#include "workload/trace.h"
 
 enum {
     FLAG_MACHINE,
@@ -17,6 +17,9 @@ enum {
     FLAG_VARY,
     FLAG_PLACEMENT,
     FLAG_WRITE_PLACEMENT,
+    FLAG_ITERATIONS,
+    FLAG_DIRECTIVE,
+    FLAG_STATISTICS,
     FLAG_MODEL,
     FLAG_SEED,
     FLAG_JSON,
@@ -30,6 +33,9 @@ static const struct flag flags[] = {
     [FLAG_VARY] = {"vary", "KEY=A,B,...", "Replay with each value; repeat for all combinations"},
     [FLAG_PLACEMENT] = {"placement", "NAME|FILE", "Where the ranks run; repeat to compare"},
     [FLAG_WRITE_PLACEMENT] = {"write-placement", "DIR", "Write the placement as TraceR map files"},
+    [FLAG_ITERATIONS] = {"iterations", "N", "Run each trace's TRACER_Loop region N times"},
+    [FLAG_DIRECTIVE] = {"directive", "TEXT", "Change sizes or times, as in 'M 0 1048576 1024'"},
+    [FLAG_STATISTICS] = {"statistics", "DIR", "Write each link's and node's traffic as CSV"},
     [FLAG_MODEL] = {"model", "packet|flow", "How the network is simulated (default packet)"},
     [FLAG_SEED] = {"seed", "N", "Seed of random routing and placement (default 1)"},
     [FLAG_JSON] = {"json", NULL, "Print the results as JSON"},
@@ -43,9 +49,10 @@ struct named_rule {
 
 struct study {
     struct what_ifs table;
-    ARRAY(struct workload *) jobs;
+    struct job_list jobs;
     ARRAY(struct named_rule) placements;
     const char *map_folder;
+    const char *statistics_folder;
     struct replay_request request;
     struct notes notes;
     struct progress progress;
@@ -101,31 +108,19 @@ static wattif_status read_engine_flags(const struct arguments *arguments, struct
 static wattif_status read_jobs(const struct arguments *arguments, struct study *study,
                                wattif_error *err)
 {
-    if (arguments->word_count == 0) {
-        return error_set(err, WATTIF_EINPUT,
-                         "replay needs a trace or a pattern; see 'wattif replay --help'");
+    struct job_list *jobs = &study->jobs;
+    wattif_status status = job_list_open(jobs, arguments->words, arguments->word_count, err);
+    for (size_t i = 0; status == WATTIF_OK && i < arguments->flags.count; i++) {
+        const struct given_flag *flag = &arguments->flags.items[i];
+        if (flag->index == FLAG_ITERATIONS) {
+            status = job_list_set_iterations(jobs, flag->value, err);
+        } else if (flag->index == FLAG_DIRECTIVE) {
+            status = job_list_add_directives(jobs, flag->value, err);
+        }
     }
-    if (!ARRAY_RESERVE(study->jobs, arguments->word_count)) {
-        return error_no_memory(err);
-    }
-    struct trace_options options = {.progress = progress_of_reading, .context = &study->progress};
-    wattif_status status = WATTIF_OK;
-    bool has_end = false;
-    for (size_t i = 0; status == WATTIF_OK && i < arguments->word_count; i++) {
-        const char *word = arguments->words[i];
-        struct workload **job = &study->jobs.items[study->jobs.count++];
-        status = pattern_is_meant(word) ? pattern_create(word, job, err)
-                                        : trace_load(word, &options, job, &study->notes, err);
-        has_end |= status == WATTIF_OK && !(*job)->is_background;
-    }
-    if (status == WATTIF_OK && !has_end) {
-        return error_set(
-            err, WATTIF_EINPUT,
-            "background traffic never ends by itself; add a job without background=yes");
-    }
-    study->request.jobs = study->jobs.items;
-    study->request.job_count = study->jobs.count;
-    return status;
+    return status == WATTIF_OK
+               ? job_list_load(jobs, &study->request, &study->progress, &study->notes, err)
+               : status;
 }
 
 // Each machine of the table is replayed under each placement.
@@ -146,7 +141,7 @@ static wattif_status read_placements(const struct arguments *arguments, struct s
         }
         struct named_rule *named = &study->placements.items[study->placements.count++];
         named->name = arguments->flags.items[i].value;
-        wattif_status status = placement_rule_parse(named->name, study->jobs.items,
+        wattif_status status = placement_rule_parse(named->name, study->jobs.workloads,
                                                     study->jobs.count, &named->rule, err);
         if (status != WATTIF_OK) {
             error_prefix(err, "--placement: ");
@@ -166,6 +161,20 @@ static wattif_status read_placements(const struct arguments *arguments, struct s
                          WHAT_IF_MOST);
     }
     return WATTIF_OK;
+}
+
+static wattif_status prepare_statistics(const char *folder, struct study *study, wattif_error *err)
+{
+    if (count_rows(study) > 1) {
+        return error_set(err, WATTIF_EINPUT,
+                         "--statistics describes one replay, but there are %zu; give one machine "
+                         "and one placement",
+                         count_rows(study));
+    }
+    study->request.counts_nodes = true;
+    study->statistics_folder = parallel_is_first() ? folder : NULL;
+    wattif_status status = parallel_is_first() ? statistics_prepare(folder, err) : WATTIF_OK;
+    return team_agree(study->request.team, status, err);
 }
 
 static void show_progress(void *context, ps_t now, double share)
@@ -260,6 +269,10 @@ static wattif_status predict(struct study *study, bool as_json, wattif_error *er
             error_prefix(err, "on %s: ", name_of(study, &prediction).text);
             break;
         }
+        if (study->statistics_folder) {
+            status = statistics_write(study->statistics_folder, &result, err);
+        }
+        replay_warn(&study->request, &result, &study->notes);
         traffic_warn(&what_if.machine, &result, name_of(study, &prediction).text, &study->notes);
         json_array_append_new(predictions, prediction_as_json(&prediction));
         prediction_add_rows(&prediction, first_ps, &table);
@@ -303,17 +316,17 @@ static int run(const struct arguments *arguments)
     if (status == WATTIF_OK) {
         status = read_placements(arguments, &study, &err);
     }
+    if (status == WATTIF_OK && arguments_value(arguments, FLAG_STATISTICS)) {
+        status = prepare_statistics(arguments_value(arguments, FLAG_STATISTICS), &study, &err);
+    }
     if (status == WATTIF_OK) {
         status = predict(&study, arguments_value(arguments, FLAG_JSON) != NULL, &err);
     }
     progress_end(&study.progress);
-    for (size_t i = 0; i < study.jobs.count; i++) {
-        workload_destroy(study.jobs.items[i]);
-    }
+    job_list_clear(&study.jobs);
     for (size_t i = 0; i < study.placements.count; i++) {
         placement_rule_clear(&study.placements.items[i].rule);
     }
-    free(study.jobs.items);
     free(study.placements.items);
     what_ifs_clear(&study.table);
     notes_clear(&study.notes);

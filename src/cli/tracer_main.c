@@ -3,24 +3,21 @@
 #include <errno.h>
 #include <stdio.h>
 #include <time.h>
-#include <unistd.h>
 
 #include <wattif/version.h>
 
 #include "cli/command.h"
+#include "cli/job_list.h"
 #include "cli/parallel.h"
 #include "cli/progress.h"
 #include "cli/tracer_lines.h"
-#include "cli/tracer_maps.h"
 #include "cli/tracer_options.h"
 #include "replay/statistics.h"
 
 struct run {
     struct tracer_options options;
     struct machine machine;
-    struct tracer_config config;
-    struct workload **jobs;
-    struct placement_rule placement;
+    struct job_list jobs;
     struct replay_request request;
     struct replay_result result;
     struct notes notes;
@@ -39,35 +36,15 @@ static void show_progress(void *progress, ps_t now, double share)
     progress_show(progress, share, "replaying, at %s", format_seconds(ps_to_seconds(now)).text);
 }
 
-static wattif_status read_jobs(struct run *run, wattif_error *err)
-{
-    size_t count = run->config.jobs.count;
-    if (!(run->jobs = calloc(count, sizeof *run->jobs))) {
-        return error_no_memory(err);
-    }
-    run->request.jobs = run->jobs;
-    run->request.job_count = count;
-    wattif_status status = WATTIF_OK;
-    for (size_t j = 0; status == WATTIF_OK && j < count; j++) {
-        struct trace_options options = {progress_of_reading, &run->progress, &run->config.edits[j]};
-        status = tracer_config_load_job(&run->config, j, &options, &run->jobs[j], &run->notes, err);
-    }
-    if (status == WATTIF_OK) {
-        status = tracer_maps_read(&run->config, run->jobs, &run->placement, &run->notes, err);
-    }
-    run->request.placement = run->placement.servers ? &run->placement : NULL;
-    return status;
-}
-
 static wattif_status read_inputs(struct run *run, wattif_error *err)
 {
     const struct tracer_options *options = &run->options;
     wattif_status status = machine_load(options->network, &run->machine, &run->notes, err);
     if (status == WATTIF_OK) {
-        status = tracer_config_read(options->config, &run->config, err);
+        status = job_list_open_config(&run->jobs, options->config, err);
     }
     if (status == WATTIF_OK) {
-        status = read_jobs(run, err);
+        status = job_list_load(&run->jobs, &run->request, &run->progress, &run->notes, err);
     }
     if (status == WATTIF_OK && options->statistics && parallel_is_first()) {
         status = statistics_prepare(options->statistics, err);
@@ -83,7 +60,7 @@ static wattif_status replay(struct run *run, wattif_error *err)
     double elapsed_s = wall_seconds() - start_s;
     progress_end(&run->progress);
     if (status != WATTIF_OK) {
-        const char *map = run->config.global_map;
+        const char *map = run->jobs.config.global_map;
         error_prefix(err, "%s%s%s on %s: ", options->config, map ? " with " : "", map ? map : "",
                      options->network);
         return status;
@@ -94,7 +71,7 @@ static wattif_status replay(struct run *run, wattif_error *err)
     if (status == WATTIF_OK) {
         replay_warn(&run->request, &run->result, &run->notes);
         say_warnings(&run->notes);
-        tracer_lines_print(&run->config, &run->request, &run->result, elapsed_s);
+        tracer_lines_print(&run->jobs.config, &run->request, &run->result, elapsed_s);
     }
     return status;
 }
@@ -120,12 +97,7 @@ static void clear(struct run *run)
 {
     progress_end(&run->progress);
     replay_result_clear(&run->result);
-    for (size_t j = 0; j < run->request.job_count; j++) {
-        workload_destroy(run->jobs[j]);
-    }
-    free(run->jobs);
-    placement_rule_clear(&run->placement);
-    tracer_config_clear(&run->config);
+    job_list_clear(&run->jobs);
     notes_clear(&run->notes);
 }
 

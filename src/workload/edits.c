@@ -121,6 +121,12 @@ wattif_status edits_read_directive(const char *letter, struct words *words, stru
     return status;
 }
 
+bool edits_are_empty(const struct job_edits *edits)
+{
+    return edits->iterations <= 1 && !edits->caps_sizes && edits->size_swaps.count == 0 &&
+           !edits->caps_times && edits->speedup == 0 && edits->times.count == 0;
+}
+
 void edits_clear(struct job_edits *edits)
 {
     for (size_t i = 0; i < edits->times.count; i++) {

@@ -41,6 +41,7 @@ bool edits_is_directive(const char *word);
 // names, or in all of them.
 wattif_status edits_read_directive(const char *letter, struct words *words, struct job_edits *jobs,
                                    size_t job_count, wattif_error *err);
+bool edits_are_empty(const struct job_edits *edits);
 void edits_clear(struct job_edits *edits);
 
 // After M, and after both M and S.

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/textfile.h"
@@ -86,6 +87,24 @@ static wattif_status read_directives(struct words *words, struct tracer_config *
         }
     }
     return WATTIF_OK;
+}
+
+bool tracer_config_is_meant(const char *path)
+{
+    struct stat info;
+    char *text = NULL;
+    wattif_error ignored;
+    if (stat(path, &info) != 0 || !S_ISREG(info.st_mode) || text_ends_with(path, ".otf2") ||
+        textfile_read(path, &text, &ignored) != WATTIF_OK) {
+        return false;
+    }
+    struct words words = {.rest = text};
+    words_next(&words);
+    double jobs = 0;
+    bool is_meant = text_ends_with(path, "tracer_config") ||
+                    word_as_number(words_next(&words), "", 0, &jobs, &ignored) == WATTIF_OK;
+    free(text);
+    return is_meant;
 }
 
 wattif_status tracer_config_read(const char *path, struct tracer_config *out, wattif_error *err)

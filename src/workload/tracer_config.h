@@ -20,6 +20,9 @@ struct tracer_config {
     char *text;              // holds the strings
 };
 
+// Whether `path` is a text file that has such a name, or whose second word is a number.
+bool tracer_config_is_meant(const char *path);
+
 // Opens none of the files that it names. The caller clears `out`, even after a failure.
 wattif_status tracer_config_read(const char *path, struct tracer_config *out, wattif_error *err);
 void tracer_config_clear(struct tracer_config *config);
