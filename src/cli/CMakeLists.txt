@@ -1,19 +1,26 @@
 # SPDX-License-Identifier: BSD-3-Clause
 wattif_room(cli USES base record workload network replay campaign LINKS PkgConfig::JANSSON ${CMAKE_DL_LIBS} SOURCES
   command.c
+  job_list.c
   output.c
   parallel.c
   prediction.c
   progress.c
   replay.c
+  replay_help.c
   run.c
   trace.c
+  tracer_lines.c
+  tracer_options.c
 )
 
 add_executable(wattif main.c)
 target_link_libraries(wattif PRIVATE wattif_cli)
 add_dependencies(wattif wattif_guests)
-install(TARGETS wattif)
+
+add_executable(traceR tracer_main.c)
+target_link_libraries(traceR PRIVATE wattif_cli)
+install(TARGETS wattif traceR)
 
 target_compile_definitions(wattif_cli PRIVATE PLUGIN_FOLDER="${WATTIF_PROBE_FOLDER}")
 foreach(abi IN LISTS WATTIF_MPIS)
