@@ -9,7 +9,7 @@
 
 const struct placement_kind *const placement_kinds[] = {
     &linear_placement, &round_robin_placement, &block_placement,
-    &spread_placement, &random_placement,
+    &spread_placement, &random_placement,      &optimised_placement,
 };
 const size_t placement_kind_count = COUNT_OF(placement_kinds);
 
@@ -33,7 +33,7 @@ static const struct setting rows[] = {
     {"seed", SETTING_COUNT, UNIT_NONE, AT(seed), "auto", 1, UINT32_MAX,
      .help = "Random, optimise: the seed; auto is --seed"},
     {"effort", SETTING_QUANTITY, UNIT_NONE, AT(effort), "1", 0, 1000,
-     .help = "Optimise: how long to refine Scotch's map; 0 does not"},
+     .help = "Optimise: how long to anneal; 0 does not"},
 };
 const struct settings placement_settings = {rows, COUNT_OF(rows)};
 
