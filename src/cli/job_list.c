@@ -66,10 +66,10 @@ wattif_status job_list_add_directives(struct job_list *list, const char *text, w
     return status;
 }
 
-static wattif_status load_job(struct job_list *list, size_t j, struct progress *progress,
-                              struct notes *notes, wattif_error *err)
+static wattif_status load_job(struct job_list *list, size_t j, bool is_divided,
+                              struct progress *progress, struct notes *notes, wattif_error *err)
 {
-    struct trace_options options = {progress_of_reading, progress, &list->edits[j]};
+    struct trace_options options = {progress_of_reading, progress, &list->edits[j], is_divided};
     struct workload **job = &list->workloads[j];
     if (!list->words) {
         return tracer_config_load_job(&list->config, j, &options, job, notes, err);
@@ -118,7 +118,7 @@ wattif_status job_list_load(struct job_list *list, struct replay_request *reques
     }
     bool has_end = false;
     for (size_t j = 0; j < list->count; j++) {
-        wattif_status status = load_job(list, j, progress, notes, err);
+        wattif_status status = load_job(list, j, request->team != NULL, progress, notes, err);
         if (status != WATTIF_OK) {
             return status;
         }

@@ -20,6 +20,16 @@ struct mpi_costs costs_of_machine(const struct machine *machine)
     };
 }
 
+const struct collective_set *collectives_of_machine(const struct machine *machine)
+{
+    static const struct collective_set *const sets[] = {
+        [COLLECTIVES_MPICH] = &mpich_collectives,
+        [COLLECTIVES_OPENMPI] = &openmpi_collectives,
+        [COLLECTIVES_TRACER] = &tracer_collectives,
+    };
+    return sets[machine->mpi.collectives];
+}
+
 static ps_t copy_time(const struct mpi_costs *costs, const struct posting *posting)
 {
     bool copies = posting->protocol != PROTOCOL_RENDEZVOUS;

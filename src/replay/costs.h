@@ -36,6 +36,8 @@ struct start_costs {
 
 struct mpi_costs costs_of_machine(const struct machine *machine);
 
+const struct collective_set *collectives_of_machine(const struct machine *machine);
+
 bool costs_force_eager(enum pace pace);
 struct start_costs costs_of_send(const struct mpi_costs *costs, const struct posting *send);
 struct start_costs costs_of_receive(const struct mpi_costs *costs, const struct posting *receive);

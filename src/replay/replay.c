@@ -6,12 +6,6 @@
 
 enum { EVENTS_PER_PROGRESS = 1 << 18 };
 
-static const struct collective_set *const collective_sets[] = {
-    [COLLECTIVES_MPICH] = &mpich_collectives,
-    [COLLECTIVES_OPENMPI] = &openmpi_collectives,
-    [COLLECTIVES_TRACER] = &tracer_collectives,
-};
-
 static bool make_ranks(struct engine *engine, const struct replay_request *request)
 {
     size_t slots = 0;
@@ -83,7 +77,7 @@ static bool open_engine(struct engine *engine, const struct replay_request *requ
     engine->end_ps = request->end_ps > 0 ? MIN(request->end_ps, PS_LIMIT) : PS_LIMIT;
     engine->machine = request->machine;
     engine->costs = costs_of_machine(request->machine);
-    engine->collective_set = collective_sets[request->machine->mpi.collectives];
+    engine->collective_set = collectives_of_machine(request->machine);
     engine->calendar = calendar_create(fabric->places, fabric_window(fabric));
     engine->network = (struct network){
         .model = request->model,
@@ -101,6 +95,20 @@ static bool open_engine(struct engine *engine, const struct replay_request *requ
     }
     fabric_wire(fabric, engine->network.owners, request->team ? request->team->rank : 0);
     return engine->calendar && network_open(&engine->network) && make_ranks(engine, request);
+}
+
+static wattif_status hold_own_ranks(const struct engine *engine, wattif_error *err)
+{
+    bool *own = calloc(engine->rank_count + 1, sizeof *own);
+    wattif_status status = own ? WATTIF_OK : error_no_memory(err);
+    for (uint32_t i = 0; own && i < engine->rank_count; i++) {
+        own[i] = !engine_is_foreign(engine, i);
+    }
+    for (size_t j = 0; status == WATTIF_OK && j < engine->job_count; j++) {
+        status = workload_hold(engine->jobs[j].workload, own + engine->jobs[j].first_rank, err);
+    }
+    free(own);
+    return status;
 }
 
 static void close_engine(struct engine *engine)
@@ -250,8 +258,9 @@ wattif_status replay_run(const struct replay_request *request, struct replay_res
     *out = (struct replay_result){0};
     struct engine engine = {0};
     wattif_status status = placement_make(request, &out->fabric, &engine.placement, err);
-    if (status == WATTIF_OK && !open_engine(&engine, request, &out->fabric)) {
-        status = error_no_memory(err);
+    if (status == WATTIF_OK) {
+        status = open_engine(&engine, request, &out->fabric) ? hold_own_ranks(&engine, err)
+                                                             : error_no_memory(err);
     }
     wattif_status agreed = team_agree(request->team, status, err);
     if (status == WATTIF_OK && agreed == WATTIF_OK) {

@@ -36,6 +36,7 @@ struct trace_options {
     void (*progress)(void *context, double share);
     void *context;
     const struct job_edits *edits; // may be NULL; it must outlive the workload
+    bool holds_on_demand;          // for a process that will replay only some ranks
 };
 
 // `path` is an OTF2 anchor file or its folder, or a BigSim folder. What a user should know of the

@@ -92,6 +92,8 @@ struct workload_ops {
 
 struct workload {
     const struct workload_ops *ops;
+    // Set if it holds no rank's operations until it is asked to; see workload_hold.
+    wattif_status (*hold)(struct workload *workload, const bool *ranks, wattif_error *err);
     char *name;
     uint32_t ranks;
     uint32_t hosts;          // as recorded; 0 if unknown
@@ -106,6 +108,13 @@ struct workload {
     // The lengths of the grid that its ranks form, the first changing fastest; then zeros.
     uint32_t grid[WORKLOAD_MOST_DIMENSIONS];
 };
+
+// Makes the operations of these ranks available, or of all if `ranks` is NULL. Others' may go.
+static inline wattif_status workload_hold(struct workload *workload, const bool *ranks,
+                                          wattif_error *err)
+{
+    return workload->hold ? workload->hold(workload, ranks, err) : WATTIF_OK;
+}
 
 static inline void workload_destroy(struct workload *workload)
 {

@@ -22,6 +22,12 @@ same_on_all halo3d:ranks=27,bytes=80KiB,iterations=2,compute=5us,imbalance=50% \
   --set topology.nodes_per_switch=2 --set topology.group_size=4 --set link.latency=1us \
   --set link.packet=16KiB
 
+# Each process keeps only its own ranks' operations, and other ones under each placement.
+if [[ -e $SHARED/tracing/traces/collectives-10 ]]; then
+  same_on_all "$SHARED/tracing/traces/collectives-10" --machine torus --set link.latency=5us \
+    --set link.packet=64KiB --placement linear --placement random
+fi
+
 expect_status 2 "$launcher" -np 2 wattif replay halo3d:ranks=27 --machine torus --set topology.dims=2x2
 expect_equal "how often the cause is given" "$(grep -c 'do not fit' err)" 1
 

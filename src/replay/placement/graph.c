@@ -3,6 +3,7 @@
 #include "replay/placement/graph.h"
 
 #include "base/map.h"
+#include "replay/costs.h"
 
 enum {
     MOST_PAIRS = 1 << 23,
@@ -119,15 +120,14 @@ static bool count_rank(struct census *census, uint32_t rank)
 wattif_status graph_of_traffic(struct workload *job, const struct machine *machine,
                                struct graph *out, wattif_error *err)
 {
-    static const struct collective_set *const sets[] = {
-        [COLLECTIVES_MPICH] = &mpich_collectives,
-        [COLLECTIVES_OPENMPI] = &openmpi_collectives,
-        [COLLECTIVES_TRACER] = &tracer_collectives,
-    };
     *out = (struct graph){0};
+    wattif_status status = workload_hold(job, NULL, err);
+    if (status != WATTIF_OK) {
+        return status;
+    }
     struct census census = {
         .job = job,
-        .collectives = sets[machine->mpi.collectives],
+        .collectives = collectives_of_machine(machine),
         .round = {.receives = calloc(job->ranks, sizeof(struct round_message)),
                   .sends = calloc(job->ranks, sizeof(struct round_message))},
     };
@@ -137,7 +137,7 @@ wattif_status graph_of_traffic(struct workload *job, const struct machine *machi
     }
     double scale = fmin(HEAVIEST_WEIGHT / fmax(census.most_bytes, 1),
                         TOTAL_WEIGHT / fmax(census.total_bytes, 1));
-    wattif_status status = job->ops->check(job, err);
+    status = job->ops->check(job, err);
     if (!ok && census.pairs.count == MOST_PAIRS) {
         status = error_set(err, WATTIF_EINPUT,
                            "more than %s pairs of ranks exchange messages, which is the limit of "

@@ -22,6 +22,10 @@ struct reader {
     struct translator translator;
     struct event_reading events;
     struct trace_summary summary;
+    // Which ranks' operations to keep: those wanted if that is given, else all or none.
+    const bool *wanted;
+    uint32_t wanted_count;
+    bool keeps_all;
     bool is_eztrace;
     uint64_t announced_events;
 };
@@ -35,7 +39,7 @@ static void tell_progress(void *context, uint64_t events)
     }
 }
 
-static bool prepare(struct reader *reader, bool keeps_ops)
+static bool prepare(struct reader *reader)
 {
     struct stored_trace *trace = reader->trace;
     const char *creator = reader->archive.creator.text;
@@ -53,12 +57,18 @@ static bool prepare(struct reader *reader, bool keeps_ops)
     trace->facts = calloc(ranks, sizeof *trace->facts);
     trace->hides_receives = calloc(ranks, sizeof *trace->hides_receives);
     trace->buffers = calloc(ranks, sizeof *trace->buffers);
-    trace->ops = keeps_ops ? spill_create() : NULL;
+    trace->ops = spill_create();
+    trace->held = calloc(ranks, sizeof *trace->held);
+    for (size_t rank = 0; trace->held && rank < ranks; rank++) {
+        trace->held[rank] =
+            reader->keeps_all || (rank < reader->wanted_count && reader->wanted[rank]);
+    }
     reader->translator = (struct translator){
         .definitions = &trace->definitions,
         .edits = trace->edits,
         .collectives = &trace->collectives,
         .ops = trace->ops,
+        .held = trace->held,
         .facts = trace->facts,
     };
     reader->events = (struct event_reading){
@@ -73,7 +83,7 @@ static bool prepare(struct reader *reader, bool keeps_ops)
         .progress = tell_progress,
         .context = reader,
     };
-    return trace->facts && trace->hides_receives && trace->buffers && (trace->ops || !keeps_ops) &&
+    return trace->facts && trace->hides_receives && trace->buffers && trace->ops && trace->held &&
            collective_store_open(&trace->collectives);
 }
 
@@ -197,8 +207,8 @@ static void note_doubts(struct reader *reader, struct notes *notes)
     }
 }
 
-static wattif_status read_archive(struct reader *reader, const char *path, bool keeps_ops,
-                                  struct notes *notes, wattif_error *err)
+static wattif_status read_archive(struct reader *reader, const char *path, struct notes *notes,
+                                  wattif_error *err)
 {
     reader->trace = stored_trace_create(path);
     if (!reader->trace) {
@@ -209,7 +219,7 @@ static wattif_status read_archive(struct reader *reader, const char *path, bool 
         status = definitions_read(&reader->archive, &reader->trace->definitions, err);
     }
     if (status == WATTIF_OK) {
-        status = prepare(reader, keeps_ops) ? read_locations(reader, err) : error_no_memory(err);
+        status = prepare(reader) ? read_locations(reader, err) : error_no_memory(err);
     }
     if (status == WATTIF_OK) {
         summarise(reader);
@@ -227,7 +237,7 @@ wattif_status otf2_summarise(const char *path, const struct trace_options *optio
                              struct trace_summary *out, struct notes *notes, wattif_error *err)
 {
     struct reader reader = {.options = options};
-    wattif_status status = read_archive(&reader, path, false, notes, err);
+    wattif_status status = read_archive(&reader, path, notes, err);
     if (status == WATTIF_OK) {
         *out = reader.summary;
     }
@@ -265,11 +275,48 @@ static wattif_status check_edits(const struct stored_trace *trace, struct notes 
     return WATTIF_OK;
 }
 
+// Reads the archive again. Operations fall at the same addresses, so only they are exchanged.
+static wattif_status hold(struct workload *workload, const bool *ranks, wattif_error *err)
+{
+    struct stored_trace *trace = (struct stored_trace *)workload;
+    bool lacks_some = false;
+    for (uint32_t rank = 0; rank < workload->ranks; rank++) {
+        lacks_some |= !trace->held[rank] && (!ranks || ranks[rank]);
+    }
+    if (!lacks_some) {
+        return WATTIF_OK;
+    }
+    struct trace_options options = {.edits = trace->edits};
+    struct reader reader = {.options = &options,
+                            .wanted = ranks,
+                            .wanted_count = ranks ? workload->ranks : 0,
+                            .keeps_all = !ranks};
+    struct notes repeated = {0};
+    wattif_status status = read_archive(&reader, workload->name, &repeated, err);
+    if (status == WATTIF_OK &&
+        (reader.summary.ranks != workload->ranks ||
+         spill_allocate(reader.trace->ops, 0) != spill_allocate(trace->ops, 0))) {
+        status =
+            error_set(err, WATTIF_EINPUT, "%s changed while it was being read", workload->name);
+    }
+    if (status == WATTIF_OK) {
+        struct spill *old = trace->ops;
+        trace->ops = reader.trace->ops;
+        reader.trace->ops = old;
+        for (uint32_t rank = 0; rank < workload->ranks; rank++) {
+            trace->held[rank] = reader.trace->held[rank];
+        }
+    }
+    notes_clear(&repeated);
+    workload_destroy((struct workload *)reader.trace);
+    return status;
+}
+
 wattif_status otf2_load(const char *path, const struct trace_options *options,
                         struct workload **out, struct notes *notes, wattif_error *err)
 {
-    struct reader reader = {.options = options};
-    wattif_status status = read_archive(&reader, path, true, notes, err);
+    struct reader reader = {.options = options, .keeps_all = !options->holds_on_demand};
+    wattif_status status = read_archive(&reader, path, notes, err);
     if (status == WATTIF_OK && *reader.summary.refusal.text) {
         status = error_set(err, WATTIF_EINPUT, "%s cannot be replayed: %s", path,
                            reader.summary.refusal.text);
@@ -282,6 +329,7 @@ wattif_status otf2_load(const char *path, const struct trace_options *options,
         workload_destroy(workload);
         return status;
     }
+    workload->hold = options->holds_on_demand ? hold : NULL;
     workload->ranks = reader.summary.ranks;
     workload->hosts = reader.summary.hosts;
     workload->host_of = reader.trace->definitions.host_of;

@@ -98,7 +98,7 @@ static const char *name(const struct workload *workload, uint16_t call)
 static wattif_status check(const struct workload *workload, wattif_error *err)
 {
     const struct stored_trace *trace = (const struct stored_trace *)workload;
-    wattif_status status = trace->ops ? spill_check(trace->ops, err) : WATTIF_OK;
+    wattif_status status = spill_check(trace->ops, err);
     return status == WATTIF_OK ? spill_check(trace->collectives.spill, err) : status;
 }
 
@@ -110,6 +110,7 @@ static void destroy(struct workload *workload)
     spill_destroy(trace->ops);
     free(trace->facts);
     free(trace->hides_receives);
+    free(trace->held);
     free(trace->buffers);
     free(workload->name);
     free(trace);

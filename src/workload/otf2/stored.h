@@ -20,6 +20,7 @@ struct stored_trace {
     struct spill *ops;
     struct rank_facts *facts;
     bool *hides_receives;
+    bool *held; // whether each rank's operations are in `ops`
     struct op_buffer *buffers;
 };
 

@@ -35,7 +35,7 @@ static void need_memory(struct translator *translator, bool had_it)
 
 static void rewrite(struct translator *translator, uint64_t address, const struct op *op)
 {
-    if (translator->ops) {
+    if (translator->held[translator->rank]) {
         spill_write(translator->ops, address, op, sizeof *op);
     }
 }

@@ -56,7 +56,8 @@ struct translator {
     const struct definitions *definitions;
     const struct job_edits *edits;
     struct collective_store *collectives;
-    struct spill *ops; // NULL to keep none
+    struct spill *ops;
+    const bool *held; // whose operations are written; the others' only take addresses
     struct rank_facts *facts;
 
     // Sums over the ranks.
@@ -99,12 +100,13 @@ void translator_clear(struct translator *translator);
 // Where the next operation goes.
 static inline uint64_t translator_address(const struct translator *translator)
 {
-    return translator->ops ? spill_allocate(translator->ops, 0) : 0;
+    return spill_allocate(translator->ops, 0);
 }
 
 static inline uint64_t translator_append(struct translator *translator, struct op op)
 {
-    return translator->ops ? spill_append(translator->ops, &op, sizeof op) : 0;
+    return translator->held[translator->rank] ? spill_append(translator->ops, &op, sizeof op)
+                                              : spill_allocate(translator->ops, sizeof op);
 }
 
 static inline ps_t translator_time(const struct translator *translator, uint64_t ticks)
