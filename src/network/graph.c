@@ -52,6 +52,7 @@ static struct graph *lay_links(const struct edge_file *file, uint32_t slots)
     for (size_t end = 0; end < ends; end++) {
         const struct edge *edge = &file->edges.items[end / 2];
         struct vertex *vertex = &graph->vertices[edge->ends[end % 2]];
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every end is one of the switches.
         vertex->links[vertex->degree++] = (struct link){(uint16_t)edge->ends[1 - end % 2],
                                                         edge->is_global ? LINK_GLOBAL : LINK_LOCAL};
     }

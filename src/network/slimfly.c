@@ -83,6 +83,7 @@ static void compute_generators(struct slimfly *fly)
 {
     uint32_t q = fly->q;
     uint32_t root = primitive_root(q);
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): q is a prime.
     for (uint32_t i = 0, power = 1; i < (q + 2) / 4 * 2; i++, power = power * root % q) {
         add_generator(&fly->sides[i % 2], power);
         add_generator(&fly->sides[i % 2], q - power);
