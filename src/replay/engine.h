@@ -142,6 +142,7 @@ struct engine {
     ARRAY(struct marker) markers;
     ARRAY(uint32_t) * aliases; // for each process, from its index of a transfer to ours
     uint32_t running_ranks;    // here, and not in the background
+    bool has_passed_work_on;   // a task's message to another process, since the last round
     uint64_t operations_done;
     uint64_t bytes_delivered;
 };
@@ -205,7 +206,7 @@ void rank_end(struct engine *engine, uint32_t index);
 // tasks.c
 void tasks_on_wake(struct engine *engine, uint32_t index);
 void tasks_on_delivery(struct engine *engine, const struct event *event);
-// Once nothing more can happen: ends the ranks that have tasks whose message never came.
+// Once no job is running: ends the ranks that have tasks whose message never came.
 void tasks_give_up(struct engine *engine);
 void tasks_clear(struct job *job);
 

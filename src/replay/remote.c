@@ -77,6 +77,8 @@ void remote_read_letters(struct engine *engine)
             memcpy(&parcel, reader.body, sizeof parcel);
             if (!(parcel.token[1] & TOKEN_OF_TASK)) {
                 adopt(engine, reader.from, &parcel.token[0]);
+            } else {
+                engine->running_ranks++;
             }
             network_expect(&engine->network, &parcel);
         } else if (reader.letter.kind == LETTER_POST) {

@@ -183,6 +183,8 @@ static struct outlook look_ahead(struct engine *engine)
                                                            << calendar->window_bits;
     }
     network->earliest_written = PS_NEVER;
+    own.has_running_ranks |= engine->has_passed_work_on;
+    engine->has_passed_work_on = false;
     int64_t votes[TEAM_VOTES] = {own.next_window, !own.has_running_ranks, !own.is_out_of_memory};
     network->team->exchange(network->team, votes);
     if (votes[2]) {
@@ -256,10 +258,10 @@ wattif_status replay_run(const struct replay_request *request, struct replay_res
     wattif_status agreed = team_agree(request->team, status, err);
     if (status == WATTIF_OK && agreed == WATTIF_OK) {
         struct outlook outlook = run_calendar(&engine);
-        if (outlook.next_window == PS_NEVER) {
+        if (!outlook.has_running_ranks || outlook.next_window == PS_NEVER) {
             tasks_give_up(&engine);
         }
-        out->is_cut_short = outlook.has_running_ranks && outlook.next_window != PS_NEVER;
+        out->is_cut_short = outlook.has_running_ranks;
         agreed = team_agree(request->team, check_end(&engine, outlook, err), err);
         if (agreed == WATTIF_OK) {
             status = results_gather(&engine, out) ? WATTIF_OK : error_no_memory(err);

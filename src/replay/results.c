@@ -178,16 +178,17 @@ static struct job_result result_of_job(const struct engine *engine, const struct
 {
     const struct job *job = &engine->jobs[part->job];
     uint32_t ranks = job->workload->ranks;
+    bool was_stopped = part->is_unfinished && !job->workload->is_background;
     struct job_result result = {
         .ranks = ranks,
-        .predicted_ps = MIN(part->end_ps, engine->end_ps),
+        .predicted_ps = was_stopped ? engine->end_ps : MIN(part->end_ps, engine->end_ps),
         .compute_seconds = mean_seconds(part->compute, ranks),
         .communication_seconds = mean_seconds(part->communication, ranks),
         .unmodelled_seconds = mean_seconds(part->unmodelled, ranks),
         .messages = part->messages,
         .bytes = part->bytes,
         .tasks_not_run = part->tasks_not_run,
-        .is_unfinished = part->is_unfinished || part->end_ps > engine->end_ps,
+        .is_unfinished = was_stopped || part->end_ps > engine->end_ps,
     };
     for (uint32_t i = job->first_rank; i < job->first_rank + ranks; i++) {
         uint32_t *stamp = &stamps[engine->placement.seats[i].node];

@@ -5,6 +5,9 @@
 
 #include "workload/task_graph.h"
 
+// A task may wait for a message that nobody sends, so a graph is over when nothing is under way:
+// running_ranks counts its busy ranks, and also the messages on their way to this process.
+
 // TraceR puts this before a task's first message, and between the two of a broadcast tree.
 static const ps_t GAP_PS = 10000;
 
@@ -71,6 +74,9 @@ static void send_copy(struct engine *engine, struct sending *sending, uint32_t t
         .token = {sending->arrival.iteration * graph->message_count + sending->arrival.message,
                   TOKEN_OF_TASK | receiver},
     };
+    bool is_foreign = engine_is_foreign(engine, receiver);
+    engine->running_ranks += !is_foreign;
+    engine->has_passed_work_on |= is_foreign;
     job->messages++;
     job->bytes += sending->bytes;
     sending->time = ps_add(sending->time, sending->copy_ps);
@@ -151,6 +157,7 @@ static void start_next_task(struct engine *engine, uint32_t index, struct task_r
     uint32_t number = runner->queue[runner->started++];
     const struct task *task = &runner->timeline.tasks.items[number];
     runner->is_busy = true;
+    engine->running_ranks++;
     rank->clock = engine->now;
     for (uint32_t i = number > 0 ? task[-1].prints_end : 0; i < task->prints_end; i++) {
         rank_mark(engine, index, MARKER_PRINT, runner->timeline.prints.items[i]);
@@ -256,9 +263,8 @@ void tasks_on_wake(struct engine *engine, uint32_t index)
     if (runner->is_busy) {
         finish_task(engine, index, runner);
     }
-    if (runner->started == runner->timeline.tasks.count) {
-        rank_end(engine, index);
-    }
+    engine->running_ranks--;
+    engine->ranks[index].has_ended = runner->started == runner->timeline.tasks.count;
     start_next_task(engine, index, runner);
 }
 
@@ -272,6 +278,7 @@ void tasks_on_delivery(struct engine *engine, const struct event *event)
     uint32_t count = runner->graph->message_count;
     struct arrival arrival = {event->data[0] % count, event->data[0] / count};
     struct task_message message = task_graph_message(runner->graph, arrival.message);
+    engine->running_ranks--;
     engine->bytes_delivered += message.bytes;
     if (message.node == TO_ALL && event_subject(event) != index) {
         struct sending relay = {index, arrival, message.bytes, 0, engine->now};
@@ -292,7 +299,7 @@ void tasks_give_up(struct engine *engine)
             const struct task_runner *runner = &job->runners[rank];
             if (runner->started < runner->timeline.tasks.count) {
                 job->tasks_not_run += runner->timeline.tasks.count - runner->started;
-                rank_end(engine, job->first_rank + rank);
+                engine->ranks[job->first_rank + rank].has_ended = true;
             }
         }
     }

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """BigSim traces are read in all their forms, replayed by TraceR's rules, or refused."""
+from archive import recv
 from bigsim import MARK, PRINT, PROJECTION, TO_ALL, TO_ALL_BUT, Task, write
 from case import MB
 from front import FrontCase
@@ -31,7 +32,8 @@ class Rules(FrontCase):
     def test_costs_of_an_eager_message(self):
         costs = "mpi.overhead=1ms", "mpi.nic_delay=4ms", "mpi.copy_bandwidth=0.5GB/s"
         job = self.replay(write(relay()), *costs, f"mpi.eager_limit={MB}")
-        self.assertAlmostEqual(job["predicted_seconds"] * 1000, 1 + 1 + 2 + 1 + 2 + 4 + 2, delta=0.03)
+        sending, receiving = 1 + 2, 2 + 4
+        self.assertAlmostEqual(job["predicted_seconds"] * 1000, 4 + sending + receiving, delta=0.03)
 
     def test_tasks_run_in_the_order_of_their_messages(self):
         late = [Task(5), Task(after=[0], sends=[(1, 1, 0, 8)])]
@@ -39,7 +41,8 @@ class Rules(FrontCase):
         self.expect_ms(write([late, both, [Task(sends=[(1, 1, 0, 8)])]], files=3), 6)
 
     def test_all_before_the_start_is_skipped(self):
-        first = [Task(9, is_start=True, sends=[(3, TO_ALL, 0, 8)]), Task(1, takes=(0, 3), after=[0])]
+        first = [Task(9, is_start=True, sends=[(3, TO_ALL, 0, 8)]),
+                 Task(1, takes=(0, 3), after=[0])]
         self.expect_ms(write([first, [Task(9), Task(2, takes=(0, 3))]]), 2)
 
     def test_receivers(self):
@@ -63,8 +66,18 @@ class Rules(FrontCase):
         self.expect_ms(trace, 11, options=["--iterations", "5"])
 
     def test_tasks_that_never_run_are_reported(self):
-        self.expect_ms(write([[Task(1)], [Task(), Task(5, takes=(0, 1))]]), 1)
-        self.assertIn("1 task never ran", self.stderr)
+        ranks = relay()
+        ranks[1].append(Task(5, takes=(0, 1)))
+        for others in [], ["halo2d:ranks=4,background=yes"]:
+            self.expect_ms(write(ranks), 4, options=others)
+            self.assertIn("1 task never ran", self.stderr)
+
+    def test_another_job_that_is_stuck_is_the_one_named(self):
+        stuck = self.archive(2)
+        stuck.ranks[0].call("Recv", recv(1, 8))
+        done = self.run_command(*self.replay_command(write([[Task(), Task(takes=(0, 1))]])),
+                                stuck.close())
+        self.expect_refusal(done, "job 1, rank 0 waits in MPI_Recv")
 
     def test_printed_text_is_no_format_for_anything_but_the_time(self):
         notes = [(PRINT, "at %.3f, 5%% %s%n\n")]

@@ -61,7 +61,8 @@ class Command(FrontCase):
     def test_white_space_changes_nothing(self):
         plain = self.lines(self.config + "M 0 1 8\nE 0 scale_all 2")
         self.assertIn("Job 0 Time 0.000500 s", plain)
-        untidy = f"\ufeff\r\n NA \r\n\r\n\t1\r\n{self.job_line} \r\n\r\n m 0 1 8 \r e 0 scale_all 2 \r\n"
+        untidy = f"\ufeff\r\n NA \r\n\r\n\t1\r\n{self.job_line} \r\n"
+        untidy += "\r\n m 0 1 8 \r e 0 scale_all 2 \r\n"
         self.assertEqual(self.lines(untidy), plain)
 
     def test_directives_find_their_job(self):
@@ -113,7 +114,7 @@ class Command(FrontCase):
         links = [row for row in read_table("a/b/links.csv") if row["kind"] == "local"]
         self.assertEqual(sorted(int(row["bytes"]) // MB for row in links), [0] * 6 + [1] * 2)
 
-        self.result("wattif", "replay", "jobs", "--machine", "ring.conf", "--statistics", "c", "--json")
+        self.result("wattif", "replay", "jobs", "--machine", "ring.conf", "--statistics=c", "--json")
         for name in "nodes.csv", "links.csv":
             self.assertEqual(read_table(f"c/{name}"), read_table(f"a/b/{name}"))
 

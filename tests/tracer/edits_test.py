@@ -54,7 +54,8 @@ class Edits(FrontCase):
             trace = self.archive(2)
             for rank, own in zip(trace.ranks, sizes):
                 rank.call(name.capitalize(), collective(name, own))
-            self.assertEqual(self.job(trace.close(), "--directive", f"S 0 {MB} 10")["bytes"], expected)
+            job = self.job(trace.close(), "--directive", f"S 0 {MB} 10")
+            self.assertEqual(job["bytes"], expected)
 
     def test_times(self):
         trace = self.loop()

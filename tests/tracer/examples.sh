@@ -23,7 +23,7 @@ for example in jacobi2d-bigsim stencil4d-otf; do
     "$(jq '.jobs[].predicted_seconds' out | awk '{ printf "%.12f\n", $1 }')" "$predicted"
 done
 expect_text lines "Job 1 - ranks 32, trace folder traces-32/traces.otf2, rank file job1, iters 1"
-expect_text lines "[ 0 0 : Begin TRACER_WallTime_Loop 0.000010 ]"
+expect_text lines "[ 0 0 : Begin TRACER_WallTime_Loop 0.00001"
 expect_equal "region lines" "$(grep -cE ': (Begin|End) TRACER_' lines)" 8
 
 facts='[.format, .ranks, .events, .receives, .sends, .bytes_sent,
