@@ -112,18 +112,18 @@ static void carry_tiny(struct flow_state *state, uint32_t index)
     network_deliver(network, index, tail_at);
 }
 
-// A router sees only its own ports, but a jam reaches back to them. So a port's load is the most
-// paths on any link between switches from there on, along the last path that took it.
+// A router sees only its own ports, but a jam reaches back to them. So a port's load is the paths
+// on it or on the link after it, along the last path that took it.
 static void add_load(struct flow_state *state)
 {
     const struct fabric *fabric = state->network->fabric;
-    uint32_t most = 0;
+    uint32_t after = 0;
     for (size_t i = state->path.count; i-- > 0;) {
         uint32_t port = state->path.items[i];
         if (fabric->ports[port].kind >= LINK_LOCAL) {
             uint32_t paths = ++state->paths_on[port];
-            most = MAX(most, paths);
-            state->channels[port << state->channel_bits].load = (int32_t)most;
+            state->channels[port << state->channel_bits].load = (int32_t)MAX(paths, after);
+after = paths;
         }
     }
 }
