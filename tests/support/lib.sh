@@ -64,3 +64,8 @@ expect_refusal() {
   expect_text err "$text"
   [[ ! -s out ]] || fail "'$*' printed a result: $(cat out)"
 }
+
+# expect_json CONDITION: jq finds it true of the file out.
+expect_json() {
+  jq -e "$1" out >/dev/null || fail "not ($1): $(cat out)"
+}

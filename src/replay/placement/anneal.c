@@ -192,30 +192,36 @@ static void keep_if_best(struct annealing *annealing)
     }
 }
 
-static void return_to_best(struct annealing *annealing)
+static void adopt(struct annealing *annealing, const uint32_t *seat_of)
 {
     for (uint32_t rank = 0; rank < annealing->ranks; rank++) {
-        annealing->rank_on[annealing->mapping->seat_of[rank]] = rank;
+        annealing->rank_on[seat_of[rank]] = rank;
     }
     settle(annealing);
 }
 
-// The cheapest of the answer so far, the order by pairing and the ranks' own order.
+// The cheapest of the answer so far, the order by pairing, its embedding and the ranks' own order.
 static bool choose_start(struct annealing *annealing)
 {
-    return_to_best(annealing);
+    adopt(annealing, annealing->mapping->seat_of);
     annealing->least_cost = total_cost(annealing);
     if (!order_by_pairing(&annealing->mapping->traffic, annealing->rank_on)) {
         return false;
     }
     settle(annealing);
     keep_if_best(annealing);
+    bool is_embedded = false;
+    if (!mapping_embed(annealing->mapping, annealing->seat_of, &is_embedded)) {
+        return false;
+    }
+    adopt(annealing, annealing->seat_of);
+    keep_if_best(annealing);
     for (uint32_t rank = 0; rank < annealing->ranks; rank++) {
         annealing->rank_on[rank] = rank;
     }
     settle(annealing);
     keep_if_best(annealing);
-    return_to_best(annealing);
+    adopt(annealing, annealing->mapping->seat_of);
     return true;
 }
 
@@ -228,8 +234,8 @@ static void anneal(struct annealing *annealing, double effort)
         weight += traffic->arcs[i].weight;
     }
     uint64_t sweeps = (uint64_t)(effort * fmin(SWAPS_PER_RANK, MOST_ARC_VISITS / (4.0 * arcs)));
-    // Hot enough to melt a poor start: a third of a rank's traffic going one more hop.
-    int64_t hottest = weight * HOP_COST / 3 / annealing->ranks;
+    // Hot enough to melt a poor start: two fifths of a rank's traffic going one more hop.
+    int64_t hottest = weight * HOP_COST * 2 / 5 / annealing->ranks;
     for (uint64_t stage = 0; stage < STAGES && effort > 0; stage++) {
         int64_t heat = hottest * (int64_t)(STAGES - 1 - stage) / STAGES;
         for (uint64_t i = sweeps * stage / STAGES; i < sweeps * (stage + 1) / STAGES; i++) {

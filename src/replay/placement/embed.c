@@ -2,20 +2,21 @@
 // Looks for a mapping in which all heavy traffic goes one hop, as that of a stencil can on a torus
 // of its shape. Partitioning and annealing only come near such a mapping, and the few long routes
 // that they leave decide the time. It is grown breadth first, and given up at the first misfit.
+// A block is the ranks that share a site.
 #include "replay/placement/mapping.h"
 
 enum {
     TRIES = 64,         // each turns the job another way on the machine
-    MOST_PARTNERS = 16, // of one rank
+    MOST_PARTNERS = 16, // of one block
     LIGHT_RATIO = 8,    // an edge is heavy unless the heaviest is this many times more
 };
 #define NONE UINT32_MAX
 
 struct embedding {
-    struct mapping *mapping;
+    const struct mapping *mapping;
     struct graph heavy;
-    uint32_t *switch_of; // each rank, or NONE
-    uint32_t *order;     // the ranks that have one
+    uint32_t *switch_of; // each block, or NONE
+    uint32_t *order;     // the blocks that have one
     bool *is_taken;      // for each site
     struct random random;
 };
@@ -29,13 +30,13 @@ static int common_neighbours(const struct graph *graph, uint32_t a, uint32_t b)
     return count;
 }
 
-// Whether the switch is free, and next to those of all the rank's placed partners.
-static bool fits(const struct embedding *embedding, uint32_t rank, uint32_t id)
+// Whether the switch is free, and next to those of all the block's placed partners.
+static bool fits(const struct embedding *embedding, uint32_t block, uint32_t id)
 {
     const struct graph *heavy = &embedding->heavy;
     uint32_t site = id - embedding->mapping->first_switch;
     bool ok = site < embedding->mapping->sites && !embedding->is_taken[site];
-    for (uint32_t i = heavy->starts[rank]; ok && i < heavy->starts[rank + 1]; i++) {
+    for (uint32_t i = heavy->starts[block]; ok && i < heavy->starts[block + 1]; i++) {
         uint32_t there = embedding->switch_of[heavy->arcs[i].to];
         ok = there == NONE || graph_weight(embedding->mapping->switches, id, there) > 0;
     }
@@ -43,7 +44,7 @@ static bool fits(const struct embedding *embedding, uint32_t rank, uint32_t id)
 }
 
 // Tells going straight on from turning a corner: across a corner there are two ways, not one.
-static uint32_t misfit(const struct embedding *embedding, uint32_t rank, uint32_t parent,
+static uint32_t misfit(const struct embedding *embedding, uint32_t block, uint32_t parent,
                        uint32_t id)
 {
     const struct graph *heavy = &embedding->heavy;
@@ -52,7 +53,7 @@ static uint32_t misfit(const struct embedding *embedding, uint32_t rank, uint32_
         uint32_t sibling = heavy->arcs[i].to;
         uint32_t there = embedding->switch_of[sibling];
         if (there != NONE) {
-            sum += (uint32_t)abs(common_neighbours(heavy, rank, sibling) -
+            sum += (uint32_t)abs(common_neighbours(heavy, block, sibling) -
                                  common_neighbours(embedding->mapping->switches, id, there));
         }
     }
@@ -60,7 +61,7 @@ static uint32_t misfit(const struct embedding *embedding, uint32_t rank, uint32_
 }
 
 // A switch next to the parent's, or NONE. Chance breaks ties.
-static uint32_t choose_switch(struct embedding *embedding, uint32_t rank, uint32_t parent)
+static uint32_t choose_switch(struct embedding *embedding, uint32_t block, uint32_t parent)
 {
     const struct graph *switches = embedding->mapping->switches;
     uint32_t from = embedding->switch_of[parent];
@@ -68,8 +69,8 @@ static uint32_t choose_switch(struct embedding *embedding, uint32_t rank, uint32
     uint64_t least = UINT64_MAX;
     for (uint32_t i = switches->starts[from]; i < switches->starts[from + 1]; i++) {
         uint32_t id = switches->arcs[i].to;
-        if (fits(embedding, rank, id)) {
-            uint64_t score = (uint64_t)misfit(embedding, rank, parent, id) << 32 |
+        if (fits(embedding, block, id)) {
+            uint64_t score = (uint64_t)misfit(embedding, block, parent, id) << 32 |
                              random_next(&embedding->random) >> 32;
             best = score < least ? id : best;
             least = MIN(score, least);
@@ -78,11 +79,11 @@ static uint32_t choose_switch(struct embedding *embedding, uint32_t rank, uint32
     return best;
 }
 
-static void put(struct embedding *embedding, uint32_t rank, uint32_t id, uint32_t *placed)
+static void put(struct embedding *embedding, uint32_t block, uint32_t id, uint32_t *placed)
 {
-    embedding->switch_of[rank] = id;
+    embedding->switch_of[block] = id;
     embedding->is_taken[id - embedding->mapping->first_switch] = true;
-    embedding->order[(*placed)++] = rank;
+    embedding->order[(*placed)++] = block;
 }
 
 static bool grow(struct embedding *embedding)
@@ -97,67 +98,81 @@ static bool grow(struct embedding *embedding)
     for (uint32_t next = 0; next < placed; next++) {
         uint32_t parent = embedding->order[next];
         for (uint32_t i = heavy->starts[parent]; i < heavy->starts[parent + 1]; i++) {
-            uint32_t rank = heavy->arcs[i].to;
-            if (embedding->switch_of[rank] != NONE) {
+            uint32_t block = heavy->arcs[i].to;
+            if (embedding->switch_of[block] != NONE) {
                 continue;
             }
-            uint32_t id = choose_switch(embedding, rank, parent);
+            uint32_t id = choose_switch(embedding, block, parent);
             if (id == NONE) {
                 return false;
             }
-            put(embedding, rank, id, &placed);
+            put(embedding, block, id, &placed);
         }
     }
     return placed == heavy->vertices;
 }
 
-// False if some rank has too many heavy edges.
-static bool keep_heavy(const struct graph *traffic, struct graph *heavy)
+// False if some block has too many heavy edges.
+static bool drop_light_edges(struct graph *graph)
 {
     uint32_t heaviest = 0;
-    for (uint32_t i = 0; i < traffic->starts[traffic->vertices]; i++) {
-        heaviest = MAX(heaviest, traffic->arcs[i].weight);
+    for (uint32_t i = 0; i < graph->starts[graph->vertices]; i++) {
+        heaviest = MAX(heaviest, graph->arcs[i].weight);
     }
-    for (uint32_t rank = 0, kept = 0; rank < traffic->vertices; rank++) {
-        for (uint32_t i = traffic->starts[rank]; i < traffic->starts[rank + 1]; i++) {
-            heavy->arcs[kept] = traffic->arcs[i];
-            kept += traffic->arcs[i].weight * LIGHT_RATIO > heaviest;
+    for (uint32_t block = 0, i = 0, kept = 0; block < graph->vertices; block++) {
+        for (; i < graph->starts[block + 1]; i++) {
+            graph->arcs[kept] = graph->arcs[i];
+            kept += graph->arcs[i].weight * LIGHT_RATIO > heaviest;
         }
-        heavy->starts[rank + 1] = kept;
-        if (kept - heavy->starts[rank] > MOST_PARTNERS) {
+        graph->starts[block + 1] = kept;
+        if (kept - graph->starts[block] > MOST_PARTNERS) {
             return false;
         }
     }
     return true;
 }
 
-bool mapping_embed(struct mapping *mapping, bool *is_found)
+static bool has_equal_sites(const struct mapping *mapping)
 {
-    uint32_t ranks = mapping->traffic.vertices;
+    bool is_equal = true;
+    for (uint32_t site = 1; is_equal && site <= mapping->sites; site++) {
+        is_equal = mapping->first_seats[site] == (uint64_t)site * mapping->first_seats[1];
+    }
+    return is_equal;
+}
+
+bool mapping_embed(const struct mapping *mapping, uint32_t *seat_of, bool *is_found)
+{
     *is_found = false;
-    if (mapping->sites != ranks) {
+    if (!has_equal_sites(mapping)) {
         return true;
     }
+    uint32_t ranks = mapping->traffic.vertices;
+    uint32_t seats = mapping->first_seats[1];
+    uint32_t *block_of = calloc(ranks, sizeof *block_of);
     struct embedding embedding = {
         .mapping = mapping,
-        .heavy = {ranks, calloc(ranks + 1, sizeof(uint32_t)),
-                  calloc(mapping->traffic.starts[ranks] + 1, sizeof(struct arc))},
-        .switch_of = calloc(ranks, sizeof *embedding.switch_of),
-        .order = calloc(ranks, sizeof *embedding.order),
-        .is_taken = calloc(ranks, sizeof *embedding.is_taken),
+        .switch_of = calloc(mapping->sites, sizeof *embedding.switch_of),
+        .order = calloc(mapping->sites, sizeof *embedding.order),
+        .is_taken = calloc(mapping->sites, sizeof *embedding.is_taken),
         .random = random_stream(mapping->seed, 0),
     };
-    bool ok = embedding.heavy.starts && embedding.heavy.arcs && embedding.switch_of &&
-              embedding.order && embedding.is_taken;
-    if (ok && keep_heavy(&mapping->traffic, &embedding.heavy)) {
+    bool ok = block_of && embedding.switch_of && embedding.order && embedding.is_taken;
+    for (uint32_t rank = 0; ok && rank < ranks; rank++) {
+        block_of[rank] = seat_of[rank] / seats;
+    }
+    ok = ok && graph_contract(&mapping->traffic, block_of, mapping->sites, &embedding.heavy);
+    if (ok && drop_light_edges(&embedding.heavy)) {
         for (int i = 0; i < TRIES && !*is_found; i++) {
             *is_found = grow(&embedding);
         }
     }
     for (uint32_t rank = 0; *is_found && rank < ranks; rank++) {
-        mapping->seat_of[rank] = embedding.switch_of[rank] - mapping->first_switch;
+        uint32_t site = embedding.switch_of[block_of[rank]] - mapping->first_switch;
+        seat_of[rank] = site * seats + seat_of[rank] % seats;
     }
     graph_clear(&embedding.heavy);
+    free(block_of);
     free(embedding.switch_of);
     free(embedding.order);
     free(embedding.is_taken);

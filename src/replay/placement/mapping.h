@@ -17,9 +17,9 @@ struct mapping {
     uint32_t *seat_of;     // each rank: the answer
 };
 
-// embed.c: where each site has one seat, looks for an answer in which all heavy traffic goes one
-// hop. False when memory runs out.
-bool mapping_embed(struct mapping *mapping, bool *is_found);
+// embed.c: moves the ranks of each site together, so that all heavy traffic goes one hop, if it
+// finds a way. False when memory runs out.
+bool mapping_embed(const struct mapping *mapping, uint32_t *seat_of, bool *is_found);
 
 // scotch.c, or no_scotch.c: gives each rank a site. A site may get a few more than it has seats.
 wattif_status mapping_by_scotch(const struct mapping *mapping, uint32_t *site_of,

@@ -29,8 +29,10 @@ static void take_seats(struct mapping *mapping, const uint32_t *site_of, uint32_
 
 static wattif_status solve(struct mapping *mapping, double effort, wattif_error *err)
 {
+    // With a switch for each rank, one hop is the least there can be.
     bool is_embedded = false;
-    if (!mapping_embed(mapping, &is_embedded)) {
+    if (mapping->sites == mapping->traffic.vertices &&
+        !mapping_embed(mapping, mapping->seat_of, &is_embedded)) {
         return error_no_memory(err);
     }
     if (is_embedded) {
@@ -72,6 +74,7 @@ static wattif_status arrange(const struct seating *seating, const struct graph *
     if (status == WATTIF_OK && mapping.traffic.starts[job->ranks] > 0) {
         for (uint32_t i = 0; i < job->ranks; i++) {
             in_order[i] = seats[i];
+            mapping.seat_of[i] = i;
             mapping.first_seats[seats[i].node / slots - mapping.first_switch + 1] = i + 1;
         }
         status = solve(&mapping, seating->rule->effort, err);

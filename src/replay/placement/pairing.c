@@ -38,21 +38,36 @@ static void pair_beside(struct pairing *pairing, uint32_t a, uint32_t b)
     }
 }
 
-// Takes the heaviest edge, and of equal ones that which leads away from what is paired.
+// Whether the edge forms a square with two vertices of different pairs.
+static bool runs_across_pairs(const struct pairing *pairing, uint32_t a, uint32_t b)
+{
+    const struct graph *graph = pairing->graph;
+    for (uint32_t i = graph->starts[a]; i < graph->starts[a + 1]; i++) {
+        uint32_t c = graph->arcs[i].to;
+        for (uint32_t k = graph->starts[b]; pairing->pair_of[c] != NONE && k < graph->starts[b + 1];
+             k++) {
+            uint32_t d = graph->arcs[k].to;
+            if (pairing->pair_of[d] != NONE && pairing->pair_of[d] != pairing->pair_of[c] &&
+                graph_weight(graph, c, d) > 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// Takes the heaviest edge, and of equal ones that which goes on in the direction of the pairs.
 static void pair_anew(struct pairing *pairing, uint32_t a)
 {
     const struct graph *graph = pairing->graph;
     uint32_t best = a;
     uint64_t best_score = 0;
     for (uint32_t i = graph->starts[a]; i < graph->starts[a + 1]; i++) {
-        uint32_t b = graph->arcs[i].to;
-        uint64_t score = (uint64_t)graph->arcs[i].weight << 32;
-        for (uint32_t k = graph->starts[b]; k < graph->starts[b + 1]; k++) {
-            score += pairing->pair_of[graph->arcs[k].to] == NONE;
-        }
-        if (pairing->pair_of[b] == NONE && score > best_score) {
-            best = b;
-            best_score = score;
+        struct arc arc = graph->arcs[i];
+        if (pairing->pair_of[arc.to] == NONE) {
+            uint64_t score = 2 * (uint64_t)arc.weight + !runs_across_pairs(pairing, a, arc.to);
+            best = score > best_score ? arc.to : best;
+            best_score = MAX(score, best_score);
         }
     }
     pair_up(pairing, a, best);
