@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: BSD-3-Clause
-# demo.sh BUILD: traces examples/heat.c and predicts it on several networks.
+# demo.sh BUILD: traces examples/heat.c and predicts it on several networks, then tries
+# patterns and placements.
 set -euo pipefail
 build=$(realpath "$1")
 if [[ ! -x $build/examples/heat ]]; then
@@ -26,3 +27,7 @@ show wattif replay heat --machine torus --set link.bandwidth=1Gbit/s
 show wattif replay heat --machine fattree --machine dragonfly --machine torus --machine ethernet \
   --set topology.nodes_per_switch=1
 show wattif replay heat --machine torus --vary link.bandwidth=100Mbit/s,1Gbit/s,10Gbit/s,100Gbit/s
+show wattif replay halo3d:ranks=512,bytes=256KiB,iterations=2,compute=100us --machine fattree \
+  --set topology.taper=4 --placement linear --placement block --placement random
+show wattif replay halo3d:ranks=64,iterations=10 permutation:ranks=64,background=yes \
+  --machine fattree --set topology.taper=4 --placement round-robin

@@ -178,8 +178,8 @@ bool pattern_is_meant(const char *word)
 
 static wattif_status refuse_name(const char *word, wattif_error *err)
 {
-    error_format(
-        err, "there is no such file, and no pattern '%.40s'; there are:", options_name(word).text);
+    error_format(err, "there is no file '%.100s', and no pattern '%.40s'; there are:", word,
+                 options_name(word).text);
     for (size_t i = 0; i < pattern_kind_count; i++) {
         error_append(err, "%s %s", i ? "," : "", pattern_kinds[i]->name);
     }
@@ -216,6 +216,9 @@ static wattif_status configure(struct pattern *pattern, const char *word, wattif
 wattif_status pattern_create(const char *word, struct workload **out, wattif_error *err)
 {
     const struct pattern_kind *kind = find_kind(word);
+    if (!kind) {
+        return refuse_name(word, err);
+    }
     struct pattern *pattern = calloc(1, sizeof *pattern);
     if (!pattern) {
         return error_no_memory(err);
@@ -223,7 +226,7 @@ wattif_status pattern_create(const char *word, struct workload **out, wattif_err
     struct workload *workload = &pattern->workload;
     *workload = (struct workload){.ops = &pattern_ops, .recorded_seconds = NAN};
     pattern->kind = kind;
-    wattif_status status = kind ? configure(pattern, word, err) : refuse_name(word, err);
+    wattif_status status = configure(pattern, word, err);
     if (status == WATTIF_OK && !(workload->name = strdup(kind->name))) {
         status = error_no_memory(err);
     }
