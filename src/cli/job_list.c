@@ -113,7 +113,7 @@ static wattif_status read_maps(struct job_list *list, struct notes *notes, watti
 wattif_status job_list_load(struct job_list *list, struct replay_request *request,
                             struct progress *progress, struct notes *notes, wattif_error *err)
 {
-    if (!(list->workloads = calloc(list->count, sizeof *list->workloads))) {
+    if (!(list->workloads = calloc(list->count, sizeof(struct workload *)))) {
         return error_no_memory(err);
     }
     bool has_end = false;

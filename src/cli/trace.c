@@ -69,8 +69,11 @@ static void print_summary(const struct trace_summary *summary)
     if (summary->ranks > 0) {
         printf("Sends        %s (%s)\n", format_count(summary->sends).text,
                format_bytes((double)summary->bytes_sent).text);
-        printf("Receives     %s (%s)\n", format_count(summary->receives).text,
-               format_bytes((double)summary->bytes_received).text);
+        // BigSim records sizes only at the sender.
+        struct label size =
+            label_format(" (%s)", format_bytes((double)summary->bytes_received).text);
+        printf("Receives     %s%s\n", format_count(summary->receives).text,
+               summary->bytes_received > 0 ? size.text : "");
         printf("Collectives  %s, summed over the ranks\n", format_count(summary->collectives).text);
     }
     if (isfinite(summary->recorded_seconds)) {

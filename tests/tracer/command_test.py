@@ -114,7 +114,7 @@ class Command(FrontCase):
         links = [row for row in read_table("a/b/links.csv") if row["kind"] == "local"]
         self.assertEqual(sorted(int(row["bytes"]) // MB for row in links), [0] * 6 + [1] * 2)
 
-        self.result("wattif", "replay", "jobs", "--machine", "ring.conf", "--statistics=c", "--json")
+        self.result("wattif", "replay", "jobs", "--machine=ring.conf", "--statistics=c", "--json")
         for name in "nodes.csv", "links.csv":
             self.assertEqual(read_table(f"c/{name}"), read_table(f"a/b/{name}"))
 

@@ -18,7 +18,8 @@ run() {
 
 while read -r example network processes; do
   run alone
-  run divided mpirun.openmpi -np "$processes" </dev/null
+  # Open MPI leaks, in plugins that are gone before they can be named.
+  ASAN_OPTIONS=detect_leaks=0 run divided mpirun.openmpi -np "$processes" </dev/null
   diff -r alone divided || fail "$example on $network differs on $processes processes"
 done <<END
 jacobi2d-bigsim torus 3
