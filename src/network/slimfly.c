@@ -83,6 +83,7 @@ static void compute_generators(struct slimfly *fly)
 {
     uint32_t q = fly->q;
     uint32_t root = primitive_root(q);
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): q is a prime.
     for (uint32_t i = 0, power = 1; i < (q + 2) / 4 * 2; i++, power = power * root % q) {
         add_generator(&fly->sides[i % 2], power);
         add_generator(&fly->sides[i % 2], q - power);
@@ -149,7 +150,8 @@ static wattif_status choose_generators(const struct machine_topology *given, str
     for (uint32_t difference = 1; difference < fly->q && status == WATTIF_OK; difference++) {
         if (!fly->sides[0].place[difference] && !fly->sides[1].place[difference]) {
             return error_set(err, WATTIF_EINPUT,
-                             "switches would be over two hops apart; add %u to a generator set",
+                             "topology.x_prime: switches would be over two hops apart; add %u to a "
+                             "generator set",
                              difference);
         }
     }
