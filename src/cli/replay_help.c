@@ -27,8 +27,8 @@ static void print_options(const struct settings *table)
 void replay_help_print(void)
 {
     print_presets();
-    puts(
-        "\nA workload is a trace, or a pattern such as halo3d:ranks=512,bytes=256KiB,compute=1ms:");
+    puts("\nA workload is an OTF2 or BigSim trace, a tracer_config that lists all the jobs, or\n"
+         "a pattern such as halo3d:ranks=512,bytes=256KiB,compute=1ms:");
     for (size_t i = 0; i < pattern_kind_count; i++) {
         printf("  %-12s %s\n", pattern_kinds[i]->name, pattern_kinds[i]->summary);
     }
