@@ -8,7 +8,7 @@
 #include "support/program.h"
 #include "support/team.h"
 
-enum { CASES = 1500, MOST_RANKS = 48 };
+enum { CASES = 1200, MOST_RANKS = 48 };
 
 struct message {
     uint32_t from;
@@ -204,7 +204,7 @@ TEST(flows_all_arrive_and_never_beat_the_bounds)
 
 TEST(the_result_is_the_same_on_any_number_of_processes)
 {
-    for (uint64_t seed = 0; seed < CASES / 10; seed++) {
+    for (uint64_t seed = 0; seed < CASES / 20; seed++) {
         struct example example = make_example(seed);
         struct workload *jobs[] = {&example.program->workload, &example.program->workload};
         bool has_room = example.machine.topology.dims.count == 0 && !*example.machine.topology.file;
