@@ -23,9 +23,10 @@ compare() {
   cost=$(best_of 1 wattif replay "$halo,shuffle=1" "$@" --placement optimise --json)
   awk -v name="$name" -v random="$random" -v hand="$by_hand" -v found="$(least_us)" \
     -v cpu="${cost% *}" 'BEGIN {
-      share = (random - found) / (random - hand)
-      printf "%-22s %9.0f %10.0f %11.0f %8.0f%% %6.2f\n", name, random, hand, found, 100 * share, cpu
-      exit share < 0.8 }' || status=1
+      gap = random - hand
+      share = gap > 0 ? sprintf("%.0f%%", 100 * (random - found) / gap) : "no gap"
+      printf "%-22s %9.0f %10.0f %11.0f %9s %6.2f\n", name, random, hand, found, share, cpu
+      exit (gap > 0 && random - found < 0.8 * gap) }' || status=1
 }
 
 echo "$halo"

@@ -105,6 +105,7 @@ static wattif_status read_jobs(const struct arguments *arguments, struct study *
         return error_set(err, WATTIF_EINPUT,
                          "replay needs a trace or a pattern; see 'wattif replay --help'");
     }
+    // NOLINTNEXTLINE(bugprone-sizeof-expression)
     if (!ARRAY_RESERVE(study->jobs, arguments->word_count)) {
         return error_no_memory(err);
     }

@@ -9,13 +9,16 @@
 
 #include <scotch.h>
 
+enum { MANY_SITES = 256, MANY_LINKS = 16 };
+
 #define SCOTCH_CALLS(X) \
     X(numSizeof) \
     X(randomReset) \
-    X(contextInit) X(contextExit) X(contextOptionSetNum) X(contextRandomClone) \
-        X(contextRandomSeed) X(contextThreadSpawn) X(contextBindGraph) X(graphInit) X(graphBuild) \
-            X(graphMap) X(graphExit) X(archInit) X(archBuild2) X(archExit) X(stratInit) \
-                X(stratGraphMapBuild) X(stratExit)
+    X(contextInit) \
+    X(contextExit) \
+    X(contextOptionSetNum) X(contextRandomClone) X(contextRandomSeed) X(contextThreadSpawn) \
+        X(contextBindGraph) X(graphInit) X(graphBuild) X(graphMap) X(graphExit) X(archInit) \
+            X(archCmplt) X(archBuild2) X(archExit) X(stratInit) X(stratGraphMapBuild) X(stratExit)
 
 struct scotch {
 #define DECLARE(name) __typeof__(SCOTCH_##name) *(name);
@@ -96,6 +99,12 @@ static bool describe_machine(const struct scotch *scotch, SCOTCH_Context *contex
                              const struct mapping *mapping, SCOTCH_Arch *out)
 {
     uint32_t switches = mapping->switches->vertices;
+    // Scotch's distances take minutes in a large network of many-ported switches. There it only
+    // partitions: parts that it cuts apart last get consecutive numbers, as near switches have.
+    if (mapping->sites > MANY_SITES &&
+        mapping->switches->starts[switches] / switches > MANY_LINKS) {
+        return scotch->archCmplt(out, (SCOTCH_Num)mapping->sites) == 0;
+    }
     SCOTCH_Num *loads = calloc(switches + mapping->sites, sizeof *loads);
     if (!loads) {
         return false;
