@@ -2,7 +2,7 @@
 // Works out the timing of each kind of link, and lays out the ports.
 #include "network/fabric.h"
 
-#include <stdlib.h>
+#include "base/lines.h"
 
 enum { USUAL_BUFFER_BYTES = 64 << 10, MOST_BUFFER_PACKETS = 1 << 20, LEAST_WINDOW_PS = 1 << 16 };
 
@@ -147,7 +147,7 @@ wattif_status fabric_build(const struct machine *machine, uint32_t needed_nodes,
                          format_count(ports).text, TOPOLOGY_MOST_PORTS);
     }
     out->port_count = (uint32_t)ports;
-    out->ports = calloc(ports, sizeof *out->ports);
+    out->ports = lines_allocate(ports, sizeof *out->ports);
     return out->ports ? WATTIF_OK : error_no_memory(err);
 }
 
@@ -160,7 +160,7 @@ ps_t fabric_window(const struct fabric *fabric)
 void fabric_clear(struct fabric *fabric)
 {
     topology_clear(&fabric->topology);
-    free(fabric->ports);
+    lines_free(fabric->ports);
     fabric->ports = NULL;
 }
 

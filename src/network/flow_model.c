@@ -123,7 +123,7 @@ static void add_load(struct flow_state *state)
         if (fabric->ports[port].kind >= LINK_LOCAL) {
             uint32_t paths = ++state->paths_on[port];
             state->channels[port << state->channel_bits].load = (int32_t)MAX(paths, after);
-after = paths;
+            after = paths;
         }
     }
 }

@@ -11,6 +11,7 @@
 // A credit is an event only if a packet is waiting for it. Otherwise it is left on the channel
 // with its time, and counted by whoever looks next. Both ways give the same result.
 
+#include "base/lines.h"
 #include "network/network.h"
 
 #define HOT static inline __attribute__((always_inline))
@@ -71,7 +72,7 @@ struct packet_state {
     struct calendar *calendar;
     uint32_t channel_bits;
     struct channel *channels; // 2^channel_bits for each port
-    void *channel_memory;
+
     bool routes_are_fixed;
     bool nodes_take_at_once; // so a packet's last switch need do nothing but return its credit
     struct random *randoms;  // for each switch

@@ -5,11 +5,11 @@
 static void close_model(struct network *network)
 {
     struct packet_state *state = network->state;
-    free(state->channel_memory);
+    lines_free(state->channels);
     free(state->randoms);
     free(state->waiting.items);
     free(state->lanes.items);
-    free(state->injectors);
+    lines_free(state->injectors);
     free(state);
 }
 
@@ -57,15 +57,11 @@ static bool open_model(struct network *network)
     state->nodes_take_at_once =
         state->routes_are_fixed && fabric->classes[LINK_TO_NODE].ps_per_byte == 0;
     size_t channels = (size_t)fabric->port_count << state->channel_bits;
-    state->channels = calloc(channels + 1, sizeof(struct channel));
-    state->channel_memory = state->channels;
+    state->channels = lines_allocate(channels, sizeof *state->channels);
     state->randoms = calloc(topology->switches, sizeof *state->randoms);
     if (!state->channels || !state->randoms || !injectors_open(state)) {
         return false;
     }
-    // No channel then spans two cache lines.
-    state->channels =
-        (void *)((char *)state->channels + -(uintptr_t)state->channels % sizeof(struct channel));
     for (uint32_t port = 0; port < fabric->port_count; port++) {
         open_channels(state, port);
     }

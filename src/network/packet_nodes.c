@@ -14,7 +14,7 @@ bool injectors_open(struct packet_state *state)
     size_t injectors = (size_t)topology->nodes * state->directions;
     size_t lanes = injectors * state->queues;
     state->lanes.items = lanes < UINT32_MAX ? calloc(lanes + 1, sizeof(struct lane)) : NULL;
-    state->injectors = calloc(injectors, sizeof *state->injectors);
+    state->injectors = lines_allocate(injectors, sizeof *state->injectors);
     return state->lanes.items && state->injectors;
 }
 
@@ -154,11 +154,20 @@ HOT void stage_packet(struct packet_state *state, struct injector *injector, ps_
 {
     const struct fabric *fabric = state->fabric;
 
+    const struct link_class *class = &fabric->classes[LINK_FROM_NODE];
+    // A port that no other direction can hold up is left alone until a run of repeats is over.
+    bool is_own = fabric->node_ports > 1 || class->ps_per_byte == 0;
+    ps_t start = MAX(now, injector->tail_at);
+    ps_t duration = class->full_packet_ps;
+    bool is_repeat = injector->repeats > 0;
     cut_packet(state, injector);
     uint32_t bytes = packet_bytes(injector->packet);
-    ps_t duration = 0;
-    ps_t start = fabric_enqueue(fabric, &fabric->ports[injector->port], bytes,
-                                MAX(now, injector->ready_at), 0, &duration);
+    if (!is_repeat || !is_own) {
+        struct port *port = &fabric->ports[injector->port];
+        start = fabric_enqueue(fabric, port, bytes, MAX(start, injector->ready_at), 0, &duration);
+        port->bytes += is_own ? (uint64_t)injector->repeats * bytes : 0;
+        port->busy_ps += is_own ? injector->repeats * duration : 0;
+    }
     injector->tail_at = start + duration;
     ps_t overlap =
         fabric->cuts_through ? fabric_packet_time(fabric, &fabric->classes[LINK_LOCAL], bytes) : 0;
