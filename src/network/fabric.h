@@ -33,6 +33,7 @@ struct fabric {
     uint32_t packet_bytes;
     uint32_t header_bytes;
     bool cuts_through;
+    bool fills_own_rail;
     ps_t lookahead_ps; // the least latency between two places
     uint32_t places;
 
@@ -65,6 +66,13 @@ static inline uint32_t fabric_place_of_node(const struct fabric *fabric, uint32_
     const struct topology *topology = &fabric->topology;
     return topology_is_direct(topology) ? node / topology->nodes_per_switch
                                         : topology->switches + node;
+}
+
+// The rail that one of a node's ports leads to.
+static inline uint32_t fabric_rail_of_port(const struct fabric *fabric, uint32_t node, uint32_t way)
+{
+    const struct topology *topology = &fabric->topology;
+    return topology->rails == 1 ? 0 : topology->has_card_per_rail ? node % topology->rails : way;
 }
 
 // At least 1, so that the packets of a link keep their order.

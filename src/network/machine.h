@@ -9,7 +9,15 @@
 #include "base/notes.h"
 #include "base/settings.h"
 
-enum topology_kind { TOPOLOGY_UNSET, TOPOLOGY_TORUS, TOPOLOGY_FATTREE, TOPOLOGY_DRAGONFLY };
+enum topology_kind {
+    TOPOLOGY_UNSET,
+    TOPOLOGY_TORUS,
+    TOPOLOGY_FATTREE,
+    TOPOLOGY_DRAGONFLY,
+    TOPOLOGY_SLIMFLY,
+    TOPOLOGY_EXPRESS_MESH,
+    TOPOLOGY_EDGE_LIST
+};
 enum routing {
     ROUTING_AUTO,
     ROUTING_STATIC,
@@ -18,7 +26,8 @@ enum routing {
     ROUTING_PROGRESSIVE
 };
 enum switching { SWITCHING_CUT_THROUGH, SWITCHING_STORE_AND_FORWARD };
-enum scheduler { SCHEDULER_FCFS, SCHEDULER_ROUND_ROBIN };
+enum scheduler { SCHEDULER_FCFS, SCHEDULER_ROUND_ROBIN, SCHEDULER_FCFS_FULL };
+enum rail_select { RAIL_DEDICATED, RAIL_ADAPTIVE };
 enum rank_order { ORDER_FILL, ORDER_DEAL };
 enum collective_choice { COLLECTIVES_MPICH, COLLECTIVES_OPENMPI, COLLECTIVES_TRACER };
 enum mpi_progress { PROGRESS_IN_CALLS, PROGRESS_BACKGROUND };
@@ -29,6 +38,8 @@ struct machine_topology {
     enum routing routing;
     uint32_t nodes;
     uint32_t nodes_per_switch;
+    uint32_t rails;
+    bool has_card_per_rail;
     struct count_list dims;
     uint32_t levels;
     double taper;
@@ -37,6 +48,11 @@ struct machine_topology {
     uint32_t group_size;
     uint32_t groups;
     uint32_t global_links;
+    uint32_t gap;
+    uint32_t q;
+    struct count_list generators[2];
+    char file[SETTING_TEXT_BYTES];
+    char tables[SETTING_TEXT_BYTES];
 };
 
 // What may differ between the links to nodes, those between groups, and the rest.
@@ -63,6 +79,8 @@ struct machine_node {
     double message_gap_s;
     uint32_t queues;
     enum scheduler scheduler;
+    enum rail_select rail_select;
+    double rail_limit_bytes;
     double memory_bytes_per_s;
     double memory_latency_s;
     uint32_t copy_queues;
@@ -89,6 +107,7 @@ struct machine_conventions {
     bool latency_per_switch;
     bool injection_per_link;
     bool free_ejection;
+    bool own_rail_first;
     bool eager_costs;
 };
 
@@ -114,6 +133,9 @@ extern const size_t machine_preset_count;
 // `name` is a YAML file, a CODES file or a preset; an existing file wins.
 wattif_status machine_load(const char *name, struct machine *out, struct notes *notes,
                            wattif_error *err);
+
+// Makes a path in a machine file start from that file's folder. False if it gets too long.
+bool machine_anchor_path(const char *machine_file, char path[SETTING_TEXT_BYTES]);
 
 // These change the settings that `text` gives. `origin` names it in messages.
 wattif_status machine_read_yaml(const char *origin, const char *text, struct machine *machine,

@@ -108,7 +108,14 @@ static inline void on_credit(struct packet_state *state, uint32_t index, ps_t no
         return;
     }
     if (channel->kind == LINK_FROM_NODE) {
-        injector_run(state, (index >> state->channel_bits) - state->fabric->first_node_port, now);
+        uint32_t injector = (index >> state->channel_bits) - state->fabric->first_node_port;
+        if (state->spreads) {
+            // It looks at the other rails too, so it runs after all credits of this instant.
+            channel->waiting[0] = false;
+            injector_sleep(state, injector, channel->place, now);
+        } else {
+            injector_run(state, injector, now);
+        }
         return;
     }
     for (;;) {

@@ -10,7 +10,9 @@ wattif_room(replay USES base workload network SOURCES
   replay.c
   results.c
   slowdown.c
+  statistics.c
   stuck.c
+  tasks.c
   traffic.c
   transfers.c
   what_if.c

@@ -6,12 +6,6 @@
 
 enum { EVENTS_PER_PROGRESS = 1 << 18 };
 
-static const struct collective_set *const collective_sets[] = {
-    [COLLECTIVES_MPICH] = &mpich_collectives,
-    [COLLECTIVES_OPENMPI] = &openmpi_collectives,
-    [COLLECTIVES_TRACER] = &tracer_collectives,
-};
-
 static bool make_ranks(struct engine *engine, const struct replay_request *request)
 {
     size_t slots = 0;
@@ -83,7 +77,7 @@ static bool open_engine(struct engine *engine, const struct replay_request *requ
     engine->end_ps = request->end_ps > 0 ? MIN(request->end_ps, PS_LIMIT) : PS_LIMIT;
     engine->machine = request->machine;
     engine->costs = costs_of_machine(request->machine);
-    engine->collective_set = collective_sets[request->machine->mpi.collectives];
+    engine->collective_set = collectives_of_machine(request->machine);
     engine->calendar = calendar_create(fabric->places, fabric_window(fabric));
     engine->network = (struct network){
         .model = request->model,
@@ -93,6 +87,7 @@ static bool open_engine(struct engine *engine, const struct replay_request *requ
         .fabric = fabric,
         .calendar = engine->calendar,
         .team = request->team,
+        .counts_nodes = request->counts_nodes,
         .earliest_written = PS_NEVER,
     };
     if (request->team && !divide(engine)) {
@@ -100,6 +95,20 @@ static bool open_engine(struct engine *engine, const struct replay_request *requ
     }
     fabric_wire(fabric, engine->network.owners, request->team ? request->team->rank : 0);
     return engine->calendar && network_open(&engine->network) && make_ranks(engine, request);
+}
+
+static wattif_status hold_own_ranks(const struct engine *engine, wattif_error *err)
+{
+    bool *own = calloc(engine->rank_count + 1, sizeof *own);
+    wattif_status status = own ? WATTIF_OK : error_no_memory(err);
+    for (uint32_t i = 0; own && i < engine->rank_count; i++) {
+        own[i] = !engine_is_foreign(engine, i);
+    }
+    for (size_t j = 0; status == WATTIF_OK && j < engine->job_count; j++) {
+        status = workload_hold(engine->jobs[j].workload, own + engine->jobs[j].first_rank, err);
+    }
+    free(own);
+    return status;
 }
 
 static void close_engine(struct engine *engine)
@@ -112,6 +121,9 @@ static void close_engine(struct engine *engine)
     }
     for (uint32_t i = 0; engine->aliases && i < engine->network.team->size; i++) {
         free(engine->aliases[i].items);
+    }
+    for (size_t j = 0; engine->jobs && j < engine->job_count; j++) {
+        tasks_clear(&engine->jobs[j]);
     }
     free(engine->aliases);
     free(engine->markers.items);
@@ -150,6 +162,8 @@ static void run_window(struct engine *engine)
         engine->now = event.time;
         if (event_kind(&event) == EVENT_WAKE) {
             rank_run(engine, event_subject(&event));
+        } else if (event.data[1] & TOKEN_OF_TASK) {
+            tasks_on_delivery(engine, &event);
         } else {
             transfer_on_event(engine, &event);
         }
@@ -177,6 +191,8 @@ static struct outlook look_ahead(struct engine *engine)
                                                            << calendar->window_bits;
     }
     network->earliest_written = PS_NEVER;
+    own.has_running_ranks |= engine->has_passed_work_on;
+    engine->has_passed_work_on = false;
     int64_t votes[TEAM_VOTES] = {own.next_window, !own.has_running_ranks, !own.is_out_of_memory};
     network->team->exchange(network->team, votes);
     if (votes[2]) {
@@ -244,12 +260,16 @@ wattif_status replay_run(const struct replay_request *request, struct replay_res
     *out = (struct replay_result){0};
     struct engine engine = {0};
     wattif_status status = placement_make(request, &out->fabric, &engine.placement, err);
-    if (status == WATTIF_OK && !open_engine(&engine, request, &out->fabric)) {
-        status = error_no_memory(err);
+    if (status == WATTIF_OK) {
+        status = open_engine(&engine, request, &out->fabric) ? hold_own_ranks(&engine, err)
+                                                             : error_no_memory(err);
     }
     wattif_status agreed = team_agree(request->team, status, err);
     if (status == WATTIF_OK && agreed == WATTIF_OK) {
         struct outlook outlook = run_calendar(&engine);
+        if (!outlook.has_running_ranks || outlook.next_window == PS_NEVER) {
+            tasks_give_up(&engine);
+        }
         out->is_cut_short = outlook.has_running_ranks;
         agreed = team_agree(request->team, check_end(&engine, outlook, err), err);
         if (agreed == WATTIF_OK) {
@@ -266,6 +286,8 @@ void replay_result_clear(struct replay_result *result)
     fabric_clear(&result->fabric);
     free(result->jobs);
     free(result->markers);
+    free(result->nodes);
+    result->nodes = NULL;
     result->jobs = NULL;
     result->markers = NULL;
 }

@@ -23,8 +23,10 @@ enum op_kind {
     OP_SEND,  // these three start a request
     OP_RECEIVE,
     OP_COLLECTIVE,
-    OP_WAIT,   // ends one
-    OP_MARKER, // the begin, or with OP_CLOSES the end, of the region that `call` names
+    OP_WAIT,    // ends one
+    OP_MARKER,  // the begin, or with OP_CLOSES the end, of the region that `call` names
+    OP_STRETCH, // follows a call that a T directive may lengthen
+    OP_TASKS,   // the rank runs a task graph: see task_graph.h
 };
 
 enum op_flags {
@@ -53,6 +55,10 @@ struct op {
             uint32_t communicator;
             uint32_t member;
         } collective;
+        struct {
+            ps_t limit;    // if a call's overhead is at least this,
+            ps_t duration; // it takes this long instead
+        } stretch;
     };
 };
 
@@ -86,6 +92,8 @@ struct workload_ops {
 
 struct workload {
     const struct workload_ops *ops;
+    // Set if it holds no rank's operations until it is asked to; see workload_hold.
+    wattif_status (*hold)(struct workload *workload, const bool *ranks, wattif_error *err);
     char *name;
     uint32_t ranks;
     uint32_t hosts;          // as recorded; 0 if unknown
@@ -93,12 +101,20 @@ struct workload {
     // For each rank, or NULL: it took messages in calls that left no record, so no send to it
     // may wait for a receive.
     const bool *hides_receives;
-    double recorded_seconds; // NAN if there was no run
-    uint64_t operations;     // of all ranks, to tell progress by
-    bool is_background;      // it never ends, and runs only as long as the other jobs
+    double recorded_seconds;        // NAN if there was no run
+    uint64_t operations;            // of all ranks, to tell progress by
+    uint64_t first_rank_operations; // of a trace
+    bool is_background;             // it never ends, and runs only as long as the other jobs
     // The lengths of the grid that its ranks form, the first changing fastest; then zeros.
     uint32_t grid[WORKLOAD_MOST_DIMENSIONS];
 };
+
+// Makes the operations of these ranks available, or of all if `ranks` is NULL. Others' may go.
+static inline wattif_status workload_hold(struct workload *workload, const bool *ranks,
+                                          wattif_error *err)
+{
+    return workload->hold ? workload->hold(workload, ranks, err) : WATTIF_OK;
+}
 
 static inline void workload_destroy(struct workload *workload)
 {

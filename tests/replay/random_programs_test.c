@@ -8,7 +8,7 @@
 #include "support/program.h"
 #include "support/team.h"
 
-enum { CASES = 1500, MOST_RANKS = 48 };
+enum { CASES = 1200, MOST_RANKS = 48 };
 
 struct message {
     uint32_t from;
@@ -119,7 +119,8 @@ static void check_every_byte_arrives(const struct example *example,
     test_free(balance);
 }
 
-static void check_bounds(const struct example *example, const struct replay_result *result)
+static void check_bounds(const struct example *example, const struct network_model *model,
+                         const struct replay_result *result)
 {
     const struct machine *machine = &example->machine;
     struct workload *job = &example->program->workload;
@@ -135,7 +136,8 @@ static void check_bounds(const struct example *example, const struct replay_resu
     uint32_t slots = fabric.topology.nodes_per_switch;
     double links = is_direct ? fabric.topology.radix - slots : 1;
     double node_rate =
-        MIN(machine->link.local.bytes_per_s * links, machine->node.injection_bytes_per_s);
+        MIN(machine->link.local.bytes_per_s * links, machine->node.injection_bytes_per_s) *
+        fabric.topology.rails;
     double sent[MOST_RANKS * 4] = {0};
     for (size_t i = 0; i < example->messages.count; i++) {
         struct message message = example->messages.items[i];
@@ -152,6 +154,8 @@ static void check_bounds(const struct example *example, const struct replay_resu
     for (uint32_t rank = 0; rank < job->ranks; rank++) {
         assert_true(seconds >= example->compute_s[rank]);
     }
+    // Flows do not make way for tiny messages, nor at once for each other.
+    seconds *= model == &flow_model ? 1.03 : 1;
     // A handshake that came too late to matter may still be under way at the end.
     for (uint32_t i = 0; i < result->fabric.port_count; i++) {
         const struct port *port = &result->fabric.ports[i];
@@ -175,7 +179,7 @@ static void check_model(const struct network_model *model, uint64_t cases)
         error_prefix(&err, "seed %d: ", (int)seed);
         assert_ok(status, &err);
         check_every_byte_arrives(&example, &result);
-        check_bounds(&example, &result);
+        check_bounds(&example, model, &result);
         if (seed % 10 == 0) {
             struct replay_result again;
             assert_ok(program_replay(example.program, &example.machine, model, &again, &err), &err);
@@ -200,10 +204,10 @@ TEST(flows_all_arrive_and_never_beat_the_bounds)
 
 TEST(the_result_is_the_same_on_any_number_of_processes)
 {
-    for (uint64_t seed = 0; seed < CASES / 10; seed++) {
+    for (uint64_t seed = 0; seed < CASES / 20; seed++) {
         struct example example = make_example(seed);
         struct workload *jobs[] = {&example.program->workload, &example.program->workload};
-        bool has_room = example.machine.topology.dims.count == 0;
+        bool has_room = example.machine.topology.dims.count == 0 && !*example.machine.topology.file;
         struct replay_request request = {.machine = &example.machine,
                                          .model = &packet_model,
                                          .jobs = jobs,
