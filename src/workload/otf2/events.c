@@ -8,7 +8,7 @@
 #include "workload/otf2/ending.h"
 #include "workload/otf2/errors.h"
 
-enum { EVENTS_PER_BATCH = 1 << 18 };
+enum { EVENTS_PER_BATCH = 1 << 18, EMPTY_FILE_BYTES = 20 };
 
 struct thread {
     struct event_reading *reading;
@@ -364,6 +364,10 @@ static wattif_status read_local_definitions(const struct event_reading *reading,
     uint64_t too_many = ending_of_location(reading->stem, location->id, "def");
     if (too_many == 0) {
         return damaged(location, "def", NO_END, err);
+    }
+    // Opening it would have the library clear a whole chunk for nothing.
+    if (too_many == EMPTY_FILE_BYTES) {
+        return WATTIF_OK;
     }
     OTF2_DefReader *file = OTF2_Reader_GetDefReader(reading->reader, location->id);
     if (!file) {
