@@ -55,7 +55,7 @@ struct calendar {
     uint32_t *first_due;
     uint32_t *busy_places;
     uint32_t place_count;
-uint32_t busy_count;
+    uint32_t busy_count;
     uint32_t busy_done;
     uint32_t running_place;
     uint32_t running; // the rest of that place's list
@@ -107,23 +107,24 @@ static inline __attribute__((always_inline)) void calendar_push(struct calendar 
     }
 }
 
-static inline bool calendar_pop(struct calendar *calendar, struct event *out)
+// The open window's next event, or NULL at its end. It is valid until the next push.
+static inline const struct event *calendar_pop(struct calendar *calendar)
 {
     uint32_t index = calendar->running;
     if (!index) {
         if (calendar->busy_done == calendar->busy_count) {
             calendar->running_place = UINT32_MAX;
-            return false;
+            return NULL;
         }
         uint32_t place = calendar->busy_places[calendar->busy_done++];
         index = calendar->first_due[place];
         calendar->first_due[place] = POOL_NONE;
         calendar->running_place = place;
     }
-    *out = calendar->due.items[index].event;
+
     calendar->running = calendar->due.items[index].next;
     POOL_GIVE(calendar->due, index);
-    return true;
+    return &calendar->due.items[index].event;
 }
 
 #endif

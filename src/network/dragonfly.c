@@ -100,6 +100,12 @@ static struct wire wire(const struct topology *topology, uint32_t id, uint32_t p
     return (struct wire){LINK_GLOBAL, other * fly->group_size + far.member};
 }
 
+// A choice without a branch, for conditions that are as good as random.
+static inline uint32_t pick(bool condition, uint32_t yes, uint32_t no)
+{
+    return no ^ ((yes ^ no) & -(uint32_t)condition);
+}
+
 static uint32_t local_port(const struct topology *topology, uint32_t from, uint32_t to)
 {
     return topology->nodes_per_switch + to - (to > from);
@@ -107,8 +113,8 @@ static uint32_t local_port(const struct topology *topology, uint32_t from, uint3
 
 // Takes one of this switch's own links to the other group if it has any, so that a packet never
 // needs a second local hop. `choice` picks among the links.
-static uint32_t port_to_group(const struct topology *topology, uint32_t id, uint32_t other,
-                              uint32_t choice)
+static inline uint32_t port_to_group(const struct topology *topology, uint32_t id, uint32_t other,
+                                     uint32_t choice)
 {
     const struct dragonfly *fly = topology->shape;
     uint32_t group = fly->group_of[id];
@@ -122,8 +128,8 @@ static uint32_t port_to_group(const struct topology *topology, uint32_t id, uint
                 ? own + choice % CEIL_DIV(fly->pair_links - own, fly->group_size) * fly->group_size
                 : choice % fly->pair_links;
     }
-    return ends[link].member == member ? fly->first_global_port + ends[link].index
-                                       : local_port(topology, member, ends[link].member);
+    return pick(ends[link].member == member, fly->first_global_port + ends[link].index,
+                local_port(topology, member, ends[link].member));
 }
 
 // Decides at the first switch, and under progressive routing again at the second.
@@ -168,14 +174,12 @@ static struct hop route(const struct topology *topology, const struct router *ro
         consider_detour(topology, router, heading, choice);
     }
     uint32_t channel = heading->state & STATE_CHANNEL;
-    bool is_on_detour = heading->state & STATE_DETOUR && heading->via != group;
+    bool is_on_detour = (bool)(heading->state & STATE_DETOUR) & (heading->via != group);
     uint32_t port =
-        port_to_group(topology, router->id, is_on_detour ? heading->via : to_group, choice);
-    uint32_t next_channel = channel;
-    if (port >= fly->first_global_port) {
-        next_channel = is_progressive && channel == 0 ? 2 : channel + 1;
-    }
-    heading->state = next_channel | STATE_ON_ITS_WAY | (is_on_detour ? STATE_DETOUR : 0);
+        port_to_group(topology, router->id, pick(is_on_detour, heading->via, to_group), choice);
+    uint32_t step = 1 + (is_progressive & (channel == 0));
+    uint32_t next_channel = channel + step * (port >= fly->first_global_port);
+    heading->state = next_channel | STATE_ON_ITS_WAY | is_on_detour * STATE_DETOUR;
     return (struct hop){port, (uint8_t)channel, false};
 }
 

@@ -321,7 +321,8 @@ static void end_window(struct flow_state *state)
 static bool run(struct network *network, struct event *out)
 {
     struct flow_state *state = network->state;
-    while (calendar_pop(network->calendar, out)) {
+    for (const struct event *event; (event = calendar_pop(network->calendar));) {
+        *out = *event;
         network->events++;
         if (event_kind(out) == EVENT_ALARM) {
             on_alarm(state, out);

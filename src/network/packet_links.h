@@ -105,7 +105,8 @@ static inline void channel_collect(struct channel *channel, ps_t now)
     bool has_arrived = channel->credit_at <= now;
     channel->room += has_arrived;
     channel->load -= has_arrived;
-    channel->credit_at = has_arrived ? PS_NEVER : channel->credit_at;
+    // Arithmetic, since a branch here is mispredicted often.
+    channel->credit_at |= has_arrived * PS_NEVER;
 }
 
 HOT void post_credit(struct packet_state *state, uint32_t index, ps_t time)

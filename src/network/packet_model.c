@@ -139,21 +139,20 @@ static inline void on_credit(struct packet_state *state, uint32_t index, ps_t no
 static bool run(struct network *network, struct event *out)
 {
     struct packet_state *state = network->state;
-    struct event event;
-    while (calendar_pop(state->calendar, &event)) {
-        unsigned kind = event_kind(&event);
+    for (const struct event *event; (event = calendar_pop(state->calendar));) {
+        unsigned kind = event_kind(event);
         if (kind == EVENT_CREDIT) {
             // Not counted: whether a credit is an event depends on the order that places run in.
-            on_credit(state, event_subject(&event), event.time);
+            on_credit(state, event_subject(event), event->time);
             continue;
         }
         network->events++;
         if (kind == EVENT_PACKET) {
-            on_packet(state, &event);
+            on_packet(state, event);
         } else if (kind == EVENT_PORT_IDLE) {
-            injector_run(state, event_subject(&event), event.time);
+            injector_run(state, event_subject(event), event->time);
         } else {
-            *out = event;
+            *out = *event;
             if (kind != EVENT_HANDOVER) {
                 return true;
             }

@@ -34,7 +34,8 @@ static void check_order(ps_t lookahead, uint64_t seed)
             continue;
         }
         assert_true(calendar->window_start == start);
-        for (struct event event; calendar_pop(calendar, &event); popped++) {
+        for (const struct event *next; (next = calendar_pop(calendar)); popped++) {
+            struct event event = *next;
             const struct event *before = &last[event.place];
             assert_true(event.time >= start && event.time < start + lookahead);
             assert_true(event.time > before->time ||
@@ -74,10 +75,10 @@ TEST(ties_ignore_the_order_of_pushing)
         calendar_push(calendar, (struct event){.time = 5, .key = keys[i]});
     }
     assert_true(calendar_open(calendar, PS_NEVER));
-    struct event event = {0};
+
     for (uint32_t key = 0; key < COUNT_OF(keys); key++) {
-        assert_true(calendar_pop(calendar, &event));
-        assert_int_equal(event.key, key);
+        const struct event *event = calendar_pop(calendar);
+        assert_true(event && event->key == key);
     }
     calendar_destroy(calendar);
 }
