@@ -4,7 +4,11 @@
 
 #include <stddef.h>
 
-enum { BLOCK_EVENTS = CALENDAR_BLOCK_BYTES / sizeof(struct event) - 1, SLAB_BLOCKS = 128, MANY_PLACES = 256 };
+enum {
+    BLOCK_EVENTS = CALENDAR_BLOCK_BYTES / sizeof(struct event) - 1,
+    SLAB_BLOCKS = 128,
+    MANY_PLACES = 256
+};
 
 struct calendar_block {
     _Alignas(sizeof(struct event)) struct calendar_block *older;
@@ -21,7 +25,7 @@ struct calendar *calendar_create(uint32_t places, ps_t lookahead)
     }
     calendar->window_bits = 63 - (unsigned)__builtin_clzll((uint64_t)lookahead);
     calendar->running_place = UINT32_MAX;
-calendar->place_count = places;
+    calendar->place_count = places;
     calendar->first_due = calloc(places, sizeof *calendar->first_due);
     calendar->busy_places = calloc(places + 1, sizeof *calendar->busy_places);
     if (!calendar->first_due || !calendar->busy_places) {
@@ -239,7 +243,7 @@ bool calendar_open(struct calendar *calendar, ps_t before)
         calendar->busy_count = calendar->busy_done = 0;
         calendar->due.last = calendar->due.free = POOL_NONE;
         empty_slot(calendar, 0, slot, make_due);
-order_places(calendar);
+        order_places(calendar);
         return true;
     }
     return false;

@@ -62,7 +62,8 @@ TEST(detours_relieve_a_slim_flys_or_a_hyperxs_direct_link)
 {
     assert_near(between_neighbours("kind: slimfly, q: 5", "static"), 4000 * US, 1e-2);
     // A flow keeps the routes it started with, so it adapts less well.
-assert_true(between_neighbours("kind: slimfly, q: 5", "adaptive") < (model == &flow_model ? 2500 : 1100) * US);
+    assert_true(between_neighbours("kind: slimfly, q: 5", "adaptive") <
+                (model == &flow_model ? 2500 : 1100) * US);
     assert_true(between_neighbours("kind: slimfly, q: 5", "nonminimal") < 1500 * US);
     assert_near(between_neighbours("kind: hyperx, dims: 16", "static"), 4000 * US, 1e-2);
     assert_near(between_neighbours("kind: hyperx, dims: 16", "nonminimal"), 1000 * US, 0.1);
@@ -72,8 +73,10 @@ assert_true(between_neighbours("kind: slimfly, q: 5", "adaptive") < (model == &f
 TEST(rails_share_a_large_message)
 {
     // Flows meet the limit on each rail apart.
-assert_near(predict(one_message(16, 1000000), SWITCH EAGER "topology.rails: 4\nnode.injection: 2GB/s"), (4 + (model == &flow_model ? 250 : 500)) * US, 2e-3);
-assert_near(predict(one_message(16, 1000000), SWITCH EAGER "topology.rails: 4"), (4 + 250) * US,
+    assert_near(
+        predict(one_message(16, 1000000), SWITCH EAGER "topology.rails: 4\nnode.injection: 2GB/s"),
+        (4 + (model == &flow_model ? 250 : 500)) * US, 2e-3);
+    assert_near(predict(one_message(16, 1000000), SWITCH EAGER "topology.rails: 4"), (4 + 250) * US,
                 1e-5);
     assert_near(
         predict(one_message(16, 1000000), SWITCH EAGER "topology.rails: 4\nnode.rail_limit: 1MB"),
@@ -308,7 +311,7 @@ int main(void)
 {
     const struct CMUnitTest packet_tests[] = {
         cmocka_unit_test(under_fcfs_full_queues_take_turns_by_message),
-cmocka_unit_test(credits_limit_a_link_with_a_small_buffer),
+        cmocka_unit_test(credits_limit_a_link_with_a_small_buffer),
         cmocka_unit_test(a_time_beyond_the_clock_is_refused),
     };
     const struct CMUnitTest flow_tests[] = {cmocka_unit_test(a_flow_takes_what_others_cannot_use)};
@@ -316,7 +319,7 @@ cmocka_unit_test(credits_limit_a_link_with_a_small_buffer),
         cmocka_unit_test(a_message_takes_its_hops_and_its_bytes),
         cmocka_unit_test(detours_relieve_a_slim_flys_or_a_hyperxs_direct_link),
         cmocka_unit_test(rails_share_a_large_message),
-        
+
         cmocka_unit_test(a_faster_link_never_slows_a_message),
         cmocka_unit_test(links_to_the_nodes_of_a_torus_are_like_others),
         cmocka_unit_test(a_large_message_first_needs_a_round_trip),
