@@ -19,9 +19,14 @@ enum { MANY_SITES = 256, MANY_LINKS = 16 };
     X(contextOptionSetNum) \
     X(contextRandomClone) \
     X(contextRandomSeed) \
-    X(contextThreadSpawn) X(contextBindGraph) X(graphInit) X(graphBuild) X(graphMap) X(graphExit) \
-        X(archInit) X(archCmplt) X(archBuild2) X(archExit) X(stratInit) X(stratGraphMapBuild) \
-            X(stratExit)
+    X(contextThreadSpawn) \
+    X(contextBindGraph) \
+    X(graphInit) \
+    X(graphBuild) \
+    X(graphMap) \
+    X(graphExit) \
+    X(archInit) \
+    X(archCmplt) X(archBuild2) X(archExit) X(stratInit) X(stratGraphMapBuild) X(stratExit)
 
 struct scotch {
 #define DECLARE(name) __typeof__(SCOTCH_##name) *(name);
