@@ -28,7 +28,7 @@ best_of() {
        END { printf "%.3f %.1f\n", best, peak / 1024 }' timings
 }
 
-torus=$SOURCE/examples/machines/torus.yaml
+export torus=$SOURCE/examples/machines/torus.yaml
 
 # halo SIDE ITERATIONS: the pattern of a cube of ranks.
 halo() {
