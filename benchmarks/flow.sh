@@ -77,11 +77,12 @@ if [[ -e $SHARED/tracer/data/generated-traces.tar.gz ]]; then
   tar xzf "$SHARED/tracer/data/generated-traces.tar.gz"
   printf '\nThe flow model against the packet model\n%-19s %-17s %10s %9s %8s\n' \
     trace network difference "packet s" "flow s"
-  for trace in heavy-halo-512 heavy-alltoall-128; do
+  for trace in heavy-halo-512 heavy-alltoall-128 stencil4d-64; do
     for conf in torus-512.conf dfly.conf fattree-512.conf; do
       printf '%s %s' $trace $conf
       for model in packet flow; do
-        cost=$(best_of 1 wattif replay traces/$trace --machine "$(reference_conf $conf)" --model $model --json)
+        cost=$(best_of 1 wattif replay "$(reference_trace $trace)" \
+          --machine "$(reference_conf $conf)" --model $model --json)
         printf ' %s %s' "${cost% *}" "$(predicted)"
       done
       echo

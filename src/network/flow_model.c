@@ -10,7 +10,7 @@ enum {
     // Where routes vary, a flow is split over this many of them, or one for each packet.
     MOST_PATHS = 32,
     // A message this small is over before it could affect a rate. It waits only for its like.
-    TINY_BYTES = 256,
+    TINY_BYTES = 32,
 };
 
 // The packet model's kinds of event serve other ends here.

@@ -143,6 +143,7 @@ struct engine {
     ARRAY(uint32_t) * aliases; // for each process, from its index of a transfer to ours
     uint32_t running_ranks;    // here, and not in the background
     bool has_passed_work_on;   // a task's message to another process, since the last round
+    bool has_runaway;          // a background rank was stopped for taking no time
     uint64_t operations_done;
     uint64_t bytes_delivered;
 };

@@ -5,6 +5,9 @@
 // Bounds what a rank that never waits can have under way ahead of the calendar.
 enum { MOST_OPS_AHEAD = 256 };
 
+// Background traffic that goes on for so long at this pace would never let time pass.
+enum { TRIAL_OPS = 100000, LEAST_OP_PS = 100 };
+
 void rank_wake_at(struct engine *engine, uint32_t rank, ps_t time)
 {
     calendar_push(engine->calendar, (struct event){.time = time,
@@ -153,6 +156,11 @@ void rank_run(struct engine *engine, uint32_t index)
     struct rank *rank = &engine->ranks[index];
     const struct job *job = &engine->jobs[rank->job];
     if (rank->waits_for && !finish_wait(engine, index)) {
+        return;
+    }
+    if (job->workload->is_background && rank->operations > TRIAL_OPS &&
+        (uint64_t)rank->clock / LEAST_OP_PS < rank->operations) {
+        engine->has_runaway = true;
         return;
     }
     for (int done = 0; done < MOST_OPS_AHEAD; done++) {

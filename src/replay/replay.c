@@ -241,6 +241,12 @@ static wattif_status check_end(const struct engine *engine, struct outlook outlo
             return status;
         }
     }
+    if (engine->has_runaway) {
+        return error_set(
+            err, WATTIF_EINPUT,
+            "the background traffic takes almost no time on this machine, so it cannot be repeated "
+            "until the jobs end; give it compute=1us or more bytes");
+    }
     bool is_too_long = outlook.has_running_ranks && outlook.next_window != PS_NEVER;
     for (uint32_t i = 0; i < engine->rank_count; i++) {
         is_too_long |= engine->ranks[i].clock >= PS_LIMIT;

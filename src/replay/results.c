@@ -241,6 +241,10 @@ bool results_gather(struct engine *engine, struct replay_result *out)
 void replay_warn(const struct replay_request *request, const struct replay_result *result,
                  struct notes *notes)
 {
+    if (request->model == &flow_model && request->job_count > 1) {
+        notes_add(notes, "the flow model has no queues, so it understates how much jobs delay each "
+                         "other's small messages; check with --model packet");
+    }
     for (size_t j = 0; j < request->job_count; j++) {
         const struct job_result *job = &result->jobs[j];
         const char *name = request->jobs[j]->name;

@@ -66,3 +66,11 @@ refuse "root is 8" incast:ranks=8,root=8
 
 mkdir halo3d:ranks=8
 expect_status 2 wattif replay halo3d:ranks=8 --machine torus
+
+printf 'topology: {kind: torus}\nlink: {bandwidth: 10GB/s}\n' >ideal.yaml
+expect_refusal "takes almost no time" wattif replay halo2d:ranks=4,compute=1ms \
+  permutation:ranks=2,bytes=1,background=yes --machine ideal.yaml --set node.ranks=2 \
+  --set node.memory_latency=0 --set node.memory_bandwidth=unlimited
+expect_status 0 wattif replay allreduce:ranks=4 permutation:ranks=4,background=yes --machine torus \
+  --model flow
+expect_text err "the flow model has no queues"

@@ -32,3 +32,10 @@ expect_status 0 wattif trace "$examples/jacobi2d-bigsim/traceJ0" --json
 expect_equal traceJ0 "$(jq -r "$facts" out)" "bigsim 64 13910 3794 2552 571472 467536449 28316480"
 expect_status 0 wattif trace "$examples/jacobi2d-bigsim/traceJ1/bgTrace" --json
 expect_equal traceJ1 "$(jq -r "$facts" out)" "bigsim 32 6941 1881 1279 368800 223391056 22940378"
+
+jacobi=$examples/jacobi2d-bigsim/traceJ0
+expect_status 0 wattif replay "$jacobi" --machine torus --directive 'E 0 no_such_task 1' \
+  --placement random --placement optimise --json
+expect_text err "no task or mark is named no_such_task"
+expect_equal "whether optimise beats random" \
+  "$(jq '[.what_ifs[].jobs[0].predicted_seconds] | .[1] < .[0]' out)" true

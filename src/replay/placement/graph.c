@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "replay/costs.h"
+#include "workload/task_graph.h"
 
 enum {
     MOST_PAIRS = 1 << 23,
@@ -103,11 +104,34 @@ static bool count_collective(struct census *census, uint32_t rank, const struct 
     return ok;
 }
 
+// Broadcasts reach every rank wherever it sits, so they are left out.
+static bool count_tasks(struct census *census, uint32_t rank)
+{
+    const struct task_graph *graph = (const struct task_graph *)census->job;
+    struct rank_tasks own = {0};
+    bool ok = task_graph_fetch(graph, rank, &own);
+    for (size_t i = 0; ok && i < own.tasks.count; i++) {
+        for (uint32_t j = 0; ok && j < own.tasks.items[i].message_count; j++) {
+            struct task_message message =
+                task_graph_message(graph, own.tasks.items[i].first_message + j);
+            int64_t peer = (int64_t)message.node * graph->workers + MAX(message.worker, 0);
+            if (message.node >= 0 && peer < census->job->ranks) {
+                ok = count_send(census, rank, (uint32_t)peer, message.bytes);
+            }
+        }
+    }
+    rank_tasks_clear(&own);
+    return ok;
+}
+
 static bool count_rank(struct census *census, uint32_t rank)
 {
     bool ok = true;
     uint64_t position = 0;
     for (struct op op; ok && (op = census->job->ops->next(census->job, rank, &position)).kind;) {
+        if (op.kind == OP_TASKS) {
+            return count_tasks(census, rank);
+        }
         if (op.kind == OP_SEND) {
             ok = count_send(census, rank, op.message.peer, op.message.bytes);
         } else if (op.kind == OP_COLLECTIVE) {

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/map.h"
 #include "base/units.h"
 #include "workload/bigsim/format.h"
 #include "workload/task_graph.h"
@@ -35,6 +36,7 @@ struct reader {
     bool has_start;
     int32_t start_id; // of rank 0's message that starts the replayed part
     bool has_loop;
+    struct map used_times; // the addresses of the E directives' durations that a task or mark took
 
     // The rank under way.
     struct bg_timeline raw;
@@ -112,7 +114,16 @@ static bool is_free(const char *name)
 }
 
 // Later rules win.
-static void set_duration(const struct reader *reader, size_t index, struct task *task)
+static const ps_t *time_of(struct reader *reader, const char *name)
+{
+    const ps_t *time = edits_time_of(reader->options->edits, name);
+    if (time) {
+        map_put(&reader->used_times, (uintptr_t)time, 1);
+    }
+    return time;
+}
+
+static void set_duration(struct reader *reader, size_t index, struct task *task)
 {
     static const ps_t none = 0;
     const struct job_edits *edits = reader->options->edits;
@@ -122,13 +133,13 @@ static void set_duration(const struct reader *reader, size_t index, struct task 
     ps_t recorded = edits->speedup > 0 ? ps_from_seconds(seconds / edits->speedup)
                     : is_capped        ? edits->capped_ps
                                        : ps_from_seconds(seconds);
-    const ps_t *given = edits_time_of(edits, raw->name);
+    const ps_t *given = time_of(reader, raw->name);
     if ((!given && is_free(raw->name)) || task->ends_loop || strcmp(raw->name, END_TASK) == 0) {
         given = &none;
     }
     for (uint32_t i = before(&reader->raw, index).notes_end; i < raw->notes_end; i++) {
         const struct bg_note *note = &reader->raw.notes.items[i];
-        const ps_t *marked = note->kind == BG_MARK ? edits_time_of(edits, note->text) : NULL;
+        const ps_t *marked = note->kind == BG_MARK ? time_of(reader, note->text) : NULL;
         given = marked && edits->speedup == 0 ? marked : given;
     }
     task->is_mpi_call = !given && text_starts_with(raw->name, "AMPI_");
@@ -384,6 +395,14 @@ wattif_status bigsim_load(const char *path, const struct trace_options *options,
 {
     struct reader reader = {.options = options};
     wattif_status status = read_trace(&reader, path, notes, err);
+    for (size_t i = 0; status == WATTIF_OK && i < options->edits->times.count; i++) {
+        const char *name = options->edits->times.items[i].name;
+        if (!map_find(&reader.used_times, (uintptr_t)edits_time_of(options->edits, name))) {
+            notes_add(notes, "%s: no task or mark is named %s, so its E directive has no effect",
+                      path, name);
+        }
+    }
+    map_clear(&reader.used_times);
     if (status == WATTIF_OK) {
         *out = (struct workload *)reader.graph;
     } else {
