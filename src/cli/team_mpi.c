@@ -75,11 +75,23 @@ static void release(struct transport *transport)
     free(transport->requests);
 }
 
+// Open MPI spends a fifth of a second looking for networks, which one host has no use for.
+static void prefer_shared_memory(void)
+{
+    const char *all = getenv("OMPI_COMM_WORLD_SIZE");
+    const char *here = getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+    if (all && here && strcmp(all, here) == 0) {
+        setenv("OMPI_MCA_pml", "ob1", false);
+        setenv("OMPI_MCA_btl", "^openib,ofi,uct,usnic", false);
+    }
+}
+
 static struct team *join(void)
 {
     static struct transport transport;
     int rank = 0;
     int size = 0;
+    prefer_shared_memory();
     if (MPI_Init(NULL, NULL) != MPI_SUCCESS) {
         return NULL;
     }
