@@ -227,12 +227,17 @@ static wattif_status replay_row(const struct study *study, struct replay_result 
         status =
             map_files_write(study->map_folder, &seated.fixed, request.jobs, request.job_count, err);
     }
-    // The runs alone come first: a deadlock shows there, while background traffic would hide it.
-    if ((status = team_agree(request.team, status, err)) == WATTIF_OK && request.job_count > 1) {
+    status = team_agree(request.team, status, err);
+    // Background traffic would hide a deadlock for ever, which the runs alone show.
+    bool alone_first = replay_has_background(&request);
+    if (status == WATTIF_OK && alone_first) {
         status = slowdown_run_alone(&request, &seated.fixed, alone_ps, err);
     }
     if (status == WATTIF_OK) {
         status = replay_run(&request, result, err);
+    }
+    if (status == WATTIF_OK && !alone_first && request.job_count > 1) {
+        status = slowdown_run_alone(&request, &seated.fixed, alone_ps, err);
     }
     free(seated.fixed.seats);
     return status;

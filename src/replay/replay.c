@@ -201,13 +201,20 @@ static struct outlook look_ahead(struct engine *engine)
     return (struct outlook){votes[0], !votes[1], !votes[2]};
 }
 
+bool replay_has_background(const struct replay_request *request)
+{
+    for (size_t j = 0; j < request->job_count; j++) {
+        if (request->jobs[j]->is_background) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Conservative synchronisation: all processes run the same window, then exchange what it caused.
 static struct outlook run_calendar(struct engine *engine)
 {
-    bool has_background = false;
-    for (size_t j = 0; j < engine->job_count; j++) {
-        has_background |= engine->jobs[j].workload->is_background;
-    }
+    bool has_background = replay_has_background(engine->request);
     bool needs_each_outlook = has_background || engine->network.team;
     uint64_t next_progress = EVENTS_PER_PROGRESS;
     for (;;) {

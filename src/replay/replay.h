@@ -75,6 +75,8 @@ wattif_status replay_run(const struct replay_request *request, struct replay_res
                          wattif_error *err);
 void replay_result_clear(struct replay_result *result);
 
+bool replay_has_background(const struct replay_request *request);
+
 // Notes the jobs that did not run to their end.
 void replay_warn(const struct replay_request *request, const struct replay_result *result,
                  struct notes *notes);

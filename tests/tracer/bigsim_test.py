@@ -79,6 +79,13 @@ class Rules(FrontCase):
                                 stuck.close())
         self.expect_refusal(done, "job 1, rank 0 waits in MPI_Recv")
 
+    def test_background_traffic_does_not_hide_a_stuck_job(self):
+        stuck = self.archive(2)
+        stuck.ranks[0].call("Recv", recv(1, 8))
+        done = self.run_command(*self.replay_command(stuck.close()),
+                                "permutation:ranks=2,background=yes")
+        self.expect_refusal(done, "rank 0 waits in MPI_Recv")
+
     def test_printed_text_is_no_format_for_anything_but_the_time(self):
         notes = [(PRINT, "at %.3f, 5%% %s%n\n")]
         trace = write([[Task(2), Task(name="report", after=[0], notes=notes)]])
