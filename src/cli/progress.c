@@ -4,30 +4,25 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "base/process.h"
 
 static const double QUIET_S = 1;
 static const double REDRAW_S = 0.2;
 
-static double now_s(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 struct progress progress_start(void)
 {
-    return (struct progress){.is_wanted = isatty(STDERR_FILENO), .next_s = now_s() + QUIET_S};
+    return (struct progress){.is_wanted = isatty(STDERR_FILENO),
+                             .next_s = process_clock_seconds() + QUIET_S};
 }
 
 void progress_show(struct progress *progress, double share, const char *format, ...)
 {
-    if (!progress->is_wanted || now_s() < progress->next_s) {
+    if (!progress->is_wanted || process_clock_seconds() < progress->next_s) {
         return;
     }
-    progress->next_s = now_s() + REDRAW_S;
+    progress->next_s = process_clock_seconds() + REDRAW_S;
     progress->is_shown = true;
     char text[64];
     va_list args;

@@ -2,10 +2,10 @@
 // The traceR executable: TraceR's command line and output, on wattif's engine.
 #include <errno.h>
 #include <stdio.h>
-#include <time.h>
 
 #include <wattif/version.h>
 
+#include "base/process.h"
 #include "cli/command.h"
 #include "cli/job_list.h"
 #include "cli/parallel.h"
@@ -23,13 +23,6 @@ struct run {
     struct notes notes;
     struct progress progress;
 };
-
-static double wall_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 static void show_progress(void *progress, ps_t now, double share)
 {
@@ -55,9 +48,9 @@ static wattif_status read_inputs(struct run *run, wattif_error *err)
 static wattif_status replay(struct run *run, wattif_error *err)
 {
     const struct tracer_options *options = &run->options;
-    double start_s = wall_seconds();
+    double start_s = process_clock_seconds();
     wattif_status status = replay_run(&run->request, &run->result, err);
-    double elapsed_s = wall_seconds() - start_s;
+    double elapsed_s = process_clock_seconds() - start_s;
     progress_end(&run->progress);
     if (status != WATTIF_OK) {
         const char *map = run->jobs.config.global_map;

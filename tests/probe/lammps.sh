@@ -9,17 +9,9 @@ need_command lmp
 [[ -e $melt ]] || skip "LAMMPS' examples are not installed"
 
 hosts=$2
-network=()
-if ((hosts == 2)); then
-  need_shared tools/two-hosts
-  network=("$SHARED/tools/two-hosts" 10gbit)
-  if ! "${network[@]}" true 2>/dev/null; then
-    echo "skipped: network namespaces cannot be made here"
-    exit 77
-  fi
-fi
+need_hosts "$hosts"
 
-expect_status 0 "${network[@]}" wattif run --trace "melt, traced" -- "$mpirun" -np 2 -x HOME \
+expect_status 0 "${on_hosts[@]}" wattif run --trace "melt, traced" -- "$mpirun" -np 2 -x HOME \
   --mca pml ob1,monitoring --mca pml_monitoring_enable 2 --mca pml_monitoring_enable_output 3 \
   --mca pml_monitoring_filename "$PWD/counted" lmp -in "$melt" -log none
 expect_text out "Total wall time"

@@ -38,6 +38,18 @@ need_shared() {
   exit 77
 }
 
+# need_hosts 1|2: sets `on_hosts` to the words that put a command on that many hosts.
+need_hosts() {
+  on_hosts=()
+  (($1 == 2)) || return 0
+  need_shared tools/two-hosts
+  on_hosts=("$SHARED/tools/two-hosts" 10gbit)
+  if ! "${on_hosts[@]}" true 2>/dev/null; then
+    echo "skipped: network namespaces cannot be made here"
+    exit 77
+  fi
+}
+
 # expect_status N COMMAND...: runs it, leaving its output in the files out and err.
 expect_status() {
   local expected=$1 status=0

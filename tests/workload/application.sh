@@ -20,17 +20,9 @@ need_command "${application[0]}"
 sed -n "${smaller[@]}" "$input"
 
 hosts=$3
-network=()
-if ((hosts == 2)); then
-  need_shared tools/two-hosts
-  network=("$SHARED/tools/two-hosts" 10gbit)
-  if ! "${network[@]}" true 2>/dev/null; then
-    echo "skipped: network namespaces cannot be made here"
-    exit 77
-  fi
-fi
+need_hosts "$hosts"
 
-expect_status 0 "${network[@]}" wattif run --trace traced -- "$mpirun" -np 2 "${application[@]}"
+expect_status 0 "${on_hosts[@]}" wattif run --trace traced -- "$mpirun" -np 2 "${application[@]}"
 expect_status 0 wattif trace traced --json
 expect_json '.replayable and .ranks == 2 and .hosts == $hosts and .sends > 400
   and .sends == .receives and .bytes_sent == .bytes_received' --argjson hosts "$hosts"
