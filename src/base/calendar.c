@@ -2,19 +2,9 @@
 // The queue of a discrete-event simulation.
 #include "base/calendar.h"
 
-#include <stddef.h>
+#include <stdlib.h>
 
-enum {
-    BLOCK_EVENTS = CALENDAR_BLOCK_BYTES / sizeof(struct event) - 1,
-    SLAB_BLOCKS = 128,
-    MANY_PLACES = 256
-};
-
-struct calendar_block {
-    _Alignas(sizeof(struct event)) struct calendar_block *older;
-    _Alignas(sizeof(struct event)) struct event events[BLOCK_EVENTS];
-};
-_Static_assert(sizeof(struct calendar_block) == CALENDAR_BLOCK_BYTES, "events fill a block");
+enum { SLAB_EVENTS = 1024, MANY_PLACES = 256 };
 
 struct calendar *calendar_create(uint32_t places, ps_t lookahead)
 {
@@ -24,7 +14,7 @@ struct calendar *calendar_create(uint32_t places, ps_t lookahead)
         return NULL;
     }
     calendar->window_bits = 63 - (unsigned)__builtin_clzll((uint64_t)lookahead);
-    calendar->running_place = UINT32_MAX;
+
     calendar->place_count = places;
     calendar->first_due = calloc(places, sizeof *calendar->first_due);
     calendar->busy_places = calloc(places + 1, sizeof *calendar->busy_places);
@@ -44,59 +34,33 @@ void calendar_destroy(struct calendar *calendar)
         free(calendar->slabs.items[i]);
     }
     free(calendar->slabs.items);
-    free(calendar->due.items);
+
     free(calendar->first_due);
     free(calendar->busy_places);
     free(calendar);
 }
 
-static void give_block(struct calendar *calendar, struct calendar_block *block)
+bool calendar_add_spares(struct calendar *calendar)
 {
-    block->older = calendar->free_blocks;
-    calendar->free_blocks = block;
-}
-
-static bool add_slab(struct calendar *calendar)
-{
-    struct calendar_block *slab = aligned_alloc(sizeof *slab, SLAB_BLOCKS * sizeof *slab);
+    struct listed_event *slab = malloc(SLAB_EVENTS * sizeof *slab);
     if (!slab || !ARRAY_PUSH(calendar->slabs, slab)) {
         free(slab);
         calendar->out_of_memory = true;
         return false;
     }
-    for (size_t i = SLAB_BLOCKS; i-- > 0;) {
-        give_block(calendar, &slab[i]);
+    for (size_t i = SLAB_EVENTS; i-- > 0;) {
+        slab[i].next = calendar->spare;
+        calendar->spare = &slab[i];
     }
     return true;
 }
 
-static struct calendar_block *block_ending_at(struct event *end)
-{
-    char *last = (char *)(end - 1);
-    return (struct calendar_block *)(last - (uintptr_t)last % CALENDAR_BLOCK_BYTES);
-}
-
 // An event's level is the highest digit in which its window differs from the current one.
-static void put_in_wheel(struct calendar *calendar, const struct event *event)
+static void put_in_wheel(struct calendar *calendar, struct listed_event *listed)
 {
-    uint64_t window = (uint64_t)event->time >> calendar->window_bits;
+    uint64_t window = (uint64_t)listed->event.time >> calendar->window_bits;
     unsigned level = (63 - (unsigned)__builtin_clzll((window ^ calendar->window) | 1)) / WHEEL_BITS;
-    unsigned slot = (window >> (level * WHEEL_BITS)) % WHEEL_SLOTS;
-    struct wheel *wheel = &calendar->wheels[level];
-    struct event *end = wheel->ends[slot];
-    if ((uintptr_t)end % CALENDAR_BLOCK_BYTES == 0) {
-        if (!calendar->free_blocks && !add_slab(calendar)) {
-            return;
-        }
-        struct calendar_block *block = calendar->free_blocks;
-        calendar->free_blocks = block->older;
-        block->older = end ? block_ending_at(end) : NULL;
-        end = block->events;
-        wheel->occupied[slot / 64] |= UINT64_C(1) << slot % 64;
-        wheel->occupied_words |= UINT64_C(1) << slot / 64;
-    }
-    *end = *event;
-    wheel->ends[slot] = end + 1;
+    wheel_add(&calendar->wheels[level], (window >> (level * WHEEL_BITS)) % WHEEL_SLOTS, listed);
 }
 
 static bool runs_before(const struct event *a, const struct event *b)
@@ -107,30 +71,24 @@ static bool runs_before(const struct event *a, const struct event *b)
     return a->key != b->key ? a->key < b->key : a->serial < b->serial;
 }
 
-static inline void put_in_list(struct due_event *due, uint32_t *link, uint32_t index,
-                               const struct event *event)
+static inline void put_in_list(struct listed_event **link, struct listed_event *listed)
 {
-    while (*link && runs_before(&due[*link].event, event)) {
-        link = &due[*link].next;
+    while (*link && runs_before(&(*link)->event, &listed->event)) {
+        link = &(*link)->next;
     }
-    due[index].event = *event;
-    due[index].next = *link;
-    *link = index;
+    listed->next = *link;
+    *link = listed;
 }
 
-void calendar_push_slowly(struct calendar *calendar, const struct event *event)
+void calendar_file(struct calendar *calendar, struct listed_event *listed)
 {
-    if (event->time >= calendar->window_end) {
-        put_in_wheel(calendar, event);
+    if (listed->event.time >= calendar->window_end) {
+        put_in_wheel(calendar, listed);
         return;
     }
-    assert(event->time >= calendar->window_start && event->place == calendar->running_place);
-    uint32_t index = POOL_TAKE(calendar->due);
-    if (index) {
-        put_in_list(calendar->due.items, &calendar->running, index, event);
-    } else {
-        calendar->out_of_memory = true;
-    }
+    assert(listed->event.time >= calendar->window_start &&
+           listed->event.place == calendar->next_busy[-1]);
+    put_in_list(&calendar->running, listed);
 }
 
 static unsigned first_slot(const struct wheel *wheel)
@@ -164,63 +122,50 @@ ps_t calendar_next_window(const struct calendar *calendar)
     return (ps_t)(first_window_of_slot(calendar, level, slot) << calendar->window_bits);
 }
 
-static inline void make_due(struct calendar *calendar, const struct event *first,
-                            const struct event *end)
+static struct listed_event *empty_slot(struct wheel *wheel, unsigned slot)
 {
-    uint32_t index = calendar->due.last;
-    if (!ARRAY_RESERVE(calendar->due, (size_t)index + BLOCK_EVENTS + 1)) {
-        calendar->out_of_memory = true;
-        return;
-    }
-    struct due_event *due = calendar->due.items;
-    uint32_t *busy = calendar->busy_places + calendar->busy_count;
-    while (end-- != first) {
-        uint32_t *list = &calendar->first_due[end->place];
-        if (*list == POOL_NONE) {
-            *busy++ = end->place;
-        }
-        put_in_list(due, list, ++index, end);
-    }
-    calendar->due.last = index;
-    calendar->busy_count = (uint32_t)(busy - calendar->busy_places);
-}
-
-static void cascade(struct calendar *calendar, const struct event *first, const struct event *end)
-{
-    while (end-- != first) {
-        put_in_wheel(calendar, end);
-    }
+    struct listed_event *newest = wheel->slots[slot];
+    wheel->slots[slot] = NULL;
+    wheel->occupied[slot / 64] &= ~(UINT64_C(1) << slot % 64);
+    wheel->occupied_words &= ~((uint64_t)(wheel->occupied[slot / 64] == 0) << slot / 64);
+    return newest;
 }
 
 // Goes from the newest event to the oldest: those pushed in order then need no search.
-static inline void empty_slot(struct calendar *calendar, unsigned level, unsigned slot,
-                              void (*move)(struct calendar *, const struct event *,
-                                           const struct event *))
+static void make_due(struct calendar *calendar, struct listed_event *listed)
 {
-    struct wheel *wheel = &calendar->wheels[level];
-    struct event *end = wheel->ends[slot];
-    wheel->ends[slot] = NULL;
-    wheel->occupied[slot / 64] &= ~(UINT64_C(1) << slot % 64);
-    wheel->occupied_words &= ~((uint64_t)(wheel->occupied[slot / 64] == 0) << slot / 64);
-    for (struct calendar_block *block = block_ending_at(end); block;) {
-        struct calendar_block *older = block->older;
-        move(calendar, block->events, end);
-        give_block(calendar, block);
-        block = older;
-        end = older ? older->events + BLOCK_EVENTS : NULL;
+    struct listed_event **first_due = calendar->first_due;
+    uint32_t *busy = calendar->next_busy = calendar->busy_places;
+    for (struct listed_event *next; listed; listed = next) {
+        next = listed->next;
+        uint32_t place = listed->event.place;
+        if (!first_due[place]) {
+            *busy++ = place;
+        }
+        put_in_list(&first_due[place], listed);
+    }
+    calendar->busy_end = busy;
+}
+
+static void cascade(struct calendar *calendar, struct listed_event *listed)
+{
+    for (struct listed_event *next; listed; listed = next) {
+        next = listed->next;
+        put_in_wheel(calendar, listed);
     }
 }
 
 // When many places are busy, visiting them in order lets the processor fetch their state ahead.
 static void order_places(struct calendar *calendar)
 {
-    if (calendar->busy_count < MANY_PLACES || calendar->busy_count < calendar->place_count / 16) {
+    size_t count = (size_t)(calendar->busy_end - calendar->busy_places);
+    if (count < MANY_PLACES || count < calendar->place_count / 16) {
         return;
     }
     uint32_t *busy = calendar->busy_places;
     for (uint32_t place = 0; place < calendar->place_count; place++) {
         *busy = place;
-        busy += calendar->first_due[place] != POOL_NONE;
+        busy += calendar->first_due[place] != NULL;
     }
 }
 
@@ -234,15 +179,14 @@ bool calendar_open(struct calendar *calendar, ps_t before)
             return false;
         }
         calendar->window = window;
+        struct listed_event *newest = empty_slot(&calendar->wheels[level], slot);
         if (level > 0) {
-            empty_slot(calendar, level, slot, cascade);
+            cascade(calendar, newest);
             continue;
         }
         calendar->window_start = start;
         calendar->window_end = start + (INT64_C(1) << calendar->window_bits);
-        calendar->busy_count = calendar->busy_done = 0;
-        calendar->due.last = calendar->due.free = POOL_NONE;
-        empty_slot(calendar, 0, slot, make_due);
+        make_due(calendar, newest);
         order_places(calendar);
         return true;
     }

@@ -11,8 +11,8 @@
 #include <assert.h>
 #include <stdbool.h>
 
+#include "base/array.h"
 #include "base/clock.h"
-#include "base/pool.h"
 
 struct event {
     ps_t time;
@@ -26,20 +26,17 @@ enum {
     WHEEL_BITS = 12,
     WHEEL_SLOTS = 1 << WHEEL_BITS,
     WHEEL_LEVELS = 6,
-    CALENDAR_BLOCK_BYTES = 512,
+};
+
+struct listed_event {
+    struct event event;
+    struct listed_event *next;
 };
 
 struct wheel {
-    // Where each slot's next event goes. Events lie in aligned blocks, so an aligned address
-    // means that the block is full, or that there is none.
-    struct event *ends[WHEEL_SLOTS];
+    struct listed_event *slots[WHEEL_SLOTS]; // newest first
     uint64_t occupied[WHEEL_SLOTS / 64];
     uint64_t occupied_words;
-};
-
-struct due_event {
-    struct event event;
-    uint32_t next;
 };
 
 // Only this header and calendar.c look inside.
@@ -51,16 +48,14 @@ struct calendar {
     bool out_of_memory;
 
     // The open window: a sorted list for each place, and the places that have one.
-    POOL(struct due_event) due;
-    uint32_t *first_due;
+    struct listed_event **first_due;
     uint32_t *busy_places;
+    uint32_t *busy_end;
+    uint32_t *next_busy;
     uint32_t place_count;
-    uint32_t busy_count;
-    uint32_t busy_done;
-    uint32_t running_place;
-    uint32_t running; // the rest of that place's list
+    struct listed_event *running; // the rest of the running place's list
 
-    struct calendar_block *free_blocks;
+    struct listed_event *spare;
     ARRAY(void *) slabs;
     struct wheel wheels[WHEEL_LEVELS];
 };
@@ -77,54 +72,61 @@ ps_t calendar_next_window(const struct calendar *calendar);
 // Then calendar_pop gives its events.
 bool calendar_open(struct calendar *calendar, ps_t before);
 
-void calendar_push_slowly(struct calendar *calendar, const struct event *event);
+// The rare paths of calendar_push.
+bool calendar_add_spares(struct calendar *calendar);
+void calendar_file(struct calendar *calendar, struct listed_event *listed);
+
+static inline void wheel_add(struct wheel *wheel, size_t slot, struct listed_event *listed)
+{
+    listed->next = wheel->slots[slot];
+    wheel->slots[slot] = listed;
+    wheel->occupied[slot / 64] |= UINT64_C(1) << slot % 64;
+    wheel->occupied_words |= UINT64_C(1) << slot / 64;
+}
 
 // While a window is open, only the place whose event is running may get another within it.
 // If memory runs out, the event is lost and `out_of_memory` is set.
 static inline __attribute__((always_inline)) void calendar_push(struct calendar *calendar,
                                                                 struct event event)
 {
+    if (__builtin_expect(!calendar->spare, 0) && !calendar_add_spares(calendar)) {
+        return;
+    }
+    struct listed_event *listed = calendar->spare;
+    calendar->spare = listed->next;
+    // Field by field, so that it is written from registers.
+    listed->event.time = event.time;
+    listed->event.place = event.place;
+    listed->event.key = event.key;
+    listed->event.serial = event.serial;
+    listed->event.data[0] = event.data[0];
+    listed->event.data[1] = event.data[1];
+    listed->event.data[2] = event.data[2];
     uint64_t window = (uint64_t)event.time >> calendar->window_bits;
-    struct event **end = &calendar->wheels[0].ends[window % WHEEL_SLOTS];
-    // The open window's slot is empty, so its events take the slow path. That gets a copy, so that
-    // the fast one can write the event from registers, field by field.
-    if ((window ^ calendar->window) < WHEEL_SLOTS && (uintptr_t)*end % CALENDAR_BLOCK_BYTES != 0) {
-        struct event *slot = (*end)++;
-        slot->time = event.time;
-        slot->place = event.place;
-        slot->key = event.key;
-        slot->serial = event.serial;
-        slot->data[0] = event.data[0];
-        slot->data[1] = event.data[1];
-        slot->data[2] = event.data[2];
+    // In this turn of the first wheel, and not in the open window.
+    if ((window ^ calendar->window) - 1 < WHEEL_SLOTS - 1) {
+        wheel_add(&calendar->wheels[0], window % WHEEL_SLOTS, listed);
     } else {
-        struct event copy = {event.time,
-                             event.place,
-                             event.key,
-                             event.serial,
-                             {event.data[0], event.data[1], event.data[2]}};
-        calendar_push_slowly(calendar, &copy);
+        calendar_file(calendar, listed);
     }
 }
 
 // The open window's next event, or NULL at its end. It is valid until the next push.
 static inline const struct event *calendar_pop(struct calendar *calendar)
 {
-    uint32_t index = calendar->running;
-    if (!index) {
-        if (calendar->busy_done == calendar->busy_count) {
-            calendar->running_place = UINT32_MAX;
+    struct listed_event *listed = calendar->running;
+    if (!listed) {
+        if (calendar->next_busy == calendar->busy_end) {
             return NULL;
         }
-        uint32_t place = calendar->busy_places[calendar->busy_done++];
-        index = calendar->first_due[place];
-        calendar->first_due[place] = POOL_NONE;
-        calendar->running_place = place;
+        uint32_t place = *calendar->next_busy++;
+        listed = calendar->first_due[place];
+        calendar->first_due[place] = NULL;
     }
-
-    calendar->running = calendar->due.items[index].next;
-    POOL_GIVE(calendar->due, index);
-    return &calendar->due.items[index].event;
+    calendar->running = listed->next;
+    listed->next = calendar->spare;
+    calendar->spare = listed;
+    return &listed->event;
 }
 
 #endif

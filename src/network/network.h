@@ -5,6 +5,7 @@
 
 #include "base/calendar.h"
 #include "base/map.h"
+#include "base/pool.h"
 #include "base/team.h"
 #include "network/fabric.h"
 

@@ -71,7 +71,7 @@ static bool open_model(struct network *network)
     return true;
 }
 
-static inline void on_packet(struct packet_state *state, const struct event *event)
+HOT void on_packet(struct packet_state *state, const struct event *event)
 {
     struct packet packet = {event->serial, event->data[0], event->data[1], event->data[2]};
     uint32_t came_by = event_subject(event);
