@@ -23,10 +23,10 @@ struct thread {
     uint64_t flush_ticks; // not emitted yet
 };
 
-static void emit(struct thread *thread, struct record record)
+static void emit(struct thread *thread, const struct record *record)
 {
     if (thread->sink) {
-        thread->sink(thread->context, &record);
+        thread->sink(thread->context, record);
     }
 }
 
@@ -34,8 +34,8 @@ static void emit_flush(struct thread *thread)
 {
     if (thread->flush_ticks > 0) {
         uint64_t stop = thread->flush_start + thread->flush_ticks;
-        emit(thread, (struct record){.ticks = thread->flush_start, .kind = RECORD_FLUSH});
-        emit(thread, (struct record){.ticks = stop, .kind = RECORD_FLUSHED});
+        emit(thread, &(struct record){.ticks = thread->flush_start, .kind = RECORD_FLUSH});
+        emit(thread, &(struct record){.ticks = stop, .kind = RECORD_FLUSHED});
         thread->flush_ticks = 0;
     }
 }
@@ -50,7 +50,7 @@ static struct thread *advance(void *data, uint64_t ticks)
         struct milestones *milestones = &thread->reading->milestones;
         milestones->first = MIN(milestones->first, ticks);
         if (thread->is_main) {
-            emit(thread, (struct record){.ticks = ticks, .kind = RECORD_BEGIN});
+            emit(thread, &(struct record){.ticks = ticks, .kind = RECORD_BEGIN});
         }
     }
     return thread;
@@ -61,7 +61,7 @@ static void begin_call(struct thread *thread, struct region region)
     thread->depth = 1;
     thread->call = (struct record){
         .ticks = thread->now, .kind = RECORD_ENTER, .called = region.kind, .call = region.call};
-    emit(thread, thread->call);
+    emit(thread, &thread->call);
     struct milestones *milestones = &thread->reading->milestones;
     if (region.kind.class == CALL_FINALIZE) {
         milestones->last_finalize = MAX(milestones->last_finalize, thread->now);
@@ -75,26 +75,26 @@ static void end_call(struct thread *thread)
     }
     thread->depth = 0;
     emit_flush(thread);
-    emit(thread, (struct record){.ticks = thread->now, .kind = RECORD_LEAVE});
+    emit(thread, &(struct record){.ticks = thread->now, .kind = RECORD_LEAVE});
     struct milestones *milestones = &thread->reading->milestones;
     if (thread->call.called.class == CALL_INIT) {
         milestones->first_init = MIN(milestones->first_init, thread->now);
     }
 }
 
-static OTF2_CallbackCode emit_in_call(struct thread *thread, struct record record)
+static OTF2_CallbackCode emit_in_call(struct thread *thread, struct record *record)
 {
     // A filter may have removed the region around the record.
     bool has_no_region = thread->depth == 0;
     if (has_no_region) {
         begin_call(thread, (struct region){.kind = {.class = CALL_MESSAGE}});
     }
-    bool ends_request = record.kind >= RECORD_ISEND_DONE && record.kind <= RECORD_CANCELLED;
+    bool ends_request = record->kind >= RECORD_ISEND_DONE && record->kind <= RECORD_CANCELLED;
     if (ends_request) {
         emit_flush(thread);
     }
-    record.ticks = ends_request ? thread->now : thread->call.ticks;
-    record.called.send_flags |= thread->call.called.send_flags;
+    record->ticks = ends_request ? thread->now : thread->call.ticks;
+    record->called.send_flags |= thread->call.called.send_flags;
     emit(thread, record);
     if (has_no_region) {
         end_call(thread);
@@ -102,34 +102,23 @@ static OTF2_CallbackCode emit_in_call(struct thread *thread, struct record recor
     return OTF2_CALLBACK_SUCCESS;
 }
 
-static OTF2_CallbackCode emit_message(struct thread *thread, struct record record)
+static OTF2_CallbackCode emit_message(struct thread *thread, struct record *record)
 {
     struct trace_summary *summary = thread->reading->summary;
-    bool is_send = record.kind == RECORD_SEND || record.kind == RECORD_ISEND;
+    bool is_send = record->kind == RECORD_SEND || record->kind == RECORD_ISEND;
     *(is_send ? &summary->sends : &summary->receives) += 1;
-    *(is_send ? &summary->bytes_sent : &summary->bytes_received) += record.bytes;
+    *(is_send ? &summary->bytes_sent : &summary->bytes_received) += record->bytes;
     return emit_in_call(thread, record);
 }
 
-static struct record message(enum record_kind kind, uint32_t peer, OTF2_CommRef communicator,
-                             uint32_t tag, uint64_t bytes, uint64_t request)
-{
-    return (struct record){.kind = (uint8_t)kind,
-                           .peer = peer,
-                           .communicator = communicator,
-                           .tag = tag,
-                           .bytes = bytes,
-                           .request = request};
-}
-
-static OTF2_CallbackCode emit_collective(struct thread *thread, struct record record,
+static OTF2_CallbackCode emit_collective(struct thread *thread, struct record *record,
                                          OTF2_CollectiveOp operation, uint64_t received)
 {
     struct trace_summary *summary = thread->reading->summary;
     bool on_handle = operation >= OTF2_COLLECTIVE_OP_CREATE_HANDLE;
     *(on_handle ? &summary->handle_collectives : &summary->collectives) += 1;
-    record.operation = operation;
-    record.received = received;
+    record->operation = operation;
+    record->received = received;
     return emit_in_call(thread, record);
 }
 
@@ -148,10 +137,10 @@ static bool is_mpi(const struct region *region)
 static void emit_region(struct thread *thread, enum record_kind kind, struct region region)
 {
     if (thread->is_main && thread->depth == 0) {
-        emit(thread, (struct record){.ticks = thread->now,
-                                     .kind = (uint8_t)kind,
-                                     .called = region.kind,
-                                     .call = region.call});
+        emit(thread, &(struct record){.ticks = thread->now,
+                                      .kind = (uint8_t)kind,
+                                      .called = region.kind,
+                                      .call = region.call});
     }
 }
 
@@ -193,22 +182,33 @@ static OTF2_CallbackCode on_leave(EVENT, OTF2_RegionRef id)
 static OTF2_CallbackCode on_send(EVENT, uint32_t peer, OTF2_CommRef communicator, uint32_t tag,
                                  uint64_t bytes)
 {
-    return emit_message(advance(data, ticks),
-                        message(RECORD_SEND, peer, communicator, tag, bytes, 0));
+    return emit_message(advance(data, ticks), &(struct record){.kind = RECORD_SEND,
+                                                               .peer = peer,
+                                                               .communicator = communicator,
+                                                               .tag = tag,
+                                                               .bytes = bytes});
 }
 
 static OTF2_CallbackCode on_receive(EVENT, uint32_t peer, OTF2_CommRef communicator, uint32_t tag,
                                     uint64_t bytes)
 {
-    return emit_message(advance(data, ticks),
-                        message(RECORD_RECEIVE, peer, communicator, tag, bytes, 0));
+    return emit_message(advance(data, ticks), &(struct record){.kind = RECORD_RECEIVE,
+                                                               .peer = peer,
+                                                               .communicator = communicator,
+                                                               .tag = tag,
+                                                               .bytes = bytes});
 }
 
 static OTF2_CallbackCode on_isend(EVENT, uint32_t peer, OTF2_CommRef communicator, uint32_t tag,
                                   uint64_t bytes, uint64_t request)
 {
     struct thread *thread = advance(data, ticks);
-    struct record record = message(RECORD_ISEND, peer, communicator, tag, bytes, request);
+    struct record record = {.kind = RECORD_ISEND,
+                            .peer = peer,
+                            .communicator = communicator,
+                            .tag = tag,
+                            .bytes = bytes,
+                            .request = request};
     OTF2_AttributeRef key = thread->reading->definitions->send_mode;
     uint8_t mode = DIALECT_STANDARD;
     if (attributes && OTF2_AttributeList_TestAttributeByID(attributes, key)) {
@@ -216,50 +216,63 @@ static OTF2_CallbackCode on_isend(EVENT, uint32_t peer, OTF2_CommRef communicato
     }
     record.called.send_flags = (mode == DIALECT_SYNCHRONOUS ? OP_SYNCHRONOUS : 0) |
                                (mode == DIALECT_BUFFERED ? OP_BUFFERED : 0);
-    return emit_message(thread, record);
+    return emit_message(thread, &record);
 }
 
 static OTF2_CallbackCode on_irecv_done(EVENT, uint32_t peer, OTF2_CommRef communicator,
                                        uint32_t tag, uint64_t bytes, uint64_t request)
 {
-    return emit_message(advance(data, ticks),
-                        message(RECORD_IRECV_DONE, peer, communicator, tag, bytes, request));
+    return emit_message(advance(data, ticks), &(struct record){.kind = RECORD_IRECV_DONE,
+                                                               .peer = peer,
+                                                               .communicator = communicator,
+                                                               .tag = tag,
+                                                               .bytes = bytes,
+                                                               .request = request});
 }
 
 static OTF2_CallbackCode on_irecv(EVENT, uint64_t request)
 {
-    return emit_in_call(advance(data, ticks), message(RECORD_IRECV, 0, 0, 0, 0, request));
+    return emit_in_call(advance(data, ticks),
+                        &(struct record){.kind = RECORD_IRECV, .request = request});
 }
 
 static OTF2_CallbackCode on_isend_done(EVENT, uint64_t request)
 {
-    return emit_in_call(advance(data, ticks), message(RECORD_ISEND_DONE, 0, 0, 0, 0, request));
+    return emit_in_call(advance(data, ticks),
+                        &(struct record){.kind = RECORD_ISEND_DONE, .request = request});
 }
 
 static OTF2_CallbackCode on_cancelled(EVENT, uint64_t request)
 {
-    return emit_in_call(advance(data, ticks), message(RECORD_CANCELLED, 0, 0, 0, 0, request));
+    return emit_in_call(advance(data, ticks),
+                        &(struct record){.kind = RECORD_CANCELLED, .request = request});
 }
 
 static OTF2_CallbackCode on_icollective(EVENT, uint64_t request)
 {
-    return emit_in_call(advance(data, ticks), message(RECORD_ICOLLECTIVE, 0, 0, 0, 0, request));
+    return emit_in_call(advance(data, ticks),
+                        &(struct record){.kind = RECORD_ICOLLECTIVE, .request = request});
 }
 
 static OTF2_CallbackCode on_collective(EVENT, OTF2_CollectiveOp operation,
                                        OTF2_CommRef communicator, uint32_t root, uint64_t sent,
                                        uint64_t received)
 {
-    struct record record = message(RECORD_COLLECTIVE, root, communicator, 0, sent, 0);
-    return emit_collective(advance(data, ticks), record, operation, received);
+    struct record record = {
+        .kind = RECORD_COLLECTIVE, .peer = root, .communicator = communicator, .bytes = sent};
+    return emit_collective(advance(data, ticks), &record, operation, received);
 }
 
 static OTF2_CallbackCode on_icollective_done(EVENT, OTF2_CollectiveOp operation,
                                              OTF2_CommRef communicator, uint32_t root,
                                              uint64_t sent, uint64_t received, uint64_t request)
 {
-    struct record record = message(RECORD_ICOLLECTIVE_DONE, root, communicator, 0, sent, request);
-    return emit_collective(advance(data, ticks), record, operation, received);
+    struct record record = {.kind = RECORD_ICOLLECTIVE_DONE,
+                            .peer = root,
+                            .communicator = communicator,
+                            .bytes = sent,
+                            .request = request};
+    return emit_collective(advance(data, ticks), &record, operation, received);
 }
 
 static OTF2_CallbackCode on_parameter(EVENT, OTF2_ParameterRef parameter, uint64_t bytes)
@@ -270,8 +283,9 @@ static OTF2_CallbackCode on_parameter(EVENT, OTF2_ParameterRef parameter, uint64
     uint32_t peer = 0;
     if ((is_to || parameter == definitions->bytes_from) && attributes &&
         OTF2_AttributeList_GetUint32(attributes, definitions->peer, &peer) == OTF2_SUCCESS) {
-        emit_in_call(thread,
-                     message(is_to ? RECORD_BYTES_TO : RECORD_BYTES_FROM, peer, 0, 0, bytes, 0));
+        emit_in_call(thread, &(struct record){.kind = is_to ? RECORD_BYTES_TO : RECORD_BYTES_FROM,
+                                              .peer = peer,
+                                              .bytes = bytes});
     }
     return OTF2_CALLBACK_SUCCESS;
 }
@@ -281,7 +295,7 @@ static OTF2_CallbackCode on_measurement(EVENT, OTF2_MeasurementMode mode)
     struct thread *thread = advance(data, ticks);
     end_call(thread);
     uint8_t kind = mode == OTF2_MEASUREMENT_OFF ? RECORD_PAUSE : RECORD_RESUME;
-    emit(thread, (struct record){.ticks = thread->now, .kind = kind});
+    emit(thread, &(struct record){.ticks = thread->now, .kind = kind});
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -359,14 +373,17 @@ static wattif_status damaged(const struct location *location, const char *suffix
 
 // They hold the id mappings and clock offsets, without which events read wrongly.
 static wattif_status read_local_definitions(const struct event_reading *reading,
-                                            const struct location *location, wattif_error *err)
+                                            const struct location *location, OTF2_EvtReader *events,
+                                            wattif_error *err)
 {
     uint64_t too_many = ending_of_location(reading->stem, location->id, "def");
     if (too_many == 0) {
         return damaged(location, "def", NO_END, err);
     }
-    // Opening it would have the library clear a whole chunk for nothing.
+    // The library would clear a whole chunk to open it, and consult it at each event, for nothing.
     if (too_many == EMPTY_FILE_BYTES) {
+        OTF2_EvtReader_ApplyMappingTables(events, false);
+        OTF2_EvtReader_ApplyClockOffsets(events, false);
         return WATTIF_OK;
     }
     OTF2_DefReader *file = OTF2_Reader_GetDefReader(reading->reader, location->id);
@@ -427,7 +444,7 @@ wattif_status events_read(struct event_reading *reading, const struct location *
         .reading = reading, .sink = sink, .context = context, .is_main = location->is_main};
     OTF2_EvtReaderCallbacks *callbacks = make_callbacks();
     wattif_status status =
-        callbacks ? read_local_definitions(reading, location, err) : error_no_memory(err);
+        callbacks ? read_local_definitions(reading, location, file, err) : error_no_memory(err);
     if (status == WATTIF_OK) {
         OTF2_Reader_RegisterEvtCallbacks(reading->reader, file, callbacks, &thread);
         status = read_batches(&thread, location, file, too_many, err);
@@ -437,7 +454,7 @@ wattif_status events_read(struct event_reading *reading, const struct location *
 
     end_call(&thread);
     if (thread.is_main) {
-        emit(&thread, (struct record){.ticks = thread.now, .kind = RECORD_END});
+        emit(&thread, &(struct record){.ticks = thread.now, .kind = RECORD_END});
     }
     reading->milestones.last = MAX(reading->milestones.last, thread.now);
     return status;
