@@ -83,12 +83,8 @@ static void write_back(struct spill *spill, size_t frame)
     spill->file_pages = MAX(spill->file_pages, page + 1);
 }
 
-static size_t frame_of(struct spill *spill, uint64_t page)
+static void load(struct spill *spill, size_t frame, uint64_t page)
 {
-    size_t frame = page % CACHED_PAGES;
-    if (spill->lap[frame] == page / CACHED_PAGES) {
-        return frame;
-    }
     if (spill->dirty[frame]) {
         write_back(spill, frame);
     }
@@ -98,21 +94,30 @@ static size_t frame_of(struct spill *spill, uint64_t page)
         ssize_t done =
             pread(spill->file, spill->frames[frame], PAGE_BYTES, (off_t)page * PAGE_BYTES);
         if (done == PAGE_BYTES) {
-            return frame;
+            return;
         }
         spill->failure = done < 0 ? errno : EIO;
     }
     memset(spill->frames[frame], 0, PAGE_BYTES);
+}
+
+static size_t frame_of(struct spill *spill, uint64_t page)
+{
+    size_t frame = page % CACHED_PAGES;
+    if (spill->lap[frame] != page / CACHED_PAGES) {
+        load(spill, frame, page);
+    }
     return frame;
 }
 
+// Here and in spill_read, GCC would turn memcpy into a string instruction that is slow to start.
 void spill_write(struct spill *spill, uint64_t address, const void *data, size_t size)
 {
     for (size_t done = 0, part; done < size; done += part) {
         size_t offset = (address + done) % PAGE_BYTES;
         size_t frame = frame_of(spill, (address + done) / PAGE_BYTES);
         part = MIN(size - done, PAGE_BYTES - offset);
-        memcpy(spill->frames[frame] + offset, (const char *)data + done, part);
+        memmove(spill->frames[frame] + offset, (const char *)data + done, part);
         spill->dirty[frame] = true;
     }
 }
@@ -123,7 +128,7 @@ void spill_read(struct spill *spill, uint64_t address, void *data, size_t size)
         size_t offset = (address + done) % PAGE_BYTES;
         size_t frame = frame_of(spill, (address + done) / PAGE_BYTES);
         part = MIN(size - done, PAGE_BYTES - offset);
-        memcpy((char *)data + done, spill->frames[frame] + offset, part);
+        memmove((char *)data + done, spill->frames[frame] + offset, part);
     }
     if (spill->failure) {
         memset(data, 0, size);
