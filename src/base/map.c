@@ -7,7 +7,7 @@
 #include "base/random.h"
 
 // The entry that holds `key`, or the unused one where it belongs.
-static struct map_entry *probe(const struct map *map, uint64_t key)
+static inline struct map_entry *probe(const struct map *map, uint64_t key)
 {
     size_t mask = map->capacity - 1;
     size_t at = hash_mix(key) & mask;

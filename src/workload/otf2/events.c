@@ -19,6 +19,8 @@ struct thread {
     uint64_t now;
     uint32_t depth; // of MPI regions
     struct record call;
+    OTF2_RegionRef region_id; // looked up last
+    const struct region *region;
     uint64_t flush_start;
     uint64_t flush_ticks; // not emitted yet
 };
@@ -122,11 +124,15 @@ static OTF2_CallbackCode emit_collective(struct thread *thread, struct record *r
     return emit_in_call(thread, record);
 }
 
-static const struct region *find_region(const struct thread *thread, OTF2_RegionRef id)
+static const struct region *find_region(struct thread *thread, OTF2_RegionRef id)
 {
-    const struct definitions *definitions = thread->reading->definitions;
-    const uint64_t *index = map_find(&definitions->region_at, id);
-    return index ? &definitions->regions.items[*index] : NULL;
+    if (!thread->region || thread->region_id != id) {
+        const struct definitions *definitions = thread->reading->definitions;
+        const uint64_t *index = map_find(&definitions->region_at, id);
+        thread->region_id = id;
+        thread->region = index ? &definitions->regions.items[*index] : NULL;
+    }
+    return thread->region;
 }
 
 static bool is_mpi(const struct region *region)

@@ -164,7 +164,10 @@ static void abandon(struct translator *translator, uint32_t index, bool was_canc
 static uint32_t take_request(struct translator *translator, uint64_t id)
 {
     const uint64_t *found = map_find(&translator->request_at, id);
-    uint32_t index = found ? (uint32_t)*found : POOL_NONE;
+    if (!found) {
+        return POOL_NONE;
+    }
+    uint32_t index = (uint32_t)*found;
     map_remove(&translator->request_at, id);
     return index;
 }
