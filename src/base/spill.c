@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/array.h"
@@ -22,13 +23,23 @@ struct spill {
     // Frame f holds page f + lap[f] * CACHED_PAGES.
     uint64_t lap[CACHED_PAGES];
     bool dirty[CACHED_PAGES];
-    char frames[CACHED_PAGES][PAGE_BYTES];
+    _Alignas(uint64_t) char frames[CACHED_PAGES][PAGE_BYTES];
 };
 
 static const char *temporary_folder(void)
 {
     const char *folder = getenv("TMPDIR");
     return folder && *folder ? folder : "/tmp";
+}
+
+// They spare most page faults. The first frames do without, so that a small spill stays small.
+static void ask_for_huge_pages(struct spill *spill)
+{
+    enum { SMALL_FRAMES = 64, HUGE_PAGE_BYTES = 2 << 20 };
+    char *start = spill->frames[SMALL_FRAMES];
+    size_t skipped = -(uintptr_t)start % HUGE_PAGE_BYTES;
+    size_t bytes = sizeof spill->frames - SMALL_FRAMES * sizeof spill->frames[0] - skipped;
+    madvise(start + skipped, bytes - bytes % HUGE_PAGE_BYTES, MADV_HUGEPAGE);
 }
 
 struct spill *spill_create(void)
@@ -38,6 +49,7 @@ struct spill *spill_create(void)
     if (spill) {
         spill->file = -1;
         spill->end = FIRST_ADDRESS;
+        ask_for_huge_pages(spill);
     }
     return spill;
 }
@@ -133,6 +145,15 @@ void spill_read(struct spill *spill, uint64_t address, void *data, size_t size)
     if (spill->failure) {
         memset(data, 0, size);
     }
+}
+
+const void *spill_peek(const struct spill *spill, uint64_t address, size_t size)
+{
+    uint64_t page = address / PAGE_BYTES;
+    size_t offset = address % PAGE_BYTES;
+    size_t frame = page % CACHED_PAGES;
+    bool is_cached = spill->lap[frame] == page / CACHED_PAGES && size <= PAGE_BYTES - offset;
+    return is_cached && !spill->failure ? spill->frames[frame] + offset : NULL;
 }
 
 wattif_status spill_check(const struct spill *spill, wattif_error *err)

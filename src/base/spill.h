@@ -23,6 +23,10 @@ void spill_write(struct spill *spill, uint64_t address, const void *data, size_t
 void spill_read(struct spill *spill, uint64_t address, void *data, size_t size);
 wattif_status spill_check(const struct spill *spill, wattif_error *err);
 
+// The bytes where they lie in the cache, valid until the next write or read; or NULL if they
+// must be read.
+const void *spill_peek(const struct spill *spill, uint64_t address, size_t size);
+
 static inline uint64_t spill_append(struct spill *spill, const void *data, size_t size)
 {
     uint64_t address = spill_allocate(spill, size);

@@ -43,10 +43,14 @@ TEST(scratch_space_larger_than_its_cache_agrees_with_an_array)
             memset(mirror + at, step, size);
             spill_write(spill, start + at, mirror + at, size);
         } else {
+            const void *cached = spill_peek(spill, start + at, size);
+            assert_true(!cached || memcmp(cached, mirror + at, size) == 0);
             spill_read(spill, start + at, data, size);
             assert_int_equal(memcmp(data, mirror + at, size), 0);
         }
     }
+    spill_read(spill, start, data, 1);
+    assert_non_null(spill_peek(spill, start, 1));
     wattif_error err;
     assert_ok(spill_check(spill, &err), &err);
     spill_destroy(spill);

@@ -2,6 +2,8 @@
 // Serves a trace's operations from scratch space.
 #include "workload/otf2/stored.h"
 
+enum { OPS_PREFETCHED = 4 };
+
 // The bytes of operations that iterations after the first add.
 static uint64_t repeated_bytes(const struct stored_trace *trace, const struct rank_facts *facts)
 {
@@ -37,12 +39,18 @@ static struct op next(struct workload *workload, uint32_t rank, uint64_t *positi
     if (address >= trace->facts[rank].end_op) {
         return (struct op){.kind = OP_END};
     }
+    ++*position;
+    const struct op *cached = spill_peek(trace->ops, address, sizeof *cached);
+    if (cached) {
+        __builtin_prefetch(cached + OPS_PREFETCHED);
+        return *cached;
+    }
+    // Ranks may evict each other's pages, so each keeps some operations to itself.
     struct op_buffer *buffer = &trace->buffers[rank];
     if (buffer->address == 0 || address - buffer->address >= sizeof buffer->ops) {
         buffer->address = address;
         spill_read(trace->ops, address, buffer->ops, sizeof buffer->ops);
     }
-    ++*position;
     return buffer->ops[(address - buffer->address) / sizeof(struct op)];
 }
 
