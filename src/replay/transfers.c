@@ -185,9 +185,19 @@ void transfer_forget(struct engine *engine, handle request)
     release(engine, handle_index(request));
 }
 
+// The network has long since pushed it out of the cache. Its lines are asked for together, or the
+// misses would follow one another.
+static inline void prefetch(const struct transfer *transfer)
+{
+    __builtin_prefetch(transfer);
+    __builtin_prefetch(&transfer->ends[HANDLE_SEND].waiter);
+    __builtin_prefetch(&transfer->ends[HANDLE_RECEIVE].protocol);
+}
+
 void transfer_on_event(struct engine *engine, const struct event *event)
 {
     uint32_t index = event->data[0];
+    prefetch(&engine->transfers.items[index]);
     enum purpose purpose = event->data[1];
     bool at_sender = event_kind(event) == EVENT_SENT || purpose == PURPOSE_ANSWER;
     handle request = handle_of(at_sender ? HANDLE_SEND : HANDLE_RECEIVE, index);
