@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/array.h"
@@ -22,13 +23,23 @@ struct spill {
     // Frame f holds page f + lap[f] * CACHED_PAGES.
     uint64_t lap[CACHED_PAGES];
     bool dirty[CACHED_PAGES];
-    char frames[CACHED_PAGES][PAGE_BYTES];
+    _Alignas(uint64_t) char frames[CACHED_PAGES][PAGE_BYTES];
 };
 
 static const char *temporary_folder(void)
 {
     const char *folder = getenv("TMPDIR");
     return folder && *folder ? folder : "/tmp";
+}
+
+// They spare most page faults. The first frames do without, so that a small spill stays small.
+static void ask_for_huge_pages(struct spill *spill)
+{
+    enum { SMALL_FRAMES = 64, HUGE_PAGE_BYTES = 2 << 20 };
+    char *start = spill->frames[SMALL_FRAMES];
+    size_t skipped = -(uintptr_t)start % HUGE_PAGE_BYTES;
+    size_t bytes = sizeof spill->frames - SMALL_FRAMES * sizeof spill->frames[0] - skipped;
+    madvise(start + skipped, bytes - bytes % HUGE_PAGE_BYTES, MADV_HUGEPAGE);
 }
 
 struct spill *spill_create(void)
@@ -38,6 +49,7 @@ struct spill *spill_create(void)
     if (spill) {
         spill->file = -1;
         spill->end = FIRST_ADDRESS;
+        ask_for_huge_pages(spill);
     }
     return spill;
 }
@@ -83,12 +95,8 @@ static void write_back(struct spill *spill, size_t frame)
     spill->file_pages = MAX(spill->file_pages, page + 1);
 }
 
-static size_t frame_of(struct spill *spill, uint64_t page)
+static void load(struct spill *spill, size_t frame, uint64_t page)
 {
-    size_t frame = page % CACHED_PAGES;
-    if (spill->lap[frame] == page / CACHED_PAGES) {
-        return frame;
-    }
     if (spill->dirty[frame]) {
         write_back(spill, frame);
     }
@@ -98,21 +106,30 @@ static size_t frame_of(struct spill *spill, uint64_t page)
         ssize_t done =
             pread(spill->file, spill->frames[frame], PAGE_BYTES, (off_t)page * PAGE_BYTES);
         if (done == PAGE_BYTES) {
-            return frame;
+            return;
         }
         spill->failure = done < 0 ? errno : EIO;
     }
     memset(spill->frames[frame], 0, PAGE_BYTES);
+}
+
+static size_t frame_of(struct spill *spill, uint64_t page)
+{
+    size_t frame = page % CACHED_PAGES;
+    if (spill->lap[frame] != page / CACHED_PAGES) {
+        load(spill, frame, page);
+    }
     return frame;
 }
 
+// Here and in spill_read, GCC would turn memcpy into a string instruction that is slow to start.
 void spill_write(struct spill *spill, uint64_t address, const void *data, size_t size)
 {
     for (size_t done = 0, part; done < size; done += part) {
         size_t offset = (address + done) % PAGE_BYTES;
         size_t frame = frame_of(spill, (address + done) / PAGE_BYTES);
         part = MIN(size - done, PAGE_BYTES - offset);
-        memcpy(spill->frames[frame] + offset, (const char *)data + done, part);
+        memmove(spill->frames[frame] + offset, (const char *)data + done, part);
         spill->dirty[frame] = true;
     }
 }
@@ -123,11 +140,20 @@ void spill_read(struct spill *spill, uint64_t address, void *data, size_t size)
         size_t offset = (address + done) % PAGE_BYTES;
         size_t frame = frame_of(spill, (address + done) / PAGE_BYTES);
         part = MIN(size - done, PAGE_BYTES - offset);
-        memcpy((char *)data + done, spill->frames[frame] + offset, part);
+        memmove((char *)data + done, spill->frames[frame] + offset, part);
     }
     if (spill->failure) {
         memset(data, 0, size);
     }
+}
+
+const void *spill_peek(const struct spill *spill, uint64_t address, size_t size)
+{
+    uint64_t page = address / PAGE_BYTES;
+    size_t offset = address % PAGE_BYTES;
+    size_t frame = page % CACHED_PAGES;
+    bool is_cached = spill->lap[frame] == page / CACHED_PAGES && size <= PAGE_BYTES - offset;
+    return is_cached && !spill->failure ? spill->frames[frame] + offset : NULL;
 }
 
 wattif_status spill_check(const struct spill *spill, wattif_error *err)
