@@ -13,7 +13,7 @@ wall() {
 }
 
 # Without the launcher's variables, each process works alone.
-for _ in 1 2 3 4 5; do
+for _ in $(seq 10); do
   echo "$(wall "$launcher" -np 2 env -i PATH="$PATH" "${replay[@]}") $(wall "$launcher" -np 2 "${replay[@]}")"
 done | awk '{
   if (NR == 1 || $1 < apart) apart = $1

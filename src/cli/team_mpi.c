@@ -4,9 +4,13 @@
 
 #include <limits.h>
 #include <mpi.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 #include <time.h>
+#include <unistd.h>
 
 // Each round starts with one of these from every member to every other.
 struct notice {
@@ -86,6 +90,15 @@ static void prefer_shared_memory(void)
     }
 }
 
+// PMIx takes leave of its server in several small writes, and Nagle's algorithm holds the last one
+// back for 40 ms. Its socket is among our first descriptors; other kinds refuse the option.
+static void send_without_delay(void)
+{
+    for (int descriptor = STDERR_FILENO + 1; descriptor < 64; descriptor++) {
+        setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    }
+}
+
 static struct team *join(void)
 {
     static struct transport transport;
@@ -95,6 +108,7 @@ static struct team *join(void)
     if (MPI_Init(NULL, NULL) != MPI_SUCCESS) {
         return NULL;
     }
+    send_without_delay();
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     MPI_Comm_dup(MPI_COMM_WORLD, &transport.leaving);
