@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/lines.h"
 
 // Index 0 is never handed out, so it can mean "none".
 enum { POOL_NONE = 0, POOL_MOST = 1 << 29 };
@@ -22,17 +23,22 @@ enum { POOL_NONE = 0, POOL_MOST = 1 << 29 };
         uint32_t free; \
     }
 
-static inline uint32_t pool_pop(uint32_t *free_list, uint32_t next)
+// The object that comes next was given back long ago, so it is fetched ahead.
+static inline uint32_t pool_pop(uint32_t *free_list, uint32_t next, const void *items, size_t size)
 {
     uint32_t taken = *free_list;
     *free_list = next;
+    for (size_t offset = 0; offset < size; offset += CACHE_LINE_BYTES) {
+        __builtin_prefetch((const char *)items + next * size + offset);
+    }
     return taken;
 }
 
 // Yields an index, or POOL_NONE when memory runs out. The object is as it was given back, or
 // zeroed if it is new.
 #define POOL_TAKE(pool) \
-    ((pool).free ? pool_pop(&(pool).free, (pool).items[(pool).free].next) \
+    ((pool).free ? pool_pop(&(pool).free, (pool).items[(pool).free].next, (pool).items, \
+                            sizeof *(pool).items) \
      : (pool).last < POOL_MOST && ARRAY_RESERVE(pool, (size_t)(pool).last + 2) ? ++(pool).last \
                                                                                : POOL_NONE)
 

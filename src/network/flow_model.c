@@ -66,6 +66,12 @@ static bool open_model(struct network *network)
     return state->sharing.links && state->channels && (state->paths_on || !reads_loads);
 }
 
+static inline void prefetch_link(const struct flow_state *state, uint32_t port)
+{
+    __builtin_prefetch(&state->network->fabric->ports[port]);
+    __builtin_prefetch(&state->sharing.links[port]);
+}
+
 // Routes as one packet would be routed, from the node's port to the other node.
 static bool find_path(struct flow_state *state, const struct parcel *parcel, uint32_t number)
 {
@@ -74,18 +80,23 @@ static bool find_path(struct flow_state *state, const struct parcel *parcel, uin
     uint32_t slot = topology_slot(topology, parcel->from.node, parcel->to_node);
     struct heading heading = {.to_switch = parcel->to_node / topology->nodes_per_switch};
     uint32_t port = network_first_port(state->network, parcel, number, &heading.to_switch);
+    // Both ends are known, so their cache misses need not wait for one another.
+    prefetch_link(state, port);
+    prefetch_link(state, heading.to_switch * topology->radix + slot);
     state->path.count = 0;
-    while (ARRAY_PUSH(state->path, port)) {
-        if (fabric->ports[port].kind == LINK_TO_NODE) {
+    for (bool has_arrived = false; ARRAY_PUSH(state->path, port);) {
+        if (has_arrived) {
             return true;
         }
-        uint32_t id = fabric->ports[port].peer;
+        uint32_t id = state->path.count == 1 && topology->rails == 1
+                          ? parcel->from.node / topology->nodes_per_switch
+                          : fabric->ports[port].peer;
         port = id * topology->radix;
         struct router router = {id, state->channel_bits, 0,
                                 &state->channels[port << state->channel_bits], &state->random};
-        port += id == heading.to_switch
-                    ? slot
-                    : topology->ops->route(topology, &router, &heading, slot).port;
+        has_arrived = id == heading.to_switch;
+        port += has_arrived ? slot : topology->ops->route(topology, &router, &heading, slot).port;
+        prefetch_link(state, port);
     }
     return false;
 }
