@@ -21,10 +21,14 @@ pkg_check_modules(OTF2 REQUIRED IMPORTED_TARGET otf2>=3.0)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 
+pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3>=3.26)
+pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc>=2.0)
+find_package(Threads REQUIRED)
+
 configure_file(include/wattif/version.h.in include/wattif/version.h)
 
 # A room may use only the rooms before it.
-foreach(room base record probe workload network replay campaign cli)
+foreach(room base record sense probe api store workload network replay analyse campaign cli)
   add_subdirectory(src/${room})
 endforeach()
 

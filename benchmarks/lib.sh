@@ -10,6 +10,7 @@ PATH=$BUILD/bin:$PATH
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
+export WATTIF_STORE=$scratch/store/runs.db
 
 # best_of RUNS COMMAND...: prints the least CPU seconds, user and system, and the peak MiB.
 # The last run's output is left in the file out.

@@ -13,6 +13,8 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wshadow;-Wformat=2;-
                     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
 # Fused multiply-adds would make predictions differ between processors.
 add_compile_options($<$<COMPILE_LANGUAGE:C>:-ffp-contract=off>)
+# A library in the user's process must not load what it does not call.
+add_link_options(LINKER:--as-needed)
 if(WATTIF_WERROR)
   add_compile_options($<$<COMPILE_LANGUAGE:C>:-Werror>)
 endif()

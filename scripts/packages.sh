@@ -7,11 +7,12 @@ set -euo pipefail
 # "a|b" is one package under two names.
 declare -A groups=(
   [build]="gcc libc6-dev make cmake pkg-config|pkgconf libopen-trace-format2-dev|libotf2-trace-dev
-           libjansson-dev libyaml-dev libopenmpi-dev openmpi-bin libmpich-dev mpich libscotch-dev"
+           libjansson-dev libyaml-dev libopenmpi-dev openmpi-bin libmpich-dev mpich libscotch-dev
+           libsqlite3-dev libhwloc-dev libpapi-dev libpfm4-dev"
   [test]="libcmocka-dev g++ gfortran jq time python3 python3-otf2 otf2-tools lammps lammps-examples
-          hpcc iproute2 libucx-dev"
+          hpcc iproute2 libucx-dev sqlite3"
   [lint]="git clang-format clang-tidy shellcheck pyflakes3 pycodestyle"
-  [bench]="eztrace libsimgrid-dev"
+  [bench]="eztrace libsimgrid-dev linux-perf|linux-tools-generic"
 )
 
 wanted=()

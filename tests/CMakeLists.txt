@@ -4,7 +4,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 get_filename_component(beside_checkout ${PROJECT_SOURCE_DIR}/../shared ABSOLUTE)
 set(WATTIF_SHARED ${beside_checkout} CACHE PATH "Public test files; tests skip without them")
 set(test_environment BUILD=${PROJECT_BINARY_DIR} SOURCE=${PROJECT_SOURCE_DIR}
-                     SHARED=${WATTIF_SHARED})
+                     SHARED=${WATTIF_SHARED} WATTIF_STORE=${PROJECT_BINARY_DIR}/tests/store/runs.db)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
 function(wattif_test name)

@@ -3,6 +3,9 @@
 #ifndef WATTIF_STATUS_H
 #define WATTIF_STATUS_H
 
+// Marks what libwattif exports.
+#define WATTIF_API __attribute__((visibility("default")))
+
 typedef enum {
     WATTIF_OK = 0,
     WATTIF_EINPUT,       // a file, flag or setting is wrong

@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: BSD-3-Clause
-wattif_room(base LINKS m SOURCES
+wattif_room(base GUEST LINKS m SOURCES
   array.c
   calendar.c
   error.c
   files.c
+  host.c
   map.c
   notes.c
   options.c
@@ -16,5 +17,3 @@ wattif_room(base LINKS m SOURCES
   units.c
   words.c
 )
-# Probes link this room into shared libraries.
-set_target_properties(wattif_base PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-3-Clause
-wattif_room(campaign USES base record workload SOURCES
+wattif_room(campaign USES base record sense workload SOURCES
   diagnosis.c
   environment.c
   trace_folder.c
@@ -11,7 +11,7 @@ target_compile_definitions(wattif_campaign PRIVATE PROBE_FOLDER="${WATTIF_PROBE_
 # path is the user's: mpirun splits it at commas and shows it to a remote shell.
 set(forward ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${WATTIF_PROBE_FOLDER}/forward)
 cmake_path(NORMAL_PATH forward)
-foreach(variable ASAN_OPTIONS LD_LIBRARY_PATH LD_PRELOAD WATTIF_PROBE_SPOOL)
+foreach(variable ASAN_OPTIONS CUDA_INJECTION64_PATH LD_LIBRARY_PATH LD_PRELOAD WATTIF_PROBE_SPOOL)
   file(WRITE ${forward}/${variable} "-x ${variable}\n")
 endforeach()
 install(DIRECTORY ${forward} DESTINATION ${CMAKE_INSTALL_LIBDIR}/wattif)

@@ -1,14 +1,25 @@
 # SPDX-License-Identifier: BSD-3-Clause
-wattif_room(cli USES base record workload network replay campaign LINKS PkgConfig::JANSSON ${CMAKE_DL_LIBS} SOURCES
+wattif_room(cli USES base record sense store workload network replay analyse campaign
+                LINKS PkgConfig::JANSSON ${CMAKE_DL_LIBS} SOURCES
   command.c
+  compare.c
+  doctor.c
+  export.c
+  history.c
+  import.c
   job_list.c
+  labels.c
+  list.c
   output.c
   parallel.c
   prediction.c
   progress.c
+  remove.c
   replay.c
   replay_help.c
   run.c
+  selection.c
+  show.c
   trace.c
   tracer_lines.c
   tracer_options.c

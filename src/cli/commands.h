@@ -8,5 +8,13 @@
 extern const struct command run_command;
 extern const struct command trace_command;
 extern const struct command replay_command;
+extern const struct command list_command;
+extern const struct command show_command;
+extern const struct command compare_command;
+extern const struct command history_command;
+extern const struct command export_command;
+extern const struct command import_command;
+extern const struct command remove_command;
+extern const struct command doctor_command;
 
 #endif

@@ -1,16 +1,13 @@
 # SPDX-License-Identifier: BSD-3-Clause
-find_package(Threads REQUIRED)
 set(exported ${PROJECT_BINARY_DIR}/rooms/probe/src)
 file(MAKE_DIRECTORY ${exported})
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${exported}/probe SYMBOLIC)
 
-# A library that runs inside the user's process. AddressSanitizer cannot join a process late, so
-# guests compile the few files that they need of other rooms themselves.
+# A library that runs inside the user's process.
 function(wattif_guest name)
   add_library(${name} MODULE ${ARGN})
-  target_include_directories(${name} PRIVATE ${exported}
-                             $<TARGET_PROPERTY:wattif_record,INTERFACE_INCLUDE_DIRECTORIES>)
-  target_link_libraries(${name} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+  target_include_directories(${name} PRIVATE ${PROJECT_BINARY_DIR}/rooms/probe/src)
+  target_link_libraries(${name} PRIVATE wattif_sense_guest Threads::Threads ${CMAKE_DL_LIBS})
   target_compile_options(${name} PRIVATE -fno-sanitize=address -fno-plt)
   target_link_options(${name} PRIVATE -fno-sanitize=address)
   set_target_properties(${name} PROPERTIES
@@ -21,13 +18,11 @@ endfunction()
 
 add_custom_target(wattif_guests)
 wattif_guest(wattif-preload loader.c preload.c weak.c)
+add_subdirectory(regions)
+add_subdirectory(cuda)
 
 foreach(abi IN LISTS WATTIF_MPIS)
   wattif_guest(wattif-probe-${abi}
-    ../base/array.c
-    ../base/map.c
-    ../record/launcher.c
-    ../record/packing.c
     clock.c
     collectives.c
     communicators.c

@@ -12,6 +12,7 @@ export PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
+export WATTIF_STORE=$scratch/.store/runs.db
 
 fail() {
   echo "FAILED: $*" >&2

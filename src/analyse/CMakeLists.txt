@@ -1,0 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
+wattif_room(analyse USES base record SOURCES
+  comparison.c
+)

@@ -1,0 +1,16 @@
+# SPDX-License-Identifier: BSD-3-Clause
+# libwattif, which users link with.
+add_library(wattif_library SHARED counters.c regions.c)
+add_library(wattif::wattif ALIAS wattif_library)
+target_include_directories(wattif_library PUBLIC ${PROJECT_SOURCE_DIR}/include
+                                                 ${PROJECT_BINARY_DIR}/include)
+target_link_libraries(wattif_library PRIVATE wattif_sense_guest)
+target_compile_options(wattif_library PRIVATE -fno-sanitize=address)
+target_link_options(wattif_library PRIVATE -fno-sanitize=address LINKER:--no-undefined)
+set_target_properties(wattif_library PROPERTIES
+  OUTPUT_NAME wattif VERSION ${PROJECT_VERSION} SOVERSION 0
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR})
+
+install(TARGETS wattif_library)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ ${PROJECT_BINARY_DIR}/include/ TYPE INCLUDE
+        FILES_MATCHING PATTERN "*.h")

@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// What the operating system says of this machine and the time.
+#include "base/host.h"
+
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+struct label host_name(void)
+{
+    struct label name = {0};
+    gethostname(name.text, sizeof name.text - 1);
+    return *name.text ? name : label_format("localhost");
+}
+
+double host_date_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+const char *host_sysfs(void)
+{
+    const char *chosen = getenv("WATTIF_SYSFS");
+    return chosen && *chosen ? chosen : "/sys";
+}

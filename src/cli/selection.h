@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// What the commands that read runs share: the store, and the flags that filter it.
+#ifndef WATTIF_CLI_SELECTION_H
+#define WATTIF_CLI_SELECTION_H
+
+#include "cli/command.h"
+#include "store/store.h"
+
+// Two rows of a table of flags, from index `first`.
+#define FILTER_FLAGS(first) \
+    [first] = {"where", "KEY=VALUE", "Only runs with this parameter, tag, name, host or status"}, \
+    { \
+        "since", "TIME", "Only runs since a date (2026-05-31) or for a time (12h, 7d)" \
+    }
+enum { FILTER_FLAG_COUNT = 2 };
+
+struct selection {
+    struct store *store;
+    struct run_filter filter;
+};
+
+// Opens the user's store and prints its warnings.
+wattif_status open_store(struct store **out, wattif_error *err);
+
+// The same, after reading the flags. The caller closes the zeroed selection, also on failure.
+wattif_status selection_open(const struct arguments *arguments, size_t first,
+                             struct selection *selection, wattif_error *err);
+void selection_close(struct selection *selection);
+
+// As "2026-05-31 14:05", in local time.
+struct label format_date(double seconds);
+// With the unit that the metric's name ends in, or as a count; "-" for NAN.
+struct label format_metric(const char *name, double number);
+
+#endif

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// What the launching wattif asks of the probes.
+#include "record/orders.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/host.h"
+
+// Inside a launcher every rank's wattif writes the same orders, so the file is replaced whole.
+bool orders_write(const struct orders *orders, const char *spool)
+{
+    struct path staged = path_join(spool, "orders-XXXXXX");
+    int file = mkostemp(staged.text, O_CLOEXEC);
+    if (file < 0) {
+        return false;
+    }
+    bool is_whole = write(file, orders, sizeof *orders) == sizeof *orders;
+    return close(file) == 0 && is_whole &&
+           rename(staged.text, path_join(spool, "orders").text) == 0;
+}
+
+bool orders_read(const char *spool, struct orders *orders)
+{
+    int file = open(path_join(spool, "orders").text, O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        return false;
+    }
+    bool is_whole = read(file, orders, sizeof *orders) == sizeof *orders;
+    close(file);
+    orders->events[sizeof orders->events - 1] = '\0';
+    orders->sysfs.text[sizeof orders->sysfs.text - 1] = '\0';
+    return is_whole;
+}
+
+bool orders_claim_host(const char *spool)
+{
+    struct path claim =
+        path_join(spool, label_format("%.140s" CLAIM_SUFFIX, host_name().text).text);
+    int file = open(claim.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    return file >= 0 && close(file) == 0;
+}
+
+struct lineage {
+    int64_t parent; // 0 if it has none, or cannot be read
+    uint64_t started_ticks;
+};
+
+static struct lineage lineage_of(int64_t pid)
+{
+    enum { PARENT_FIELD = 4, STARTED_FIELD = 22 };
+    char text[1024] = "";
+    int file = open(label_format("/proc/%lld/stat", (long long)pid).text, O_RDONLY | O_CLOEXEC);
+    bool is_read = file >= 0 && read(file, text, sizeof text - 1) > 0;
+    if (file >= 0) {
+        close(file);
+    }
+    struct lineage lineage = {0};
+    // The second field, the program's name, may hold anything.
+    const char *space = is_read ? strrchr(text, ')') : NULL;
+    for (int field = 3; space && field <= STARTED_FIELD && (space = strchr(space + 1, ' '));
+         field++) {
+        if (field == PARENT_FIELD) {
+            lineage.parent = strtoll(space, NULL, 10);
+        } else if (field == STARTED_FIELD) {
+            lineage.started_ticks = strtoull(space, NULL, 10);
+        }
+    }
+    return lineage;
+}
+
+void orders_sign(struct orders *orders)
+{
+    orders->pid = getpid();
+    orders->pid_started_ticks = lineage_of(orders->pid).started_ticks;
+}
+
+bool orders_come_from_ancestor(const struct orders *orders)
+{
+    for (int64_t pid = getppid(); pid > 0;) {
+        struct lineage lineage = lineage_of(pid);
+        if (pid == orders->pid) {
+            return lineage.started_ticks == orders->pid_started_ticks;
+        }
+        pid = lineage.parent;
+    }
+    return false;
+}
