@@ -17,6 +17,7 @@ function(wattif_guest name)
 endfunction()
 
 add_custom_target(wattif_guests)
+add_dependencies(wattif_guests wattif-monitor)
 wattif_guest(wattif-preload loader.c preload.c weak.c)
 add_subdirectory(regions)
 add_subdirectory(cuda)

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Watches this node by the real clock.
+#include "sense/monitor.h"
+
+#include <stdlib.h>
+
+#include "base/host.h"
+#include "base/process.h"
+#include "sense/node/watch.h"
+
+struct monitor {
+    struct node *node;
+    struct watch *watch;
+    double boot_seconds; // since 1970; the date itself may be set back during a run
+};
+
+static double now_seconds(const struct monitor *monitor)
+{
+    return monitor->boot_seconds + process_clock_seconds();
+}
+
+struct monitor *monitor_start(const char *sysfs, double interval_seconds)
+{
+    struct monitor *monitor = calloc(1, sizeof *monitor);
+    if (!monitor) {
+        return NULL;
+    }
+    monitor->boot_seconds = host_date_seconds() - process_clock_seconds();
+    monitor->node = node_open(sysfs);
+    if (monitor->node) {
+        monitor->watch = watch_start(monitor->node, interval_seconds, now_seconds(monitor));
+    }
+    if (!monitor->watch) {
+        node_close(monitor->node);
+        free(monitor);
+        return NULL;
+    }
+    return monitor;
+}
+
+double monitor_tick(struct monitor *monitor)
+{
+    return watch_tick(monitor->watch, now_seconds(monitor));
+}
+
+void monitor_finish(struct monitor *monitor, struct run *piece)
+{
+    struct label host = host_name();
+    watch_finish(monitor->watch, now_seconds(monitor), host.text, piece);
+    node_close(monitor->node);
+    free(monitor);
+}
