@@ -9,6 +9,7 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#include "base/text.h"
 #include "record/run.h"
 #include "sense/events.h"
 
@@ -39,6 +40,15 @@ size_t counters_width(const struct counters *counters);
 // It allocates nothing, touches no new page after the first time, and keeps errno. Any thread may
 // call it, but only the counted one is fast.
 void counters_read(struct counters *counters, uint64_t *reading);
+
+struct count {
+    double number; // NAN if it is unavailable
+    enum source source;
+    struct label note; // why it is unavailable or only an estimate
+};
+
+// Of the event with that index. Read a child after waiting for it, or its switches may be missing.
+struct count counters_count(const struct counters *counters, const uint64_t *reading, size_t index);
 
 // Adds a value for each event, named as it was asked for with `suffix` after it.
 void counters_report(const struct counters *counters, const uint64_t *reading, struct run *run,
