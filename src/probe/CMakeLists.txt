@@ -18,7 +18,7 @@ endfunction()
 
 add_custom_target(wattif_guests)
 add_dependencies(wattif_guests wattif-monitor)
-wattif_guest(wattif-preload loader.c preload.c weak.c)
+wattif_guest(wattif-preload guest.c loader.c preload.c weak.c)
 add_subdirectory(regions)
 add_subdirectory(cuda)
 
