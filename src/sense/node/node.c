@@ -11,11 +11,45 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "sense/node/nvml.h"
+
 // In the order of preference.
 static const struct node_source *const sources[] = {
-    &powercap_source,
-    &load_source,
+    &cray_source,   &powercap_source, &perf_power_source, &hwmon_source,
+    &nvidia_source, &amdgpu_source,   &load_source,       &cpufreq_source,
 };
+
+static void list_online_cpus(const char *sysfs, struct cpu_list *list)
+{
+    sysfs_cpus(sysfs, "devices/system/cpu/online", list);
+    if (list->count == 0) {
+        long count = sysconf(_SC_NPROCESSORS_ONLN);
+        for (; (long)list->count < MIN(count, CPUS_MOST); list->count++) {
+            list->cpus[list->count] = (uint16_t)list->count;
+        }
+    }
+}
+
+size_t node_count_cpus(const char *sysfs)
+{
+    struct cpu_list online;
+    list_online_cpus(sysfs, &online);
+    return online.count;
+}
+
+static void list_job_cpus(const char *sysfs, struct cpu_list *list)
+{
+    static const char *const layouts[][2] = {{"fs/cgroup", "cpuset.cpus.effective"},
+                                             {"fs/cgroup/cpuset", "cpuset.effective_cpus"}};
+    struct label group = sysfs_text("/proc/self", "cpuset");
+    for (size_t i = 0; i < COUNT_OF(layouts) && list->count == 0; i++) {
+        struct path folder = path_join(path_join(sysfs, layouts[i][0]).text, group.text);
+        sysfs_cpus(folder.text, layouts[i][1], list);
+    }
+    if (list->count == 0) {
+        list_online_cpus(sysfs, list);
+    }
+}
 
 struct node *node_open(const char *sysfs)
 {
@@ -24,9 +58,8 @@ struct node *node_open(const char *sysfs)
         return NULL;
     }
     snprintf(node->sysfs.text, sizeof node->sysfs.text, "%s", sysfs);
-    struct cpu_list online;
-    sysfs_cpus(sysfs, "devices/system/cpu/online", &online);
-    node->cpu_count = online.count ? online.count : (size_t)sysconf(_SC_NPROCESSORS_ONLN);
+    node->cpu_count = node_count_cpus(sysfs);
+    list_job_cpus(sysfs, &node->job_cpus);
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
         node->source = sources[i]->name;
         sources[i]->discover(node);
@@ -45,6 +78,7 @@ void node_close(struct node *node)
     for (size_t i = 0; i < node->blocks.count; i++) {
         free(node->blocks.items[i]);
     }
+    nvml_close(node->nvml);
     free(node->files.items);
     free(node->blocks.items);
     free(node->meters.items);
@@ -199,6 +233,16 @@ bool node_has(const struct node *node, enum reach reach)
     return false;
 }
 
+bool node_has_fault(const struct node *node)
+{
+    for (size_t i = 0; i < node->meters.count; i++) {
+        if (*node->meters.items[i].fault.text) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void node_choose_total(const struct node *node, bool *marks)
 {
     bool has[REACHES] = {0};
@@ -232,6 +276,9 @@ struct reason node_why_no_meter(const struct node *node)
         if (!node->gaps.items[i].is_absent) {
             return node->gaps.items[i].why;
         }
+    }
+    if (node->gpus.count > 0 || node->meters.count > 0) {
+        return reason_format("no meter covers this job's hardware; see 'wattif doctor'");
     }
     return reason_format("this machine has no energy meter");
 }

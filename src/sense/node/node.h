@@ -58,7 +58,7 @@ struct gpu {
     double memory_bytes; // NAN if it is not known
     bool is_visible;     // to this job; only then has it a meter and gauges
     struct label shared; // why others may be using it, or ""
-    void *handle;        // the source's own
+    void *handle;        // an nvml_device, or the folder of an AMD device
 };
 
 // Why a source gave no meter.
@@ -76,6 +76,7 @@ struct node {
     ARRAY(struct gap) gaps;
     struct notes notes;
     size_t cpu_count;
+    struct cpu_list job_cpus;   // its cpuset, whichever CPUs this process is bound to
     struct sensor busy_seconds; // of all CPUs since the boot
 
     // For the sources.
@@ -88,6 +89,8 @@ struct node {
 // Asks every source. It only reads, and its descriptors close on exec. NULL when memory runs out.
 struct node *node_open(const char *sysfs);
 void node_close(struct node *node); // accepts NULL
+
+size_t node_count_cpus(const char *sysfs);
 
 // NAN if there is no sensor, or it fails this time.
 double sensor_read(const struct sensor *sensor);

@@ -5,8 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-// It updates about every millisecond.
-#define TRUST_SECONDS 0.02
 // How far a counter can move between two reads that follow each other.
 #define TWIN_JOULES 2.0
 
@@ -59,7 +57,7 @@ static void add_zone(struct node *node, const char *class, const char *entry, co
         .source = source,
         .reach = REACH_OVERLAP,
         .range_joules = sysfs_number(folder.text, "max_energy_range_uj") * 1e-6,
-        .trust_seconds = TRUST_SECONDS,
+        .trust_seconds = RAPL_TRUST_SECONDS,
     };
     struct label zone = meter.name;
     if (!*zone.text) {

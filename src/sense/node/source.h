@@ -19,6 +19,13 @@ extern const struct node_source amdgpu_source;
 extern const struct node_source load_source;
 extern const struct node_source cpufreq_source;
 
+// RAPL's counters move about every millisecond, and those of a GPU up to a hundred times as seldom.
+#define RAPL_TRUST_SECONDS 0.02
+#define GPU_TRUST_SECONDS 2.0
+
+struct path cpufreq_folder(const struct node *node, unsigned cpu);
+struct path amdgpu_hwmon_folder(const char *device);
+
 struct reason reason_format(const char *format, ...) PRINTF_LIKE(1, 2);
 
 // For a file that has just failed to read, from errno.
@@ -49,5 +56,7 @@ void node_add_obstacle(struct node *node, struct reason why);
 
 // Whether a meter of that reach can be read.
 bool node_has(const struct node *node, enum reach reach);
+// Whether any meter cannot.
+bool node_has_fault(const struct node *node);
 
 #endif
