@@ -15,6 +15,10 @@
     }
 enum { LABEL_FLAG_COUNT = 3 };
 
+// Reads the KEY=VALUE given with a flag. The texts are `owner`'s.
+wattif_status pair_parse(const char *flag, const char *word, struct run *owner, struct pair *pair,
+                         wattif_error *err);
+
 // Checks them and gives them to the run. Its name is left alone if none was given.
 wattif_status labels_apply(const struct arguments *arguments, size_t first, struct run *run,
                            wattif_error *err);

@@ -3,9 +3,39 @@
 #include "cli/output.h"
 
 #include <assert.h>
-#include <math.h>
 #include <stdarg.h>
 #include <string.h>
+
+#include "store/utf8.h"
+
+char *make_printable(char *text)
+{
+    char *to = text;
+    for (const char *from = text; *from;) {
+        size_t length = utf8_character_bytes(from);
+        if (length == 0 || utf8_control_bytes(from)) {
+            *to++ = '?';
+        } else {
+            memmove(to, from, length);
+            to += length;
+        }
+        from += MAX(length, 1);
+    }
+    *to = '\0';
+    return text;
+}
+
+struct label printable(const char *text, size_t most)
+{
+    struct label label;
+    size_t bytes = 0;
+    for (; most > 0 && text[bytes] && bytes + 4 + sizeof "..." <= sizeof label.text; most--) {
+        bytes += MAX(utf8_character_bytes(text + bytes), 1);
+    }
+    label = label_format("%.*s%s", (int)bytes, text, text[bytes] ? "..." : "");
+    make_printable(label.text);
+    return label;
+}
 
 void table_column(struct table *table, char alignment, const char *heading)
 {
@@ -22,7 +52,7 @@ void table_cell(struct table *table, const char *format, ...)
     va_start(args, format);
     int length = vasprintf(&text, format, args);
     va_end(args);
-    text = length < 0 ? NULL : text;
+    text = length < 0 ? NULL : make_printable(text);
     if (!ARRAY_PUSH(table->cells, text)) {
         free(text);
     }
@@ -65,40 +95,12 @@ void table_clear(struct table *table)
     *table = (struct table){0};
 }
 
-json_t *json_number_or_null(double number)
-{
-    return isfinite(number) ? json_real(number) : json_null();
-}
-
-json_t *json_text(const char *text)
-{
-    json_t *string = json_string(text);
-    char *plain = string ? NULL : strdup(text);
-    if (plain) {
-        for (char *at = plain; *at; at++) {
-            *at = (char)(*at & 0x80 ? '?' : *at);
-        }
-        string = json_string(plain);
-        free(plain);
-    }
-    return string;
-}
-
-json_t *json_notes(const struct notes *notes)
-{
-    json_t *array = json_array();
-    for (size_t i = 0; i < notes->lines.count; i++) {
-        json_array_append_new(array, json_text(notes->lines.items[i]));
-    }
-    return array;
-}
-
 wattif_status json_print(json_t *value, wattif_error *err)
 {
     if (!value) {
         return error_no_memory(err);
     }
-    json_dumpf(value, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    json_write(stdout, value, 0);
     putchar('\n');
     json_decref(value);
     return WATTIF_OK;

@@ -3,9 +3,7 @@
 #ifndef WATTIF_CLI_OUTPUT_H
 #define WATTIF_CLI_OUTPUT_H
 
-#include <jansson.h>
-
-#include "base/notes.h"
+#include "store/json.h"
 
 // Cells are added row by row. `alignment` has an 'l' or an 'r' for each column.
 struct table {
@@ -19,12 +17,10 @@ void table_cell(struct table *table, const char *format, ...) PRINTF_LIKE(2, 3);
 void table_print(struct table *table); // and clears it
 void table_clear(struct table *table);
 
-// null for a number that is not finite.
-json_t *json_number_or_null(double number);
-
-// Any bytes, such as a path's: those that are not UTF-8 become '?'.
-json_t *json_text(const char *text);
-json_t *json_notes(const struct notes *notes);
+// Replaces, in place, each character that a terminal would obey by '?'. Tables do so themselves.
+char *make_printable(char *text);
+// The same for a copy, which ends in "..." if the text has more than `most` characters.
+struct label printable(const char *text, size_t most);
 
 // Takes the reference, which is NULL if memory ran out.
 wattif_status json_print(json_t *value, wattif_error *err);

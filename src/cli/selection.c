@@ -1,2 +1,190 @@
 // SPDX-License-Identifier: BSD-3-Clause
+// The store and its filter flags, and stored numbers as people read them.
 #include "cli/selection.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <time.h>
+
+#include "base/host.h"
+#include "base/units.h"
+#include "cli/labels.h"
+#include "cli/output.h"
+
+enum { FILTER_WHERE, FILTER_SINCE };
+
+// NAN if it is not one. A date without a zone is local.
+static double parse_date(const char *text)
+{
+    static const char *const forms[] = {"%Y-%m-%d", "%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S",
+                                        "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S"};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        struct tm date = {.tm_isdst = -1};
+        const char *rest = strptime(text, forms[i], &date);
+        if (rest && (!*rest || strcmp(rest, "Z") == 0) && date.tm_year >= 0) {
+            int day = date.tm_mday;
+            time_t seconds = *rest ? timegm(&date) : mktime(&date);
+            return date.tm_mday == day ? (double)seconds : NAN; // 30 February moves on
+        }
+    }
+    return NAN;
+}
+
+// In seconds; NAN if it is not one.
+static double parse_age(const char *text)
+{
+    static const struct {
+        const char *name;
+        double days;
+    } long_units[] = {{"d", 1}, {"day", 1}, {"days", 1}, {"w", 7}, {"week", 7}, {"weeks", 7}};
+    char *unit = NULL;
+    double number = strtod(text, &unit);
+    for (size_t i = 0; unit > text && i < COUNT_OF(long_units); i++) {
+        if (strcasecmp(unit + strspn(unit, " "), long_units[i].name) == 0) {
+            return number * long_units[i].days * 86400;
+        }
+    }
+    return units_parse(text, UNIT_SECONDS, &number, &(wattif_error){0}) == WATTIF_OK ? number : NAN;
+}
+
+static wattif_status parse_since(const char *text, double *seconds, wattif_error *err)
+{
+    double age_seconds = parse_age(text);
+    *seconds = age_seconds >= 0 ? host_date_seconds() - age_seconds : parse_date(text);
+    if (!isfinite(*seconds)) {
+        return error_set(err, WATTIF_EINPUT,
+                         "--since takes a date such as 2026-05-31 or '2026-05-31 14:05', or a time "
+                         "such as 30min, 12h, 7d or 2w, not '%s'",
+                         printable(text, 60).text);
+    }
+    return WATTIF_OK;
+}
+
+static wattif_status add_condition(struct selection *selection, const char *word, wattif_error *err)
+{
+    struct pair pair;
+    wattif_status status = pair_parse("where", word, &selection->texts, &pair, err);
+    if (status == WATTIF_OK && !ARRAY_PUSH(selection->where, pair)) {
+        return error_no_memory(err);
+    }
+    selection->filter.where = selection->where.items;
+    selection->filter.where_count = selection->where.count;
+    return status;
+}
+
+wattif_status open_store(struct store **out, wattif_error *err)
+{
+    struct notes notes = {0};
+    wattif_status status = store_open(store_path().text, out, &notes, err);
+    for (size_t i = 0; i < notes.lines.count; i++) {
+        make_printable(notes.lines.items[i]);
+    }
+    say_warnings(&notes);
+    notes_clear(&notes);
+    return status;
+}
+
+wattif_status selection_open(const struct arguments *arguments, size_t first,
+                             struct selection *selection, wattif_error *err)
+{
+    wattif_status status = WATTIF_OK;
+    for (size_t i = 0; status == WATTIF_OK && i < arguments->flags.count; i++) {
+        struct given_flag given = arguments->flags.items[i];
+        if (given.index == first + FILTER_WHERE) {
+            status = add_condition(selection, given.value, err);
+        } else if (given.index == first + FILTER_SINCE) {
+            status = parse_since(given.value, &selection->filter.since_seconds, err);
+        }
+    }
+    return status == WATTIF_OK ? open_store(&selection->store, err) : status;
+}
+
+wattif_status selection_name(struct selection *selection, const struct arguments *arguments,
+                             wattif_error *err)
+{
+    selection->filter.names = (const char *const *)arguments->words;
+    selection->filter.name_count = arguments->word_count;
+    wattif_status status = WATTIF_OK;
+    for (size_t i = 0; status == WATTIF_OK && i < arguments->word_count; i++) {
+        status = store_check_name(selection->store, arguments->words[i], err);
+    }
+    return status;
+}
+
+void selection_close(struct selection *selection)
+{
+    store_close(selection->store);
+    run_clear(&selection->texts);
+    free(selection->where.items);
+    *selection = (struct selection){0};
+}
+
+int conclude_printably(wattif_status status, wattif_error *err)
+{
+    if (status != WATTIF_OK) {
+        make_printable(err->text);
+    }
+    return conclude(status, err);
+}
+
+struct label format_date(double seconds)
+{
+    struct label label = label_format("-");
+    struct tm date;
+    if (fabs(seconds) < 1e12 && localtime_r(&(time_t){(time_t)seconds}, &date)) {
+        strftime(label.text, sizeof label.text, "%Y-%m-%d %H:%M", &date);
+    }
+    return label;
+}
+
+static struct label with_prefix(double number, const char *unit)
+{
+    static const char *const prefixes[] = {"u", "m", "", "k", "M", "G", "T", "P"};
+    size_t at = 2;
+    for (; at > 0 && number != 0 && fabs(number) < 0.99995; at--) {
+        number *= 1000;
+    }
+    for (; at + 1 < COUNT_OF(prefixes) && fabs(number) >= 999.95; at++) {
+        number /= 1000;
+    }
+    return label_format("%.4g %s%s", number, prefixes[at], unit);
+}
+
+static bool has_unit(const char *name, const char *unit)
+{
+    return strcmp(name, unit + 1) == 0 || text_ends_with(name, unit) ||
+           text_ends_with(name, label_format("%s" OUTSIDE_MPI, unit).text);
+}
+
+struct label format_metric(const char *name, double number)
+{
+    static const char *const prefixed[][2] = {
+        {"_joules", "J"}, {"_watts", "W"}, {"_hertz", "Hz"}, {"_bytes_per_second", "B/s"}};
+    if (!isfinite(number)) {
+        return label_format("-");
+    }
+    for (size_t i = 0; i < COUNT_OF(prefixed); i++) {
+        if (has_unit(name, prefixed[i][0])) {
+            return with_prefix(number, prefixed[i][1]);
+        }
+    }
+    if (has_unit(name, "_seconds")) {
+        return format_seconds(number);
+    }
+    if (has_unit(name, "_bytes") || text_starts_with(name, "bytes_")) {
+        return format_bytes(number);
+    }
+    if (has_unit(name, "_celsius")) {
+        return label_format("%.3g °C", number);
+    }
+    if (has_unit(name, "_share") || has_unit(name, "_miss_ratio")) {
+        return label_format(fabs(number) < 9.995 ? "%.3g%%" : "%.0f%%", 100 * number);
+    }
+    if (fabs(number) < 999.95 || fabs(number) >= 0x1p63) {
+        return label_format("%.4g", number);
+    }
+    return label_format("%s%s", number < 0 ? "-" : "",
+                        format_count((uint64_t)round(fabs(number))).text);
+}

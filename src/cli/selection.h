@@ -17,6 +17,9 @@ enum { FILTER_FLAG_COUNT = 2 };
 struct selection {
     struct store *store;
     struct run_filter filter;
+    // What the filter points into.
+    pairs where;
+    struct run texts;
 };
 
 // Opens the user's store and prints its warnings.
@@ -26,6 +29,13 @@ wattif_status open_store(struct store **out, wattif_error *err);
 wattif_status selection_open(const struct arguments *arguments, size_t first,
                              struct selection *selection, wattif_error *err);
 void selection_close(struct selection *selection);
+
+// Narrows it to the names that are the command's words, each of which some run must have.
+wattif_status selection_name(struct selection *selection, const struct arguments *arguments,
+                             wattif_error *err);
+
+// `conclude` for an error that may quote a stored name or a file's content.
+int conclude_printably(wattif_status status, wattif_error *err);
 
 // As "2026-05-31 14:05", in local time.
 struct label format_date(double seconds);

@@ -1,4 +1,18 @@
 # SPDX-License-Identifier: BSD-3-Clause
 wattif_room(store USES base record LINKS PkgConfig::SQLITE PkgConfig::JANSSON SOURCES
-  store.c
+  change.c
+  claim.c
+  database.c
+  draft.c
+  inbox.c
+  json.c
+  keep.c
+  load.c
+  run_file.c
+  run_from_json.c
+  run_json.c
+  schema.c
+  search.c
+  statements.c
+  utf8.c
 )

@@ -6,7 +6,7 @@
 #include "base/files.h"
 #include "record/run.h"
 
-// WATTIF_STORE, or wattif/runs.db under XDG_DATA_HOME.
+// WATTIF_STORE, or wattif/runs.db under XDG_DATA_HOME, as an absolute path.
 struct path store_path(void);
 
 struct store_receipt {
@@ -42,6 +42,12 @@ struct run_id {
 };
 typedef ARRAY(struct run_id) run_ids;
 
+// How many runs match, whatever `newest` is.
+wattif_status store_count(struct store *store, const struct run_filter *filter, size_t *count,
+                          wattif_error *err);
+// WATTIF_EINPUT, with a suggestion, if no run has the name.
+wattif_status store_check_name(struct store *store, const char *name, wattif_error *err);
+
 // These two append, oldest first.
 wattif_status store_find(struct store *store, const struct run_filter *filter, run_ids *ids,
                          wattif_error *err);
@@ -70,10 +76,14 @@ struct metric_row {
 };
 
 // Visits the runs that ended well and have the metric for the whole run, oldest first. `by` is
-// NULL, "host", or the key of a parameter or tag.
+// NULL, "host", or the key of a parameter or tag. `newest` counts only such runs. `visit` may
+// not use the store.
 wattif_status store_metric(struct store *store, const struct run_filter *filter, const char *metric,
                            const char *by,
                            void (*visit)(void *context, const struct metric_row *row),
                            void *context, wattif_error *err);
+
+// All of them or none. They do not come back from an inbox.
+wattif_status store_remove(struct store *store, const run_ids *ids, wattif_error *err);
 
 #endif

@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// JSON from any bytes and numbers, and back to text without the loss of a digit.
+#ifndef WATTIF_STORE_JSON_H
+#define WATTIF_STORE_JSON_H
+
+#include <jansson.h>
+
+#include "base/notes.h"
+#include "base/text.h"
+
+// null for a number that is not finite.
+json_t *json_number_or_null(double number);
+// The same, but a whole number becomes an integer.
+json_t *json_quantity(double number);
+
+// Any bytes, such as a path's: those that are not UTF-8 become '?'.
+json_t *json_text(const char *text);
+json_t *json_notes(const struct notes *notes);
+
+// The shortest spelling that reads back as the same number.
+struct label json_number_text(const json_t *number);
+
+// Jansson gives all reals one precision, which either loses digits or spells 0.1 with seventeen.
+// `depth` is how far the value is indented.
+enum { JSON_ONE_LINE = -1 };
+void json_write(FILE *file, const json_t *value, int depth);
+
+#endif
