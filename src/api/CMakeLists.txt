@@ -4,6 +4,7 @@ add_library(wattif_library SHARED counters.c regions.c)
 add_library(wattif::wattif ALIAS wattif_library)
 target_include_directories(wattif_library PUBLIC ${PROJECT_SOURCE_DIR}/include
                                                  ${PROJECT_BINARY_DIR}/include)
+target_include_directories(wattif_library PRIVATE ${PROJECT_BINARY_DIR}/rooms/probe/src)
 target_link_libraries(wattif_library PRIVATE wattif_sense_guest)
 target_compile_options(wattif_library PRIVATE -fno-sanitize=address)
 target_link_options(wattif_library PRIVATE -fno-sanitize=address LINKER:--no-undefined)

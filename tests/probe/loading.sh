@@ -8,8 +8,8 @@ need_command cc nm
 sources=$SOURCE/tests/probe/programs
 preload=$(find "$BUILD" -name libwattif-preload.so)
 
-expect_equal "what the preloaded library exports besides MPI" \
-  "$(nm -D --defined-only "$preload" | grep -vc ' P\?MPI_' || true)" 0
+expect_equal "what the preloaded library exports besides MPI and regions" \
+  "$(nm -D --defined-only "$preload" | grep -Evc ' (P?MPI_|__cyg_|wattif_region_)' || true)" 0
 expect_equal "what the probe exports" \
   "$(nm -D --defined-only "${preload%/*}/libwattif-probe-$abi.so" | cut -d' ' -f3)" \
   wattif_probe_attach
