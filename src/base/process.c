@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -49,59 +50,94 @@ void process_release_signals(void)
     restore_signals();
 }
 
-bool process_interrupted(void)
+static bool asks_to_end(int signal_number)
 {
-    sigset_t pending;
     struct sigaction action;
-    return sigpending(&pending) == 0 && sigismember(&pending, SIGINT) &&
-           sigaction(SIGINT, NULL, &action) == 0 && action.sa_handler != SIG_IGN;
+    return (signal_number == SIGINT || signal_number == SIGTERM || signal_number == SIGHUP) &&
+           sigaction(signal_number, NULL, &action) == 0 && action.sa_handler != SIG_IGN;
 }
 
-static int wait_and_forward(pid_t child)
+static bool is_asked_by(int signal_number)
+{
+    sigset_t pending;
+    return sigpending(&pending) == 0 && sigismember(&pending, signal_number) && asks_to_end(signal_number);
+}
+
+bool process_interrupted(void)
+{
+    return is_asked_by(SIGINT);
+}
+
+bool process_asked_to_end(void)
+{
+    return is_asked_by(SIGINT) || is_asked_by(SIGTERM) || is_asked_by(SIGHUP);
+}
+
+static struct timespec timespec_of(double seconds)
+{
+    seconds = MAX(MIN(seconds, 1e6), 0);
+    time_t whole = (time_t)seconds;
+    return (struct timespec){whole, (long)((seconds - (double)whole) * 1e9)};
+}
+
+static void wait_and_forward(pid_t child, struct process_hooks hooks, double start, struct process_end *end)
 {
     int status = 0;
-    while (waitpid(child, &status, WNOHANG) == 0) {
+    while (wait4(child, &status, WNOHANG, &end->usage) == 0) {
         siginfo_t info;
-        int received = sigwaitinfo(&held, &info);
+        struct timespec patience = timespec_of(hooks.tick(hooks.context));
+        int received = sigtimedwait(&held, &info, &patience);
         // The terminal sends its keys to the whole process group.
         bool is_key = (received == SIGINT || received == SIGQUIT) && info.si_code == SI_KERNEL;
         if (received > 0 && received != SIGCHLD && !is_key) {
             kill(child, received);
         }
+        end->was_interrupted |= asks_to_end(received);
     }
+    end->wall_seconds = process_clock_seconds() - start;
+    end->was_interrupted |= process_asked_to_end();
+    end->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    end->exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + end->signal;
     drop_held_signals();
-    return status;
 }
 
-struct process_end process_run(char *const *argv, bool (*prepare)(const void *context),
-                               const void *context)
+static _Noreturn void become(char *const *argv, struct process_hooks hooks, int line)
 {
-    // The pipe closes on exec, or else carries the reason why there was none.
-    int report[2];
-    if (pipe2(report, O_CLOEXEC) != 0) {
+    prctl(PR_SET_PDEATHSIG, SIGTERM); // SIGKILL cannot be passed on
+    bool is_prepared = hooks.prepare(hooks.context);
+    int cause = errno;
+    if (read(line, &(char){0}, 1) == 1 && is_prepared) {
+        restore_signals();
+        execvp(argv[0], argv);
+        cause = errno;
+    }
+    _exit(write(line, &cause, sizeof cause) < 0 ? 127 : EXIT_FAILURE);
+}
+
+struct process_end process_run(char *const *argv, struct process_hooks hooks)
+{
+    // The line carries our word to start. Then it closes on exec, or carries why there was none.
+    int line[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, line) != 0) {
         return (struct process_end){.start_errno = errno};
     }
     pid_t child = fork();
     if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGTERM); // SIGKILL cannot be passed on
-        restore_signals();
-        if (prepare(context)) {
-            execvp(argv[0], argv);
-        }
-        int cause = errno;
-        _exit(write(report[1], &cause, sizeof cause) < 0 ? 127 : EXIT_FAILURE);
+        close(line[0]);
+        become(argv, hooks, line[1]);
     }
     struct process_end end = {.start_errno = child < 0 ? errno : 0};
-    close(report[1]);
+    close(line[1]);
     if (child > 0) {
-        int status = wait_and_forward(child);
-        end.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-        end.exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + end.signal;
-        if (read(report[0], &end.start_errno, sizeof end.start_errno) != sizeof end.start_errno) {
+        hooks.forked(hooks.context, child);
+        double start = process_clock_seconds();
+        send(line[0], "", 1, MSG_NOSIGNAL);
+        wait_and_forward(child, hooks, start, &end);
+        if (read(line[0], &end.start_errno, sizeof end.start_errno) != sizeof end.start_errno) {
             end.start_errno = 0;
         }
     }
-    close(report[0]);
+    close(line[0]);
     return end;
 }
 
@@ -118,8 +154,8 @@ void process_die_of(int signal_number)
 
 void process_sleep(double seconds)
 {
-    time_t whole = (time_t)seconds;
-    nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
+    struct timespec time = timespec_of(seconds);
+nanosleep(&time, NULL);
 }
 
 double process_clock_seconds(void)

@@ -1,9 +1,15 @@
 # SPDX-License-Identifier: BSD-3-Clause
 wattif_room(campaign USES base record sense workload SOURCES
+  archives.c
   diagnosis.c
+  energy_total.c
   environment.c
+  gathering.c
+  launch.c
+  spool_folder.c
+  totals.c
   trace_folder.c
-  traced_run.c
+  watch.c
 )
 target_compile_definitions(wattif_campaign PRIVATE PROBE_FOLDER="${WATTIF_PROBE_FOLDER}")
 

@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Turns what the ranks of a traced run wrote into archives.
+#include "campaign/archives.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "campaign/diagnosis.h"
+#include "campaign/trace_folder.h"
+
+// How long to wait for the files of ranks that outlive our own program. After a failure, a launcher
+// soon kills us all.
+static const double patience_seconds = 60;
+static const double patience_after_failure_seconds = 0.3;
+
+struct conversion {
+    const struct tracing *tracing;
+    uint64_t total_bytes;
+    uint64_t done_bytes;
+};
+
+static bool is_settled(const struct spool *spool)
+{
+    for (size_t i = 0; i < spool->jobs.count; i++) {
+        if (!spool_job_settled(&spool->jobs.items[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static wattif_status await_spool(const char *folder, double patience, struct spool *spool,
+                                 wattif_error *err)
+{
+    double start = process_clock_seconds();
+    for (;;) {
+        wattif_status status = spool_read(folder, spool, err);
+        double waited = process_clock_seconds() - start;
+        if (status != WATTIF_OK || is_settled(spool) || waited >= patience ||
+            process_interrupted()) {
+            return status;
+        }
+        spool_clear(spool);
+        process_sleep(MIN(0.002 + waited / 2, 1));
+    }
+}
+
+static bool advance(void *context, uint64_t bytes)
+{
+    struct conversion *conversion = context;
+    conversion->done_bytes += bytes;
+    if (conversion->tracing->show_progress) {
+        conversion->tracing->show_progress((double)conversion->done_bytes /
+                                       (double)conversion->total_bytes);
+    }
+    return !process_interrupted();
+}
+
+static wattif_status write_archives(const struct tracing *tracing, const struct spool *spool,
+                                    const char *staged, struct traced_job *jobs, wattif_error *err)
+{
+    struct conversion conversion = {.tracing = tracing};
+    for (size_t i = 0; i < spool->jobs.count; i++) {
+        for (uint32_t rank = 0; rank < spool->jobs.items[i].size; rank++) {
+            conversion.total_bytes += spool->jobs.items[i].ranks[rank].file_bytes;
+        }
+    }
+    wattif_status status = WATTIF_OK;
+    for (size_t i = 0; status == WATTIF_OK && i < spool->jobs.count; i++) {
+        status =
+            archive_write(&spool->jobs.items[i], trace_folder_of_job(staged, i).text,
+                          (struct archive_progress){advance, &conversion}, &jobs[i].summary, err);
+    }
+    return status;
+}
+
+static wattif_status convert(const struct tracing *tracing, const struct spool *spool,
+                             struct archives *archives, wattif_error *err)
+{
+    size_t job_count = spool->jobs.count;
+    if (!ARRAY_RESERVE(archives->jobs, job_count)) {
+        return error_no_memory(err);
+    }
+    struct traced_job *jobs = archives->jobs.items;
+    struct path staged = path_join(tracing->folder, TRACE_FOLDER_HIDDEN "new-XXXXXX");
+    wattif_status status = mkdtemp(staged.text)
+                               ? write_archives(tracing, spool, staged.text, jobs, err)
+                               : error_set(err, WATTIF_ESYSTEM, "%s", strerror(errno));
+    if (status != WATTIF_OK) {
+        files_remove_tree(staged.text);
+        error_prefix(err, "cannot write the trace in '%s': ", tracing->folder);
+        if (!process_interrupted()) {
+            error_append(err, "; make room there, or give --trace a folder on another disk");
+        }
+        return status;
+    }
+    bool is_complete = true;
+    for (size_t i = 0; i < job_count; i++) {
+        is_complete &= jobs[i].summary.is_complete;
+    }
+    struct path place;
+    status = trace_folder_install(tracing->folder, staged.text, job_count, is_complete, &place, err);
+    if (status != WATTIF_OK) {
+        return status;
+    }
+    files_remove_tree(staged.text);
+    for (size_t i = 0; i < job_count; i++) {
+        jobs[i].folder = trace_folder_of_job(place.text, i);
+    }
+    archives->jobs.count = job_count;
+    archives->kept_earlier_trace = strcmp(place.text, tracing->folder) != 0;
+    return WATTIF_OK;
+}
+
+wattif_status archives_collect(const struct tracing *tracing, struct archives *archives, wattif_error *err)
+{
+    double patience = !tracing->is_inside_launcher    ? 0
+                      : tracing->end.exit_status == 0 ? patience_seconds
+                                                      : patience_after_failure_seconds;
+    struct spool spool = {0};
+    wattif_status status = await_spool(tracing->spool, patience, &spool, err);
+    archives->untraced = spool.notes;
+    spool.notes = (struct notes){0};
+    if (status == WATTIF_OK && spool.jobs.count > 0) {
+        status = convert(tracing, &spool, archives, err);
+    } else if (status == WATTIF_OK) {
+        archives->kept_earlier_trace = archive_is_ours(tracing->folder);
+        if (archives->untraced.lines.count == 0) {
+            diagnose_silence(tracing->command, tracing->end, &archives->untraced);
+        }
+    }
+    spool_clear(&spool);
+    return status;
+}
+
+void archives_clear(struct archives *archives)
+{
+    free(archives->jobs.items);
+    notes_clear(&archives->untraced);
+    *archives = (struct archives){0};
+}

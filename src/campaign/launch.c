@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Makes the spool, runs the command, and collects what was measured.
+#include "campaign/launch.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/host.h"
+#include "campaign/environment.h"
+#include "campaign/gathering.h"
+#include "campaign/spool_folder.h"
+#include "campaign/totals.h"
+#include "campaign/trace_folder.h"
+#include "campaign/watch.h"
+#include "record/orders.h"
+
+struct flight {
+    const struct launch *launch;
+    struct launcher_place place;
+    bool is_inside;
+    bool has_launcher;
+    bool has_probe;
+    bool made_trace_folder;
+    struct environment environment;
+    struct watch watch;
+};
+
+bool launch_has_launcher(char *const *command)
+{
+    static const char *const launchers[] = {"mpirun", "mpiexec", "orterun", "prterun", "srun", "aprun", "jsrun", "ibrun"};
+    for (; *command; command++) {
+        const char *name = basename(*command);
+        // Debian has mpirun.mpich and its like.
+        size_t length = strcspn(name, ".");
+        for (size_t i = 0; i < COUNT_OF(launchers); i++) {
+            if (length == strlen(launchers[i]) && strncmp(name, launchers[i], length) == 0 &&
+                !text_ends_with(name, ".sh")) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static wattif_status give_orders(const struct flight *flight, wattif_error *err)
+{
+    const struct launch *launch = flight->launch;
+    struct orders orders = {
+        .traces = launch->trace_folder != NULL,
+        .names_events = launch->names_events,
+        .counts_ranks = !flight->is_inside,
+        .domains = launch->domains,
+        .interval_seconds = launch->interval_seconds,
+    };
+    snprintf(orders.events, sizeof orders.events, "%s", launch->events);
+    if (!realpath(host_sysfs(), orders.sysfs.text)) {
+        orders.sysfs = path_join("", host_sysfs());
+    }
+    orders_sign(&orders);
+    const char *spool = flight->environment.spool.text;
+    return orders_write(&orders, spool)
+               ? WATTIF_OK
+               : error_set(err, WATTIF_ESYSTEM, "cannot write in %s: %s; make room there, or set WATTIF_SPOOL", spool, strerror(errno));
+}
+
+static wattif_status ready_probe(struct flight *flight, wattif_error *err)
+{
+    const struct launch *launch = flight->launch;
+    wattif_status status = launch->without_probe ? WATTIF_OK : environment_find_probe(&flight->environment, err);
+    if (status == WATTIF_OK && launch->trace_folder) {
+        status = trace_folder_prepare(launch->trace_folder, &flight->made_trace_folder, err);
+    }
+    if (status == WATTIF_OK && (flight->is_inside || !launch->without_probe)) {
+        struct spool_wish wish = {flight->place, flight->has_launcher, launch->trace_folder, launch->spare_folder};
+        status = spool_folder_make(&wish, &flight->environment.spool, err);
+    }
+    if (status == WATTIF_OK && !launch->without_probe) {
+        status = give_orders(flight, err);
+        flight->has_probe = status == WATTIF_OK;
+    }
+    return status;
+}
+
+static bool prepare_child(void *context)
+{
+    const struct flight *flight = context;
+    if (flight->launch->keeps_stdout_clear && dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
+        return false;
+    }
+    return !flight->has_probe || environment_apply(&flight->environment);
+}
+
+static void count_child(void *context, pid_t child)
+{
+    struct flight *flight = context;
+    // Counted from here as well, each rank would need twice the counters.
+    watch_child(&flight->watch, child, flight->has_launcher && flight->has_probe
+                    ? "under a launcher they are counted in its MPI ranks, and not all of those reported; put wattif inside the launcher"
+                    : NULL);
+}
+
+static double tick(void *context)
+{
+    return watch_tick(&((struct flight *)context)->watch);
+}
+
+static void set_status(struct run *run, struct process_end end)
+{
+    run->exit_status = end.exit_status;
+    run->status = end.was_interrupted || end.signal == SIGINT ? RUN_INTERRUPTED
+                  : end.signal                                ? RUN_KILLED
+                  : end.exit_status                           ? RUN_FAILED
+                                                              : RUN_OK;
+}
+
+static void measure(struct flight *flight, struct run *run, struct launch_outcome *outcome)
+{
+    const char *spool = flight->environment.spool.text;
+    struct gathering gathering = {.spool = spool, .place = flight->place};
+    if (flight->is_inside && *spool) {
+        gathering_join(&gathering);
+    }
+    watch_start(&flight->watch, !*spool || orders_claim_host(spool), flight->launch->interval_seconds);
+    run->started_seconds = host_date_seconds();
+    outcome->end = process_run(flight->launch->command, (struct process_hooks){flight, prepare_child, count_child, tick});
+    outcome->has_started = outcome->end.start_errno == 0;
+    gathering.end = outcome->end;
+
+    struct run own = {0};
+    struct run pieces = {.started_seconds = run->started_seconds};
+    watch_report_child(&flight->watch, outcome->end, flight->is_inside ? (int32_t)flight->place.rank : SCOPE_ALL, &own);
+    if (flight->is_inside && *spool) {
+        gathering_await_host(&gathering, tick, flight);
+        watch_report_host(&flight->watch, &own);
+        outcome->speaks = outcome->has_started ? gathering_meet(&gathering, &own) : outcome->speaks;
+        run_clear(&own);
+    } else {
+        watch_report_host(&flight->watch, &own);
+    }
+    if (outcome->has_started && outcome->speaks) {
+        if (*spool) {
+            gathering_read(spool, flight->launch->trace_folder == NULL, &pieces);
+        }
+        totals_make(&(struct takings){&own, &pieces, flight->has_launcher, pieces, flight->has_launcher, flight->has_probe, flight->place.size, outcome->end.wall_seconds}, run);
+        set_status(run, gathering.end);
+    }
+    run_clear(&own);
+    run_clear(&pieces);
+}
+
+static wattif_status collect_trace(const struct flight *flight, struct run *run, struct launch_outcome *outcome, wattif_error *err)
+{
+    const struct launch *launch = flight->launch;
+    struct tracing tracing = {launch->command, outcome->end, flight->is_inside, flight->environment.spool.text,
+                              launch->trace_folder, launch->show_progress};
+    tracing.end.exit_status = run->exit_status;
+    wattif_status status = archives_collect(&tracing, &outcome->archives, err);
+    struct path absolute;
+    if (outcome->archives.jobs.count > 0 && realpath(outcome->archives.jobs.items[0].folder.text, absolute.text)) {
+        run->trace = run_text(run, absolute.text);
+    }
+    return status;
+}
+
+wattif_status launch_execute(const struct launch *launch, struct run *run, struct launch_outcome *outcome, wattif_error *err)
+{
+    struct flight flight = {.launch = launch, .place = launcher_place()};
+    flight.is_inside = flight.place.size > 1;
+    flight.has_launcher = !flight.is_inside && launch_has_launcher(launch->command);
+    flight.environment.launcher = flight.is_inside ? NULL : launch->command;
+    outcome->speaks = flight.place.rank == 0;
+
+    wattif_status status = events_resolve(launch->events, launch->domains, &flight.watch.events, err);
+    if (status == WATTIF_OK && (status = ready_probe(&flight, err)) != WATTIF_OK && !launch->trace_folder) {
+        // The program matters more than its profile.
+        notes_add(&run->notes, "MPI, regions and GPU kernels were not measured: %s", err->text);
+        status = WATTIF_OK;
+    }
+    if (status == WATTIF_OK) {
+        measure(&flight, run, outcome);
+    }
+    if (outcome->has_started && outcome->speaks && launch->trace_folder) {
+        status = collect_trace(&flight, run, outcome, err);
+    }
+    if (outcome->speaks) {
+        files_remove_tree(flight.environment.spool.text);
+    } else {
+        rmdir(flight.environment.spool.text); // if we made it anew after the others had finished
+    }
+    if (flight.made_trace_folder && !flight.is_inside) {
+        rmdir(launch->trace_folder); // if it is still empty
+    }
+    events_free(flight.watch.events);
+    return status;
+}

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Running one command and measuring it, from outside its launcher or as one of its ranks.
+#ifndef WATTIF_CAMPAIGN_LAUNCH_H
+#define WATTIF_CAMPAIGN_LAUNCH_H
+
+#include "campaign/archives.h"
+#include "record/run.h"
+
+struct launch {
+    char *const *command;
+    const char *events; // "" for the default set
+    bool names_events;
+    unsigned domains;
+    double interval_seconds;
+    bool without_probe;
+    bool keeps_stdout_clear;                // the program's goes to stderr
+    const char *trace_folder;               // or NULL
+    const char *spare_folder;               // for the spool, where no better one is known
+    void (*show_progress)(double fraction); // of writing the trace; may be NULL
+};
+
+struct launch_outcome {
+    bool speaks; // inside a launcher, only one rank collects and reports
+    bool has_started;
+    struct process_end end;
+    struct archives archives;
+};
+
+// Whether one of the words is mpirun, srun or the like.
+bool launch_has_launcher(char *const *command);
+
+// The caller holds the signals (base/process.h), and has begun and labelled `run`. If the program
+// has started and this process speaks, `run` is complete, even after a failure, which is wattif's
+// own. The caller clears the archives of the zeroed `outcome`.
+wattif_status launch_execute(const struct launch *launch, struct run *run, struct launch_outcome *outcome, wattif_error *err);
+
+#endif
