@@ -1,4 +1,6 @@
 # SPDX-License-Identifier: BSD-3-Clause
 wattif_room(analyse USES base record SOURCES
+  changes.c
   comparison.c
+  repetitions.c
 )

@@ -10,6 +10,7 @@ wattif_room(base GUEST LINKS m SOURCES
   options.c
   settings.c
   spill.c
+  statistics.c
   process.c
   team.c
   text.c

@@ -20,6 +20,11 @@ const char *const part_kind_names[PART_KINDS] = {"whole", "region", "mpi",   "ke
                                                  "copy",  "wait",   "meter", "job"};
 const char *const run_status_names[RUN_STATUSES] = {"ok", "failed", "killed", "interrupted"};
 
+bool metric_is_metered(const char *name)
+{
+ return text_ends_with(name, "_joules") || text_ends_with(name, "_watts");
+}
+
 void run_begin(struct run *run, const char *kind)
 {
     run->kind = run_text(run, kind);

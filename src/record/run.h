@@ -93,6 +93,9 @@ struct fact {
 // Why other jobs were on those meters; absent if there was no sign of any.
 #define FACT_SHARED "energy_shared"
 
+// Whether it is an energy or a power, and so means nothing without FACT_COVERS.
+bool metric_is_metered(const char *name);
+
 // One quantity over time.
 struct run_series {
     const char *host;

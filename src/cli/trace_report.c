@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Telling the user what a run has traced.
+#include "cli/trace_report.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/units.h"
+#include "cli/command.h"
+
+static bool progress_is_shown;
+
+void trace_report_progress(double fraction)
+{
+    static double due_seconds;
+    double now_seconds = process_clock_seconds();
+    if (due_seconds == 0) {
+        due_seconds = now_seconds + 2;
+    } else if (now_seconds >= due_seconds) {
+        fprintf(stderr, "\rwattif: writing the trace, %.0f%%", 100 * fraction);
+        progress_is_shown = true;
+        due_seconds = now_seconds + 0.2;
+    }
+}
+
+void trace_report_end_progress(void)
+{
+    if (progress_is_shown) {
+        fputs("\r\033[K", stderr);
+    }
+    progress_is_shown = false;
+}
+
+// As a word that a shell reads back.
+static struct path quoted(const char *path)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./,=@%";
+    if (path[strspn(path, plain)] == '\0') {
+        return path_join("", path);
+    }
+    struct path word = {"'"};
+    char *end = word.text + 1;
+    for (; *path && end + sizeof "'\\'''" < word.text + sizeof word.text; path++) {
+        end = stpcpy(end, *path == '\'' ? "'\\''" : (char[]){*path, '\0'});
+    }
+    *end = '\'';
+    return word;
+}
+
+static void report_unmodelled(const struct archive_summary *summary)
+{
+    static const char *const names[ROLE_COUNT] = {
+        [ROLE_ONE_SIDED] = "one-sided", [ROLE_FILE] = "I/O", [ROLE_OTHER] = "other calls"};
+    struct label kinds = {0};
+    uint64_t total_ns = 0;
+    for (size_t role = 0; role < ROLE_COUNT; role++) {
+        if (summary->unmodelled_ns[role] > 0) {
+            label_append(&kinds, "%s%s", total_ns ? ", " : "", names[role]);
+            total_ns += summary->unmodelled_ns[role];
+        }
+    }
+    if (total_ns > 0) {
+        double percent = 100 * (double)total_ns / (double)summary->mpi_ns;
+        say("%s%.1f%% of the time in MPI cannot be modelled (%s) and replays as a fixed delay",
+            percent < 0.1 ? "under " : "", MAX(percent, 0.1), kinds.text);
+    }
+}
+
+static void report_job(const struct traced_job *job)
+{
+    const struct archive_summary *summary = &job->summary;
+    say("traced %s rank%s on %s host%s into %s: %s MPI calls, %s send%s of %s, %s collective%s",
+        format_count(summary->ranks).text, plural(summary->ranks),
+        format_count(summary->hosts).text, plural(summary->hosts), quoted(job->folder.text).text,
+        format_count(summary->calls).text, format_count(summary->sends).text,
+        plural(summary->sends), format_bytes((double)summary->bytes_sent).text,
+        format_count(summary->collectives).text, plural(summary->collectives));
+    report_unmodelled(summary);
+    if (*summary->unseen) {
+        say("warning: the program has loaded %s, whose traffic bypasses MPI and is not in the "
+            "trace",
+            summary->unseen);
+    }
+    if (!summary->is_complete) {
+        say("warning: the trace is incomplete: %s", summary->why_incomplete.text);
+    }
+}
+
+void trace_report(const struct archives *archives, const char *folder)
+{
+    for (size_t i = 0; i < archives->jobs.count; i++) {
+        report_job(&archives->jobs.items[i]);
+    }
+    for (size_t i = 0; i < archives->untraced.lines.count; i++) {
+        say("%s: %s",
+            archives->jobs.count ? "warning: not everything was traced" : "nothing was traced",
+            archives->untraced.lines.items[i]);
+    }
+    if (archives->kept_earlier_trace) {
+        say("the earlier trace in %s is kept", quoted(folder).text);
+    }
+    if (archives->jobs.count > 0) {
+        const struct traced_job *first = &archives->jobs.items[0];
+        say(first->summary.is_complete ? "next: wattif replay %s --machine fattree"
+                                       : "next: wattif trace %s",
+            quoted(first->folder.text).text);
+    }
+}
+
