@@ -2,5 +2,6 @@
 wattif_room(analyse USES base record SOURCES
   changes.c
   comparison.c
+  history.c
   repetitions.c
 )

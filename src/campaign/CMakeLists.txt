@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 wattif_room(campaign USES base record sense workload SOURCES
   archives.c
-  diagnosis.c
+  command_line.c
   energy_total.c
   environment.c
   gathering.c

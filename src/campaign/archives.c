@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "campaign/diagnosis.h"
+#include "campaign/command_line.h"
 #include "campaign/trace_folder.h"
 
 // How long to wait for the files of ranks that outlive our own program. After a failure, a launcher
@@ -128,7 +128,7 @@ wattif_status archives_collect(const struct tracing *tracing, struct archives *a
     } else if (status == WATTIF_OK) {
         archives->kept_earlier_trace = archive_is_ours(tracing->folder);
         if (archives->untraced.lines.count == 0) {
-            diagnose_silence(tracing->command, tracing->end, &archives->untraced);
+            command_explain_silence(tracing->command, tracing->end, &archives->untraced);
         }
     }
     spool_clear(&spool);

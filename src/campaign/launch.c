@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/host.h"
+#include "campaign/command_line.h"
 #include "campaign/environment.h"
 #include "campaign/gathering.h"
 #include "campaign/spool_folder.h"
@@ -28,23 +29,6 @@ struct flight {
     struct environment environment;
     struct watch watch;
 };
-
-bool launch_has_launcher(char *const *command)
-{
-    static const char *const launchers[] = {"mpirun", "mpiexec", "orterun", "prterun", "srun", "aprun", "jsrun", "ibrun"};
-    for (; *command; command++) {
-        const char *name = basename(*command);
-        // Debian has mpirun.mpich and its like.
-        size_t length = strcspn(name, ".");
-        for (size_t i = 0; i < COUNT_OF(launchers); i++) {
-            if (length == strlen(launchers[i]) && strncmp(name, launchers[i], length) == 0 &&
-                !text_ends_with(name, ".sh")) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
 
 static wattif_status give_orders(const struct flight *flight, wattif_error *err)
 {
@@ -170,7 +154,7 @@ wattif_status launch_execute(const struct launch *launch, struct run *run, struc
 {
     struct flight flight = {.launch = launch, .place = launcher_place()};
     flight.is_inside = flight.place.size > 1;
-    flight.has_launcher = !flight.is_inside && launch_has_launcher(launch->command);
+    flight.has_launcher = !flight.is_inside && command_has_launcher(launch->command);
     flight.environment.launcher = flight.is_inside ? NULL : launch->command;
     outcome->speaks = flight.place.rank == 0;
 

@@ -26,9 +26,6 @@ struct launch_outcome {
     struct archives archives;
 };
 
-// Whether one of the words is mpirun, srun or the like.
-bool launch_has_launcher(char *const *command);
-
 // The caller holds the signals (base/process.h), and has begun and labelled `run`. If the program
 // has started and this process speaks, `run` is complete, even after a failure, which is wattif's
 // own. The caller clears the archives of the zeroed `outcome`.

@@ -20,7 +20,11 @@ wattif_room(cli USES base record sense store workload network replay analyse cam
   run.c
   selection.c
   show.c
+  stored_runs.c
+  summary.c
+  summary_tables.c
   trace.c
+  trace_report.c
   tracer_lines.c
   tracer_options.c
 )

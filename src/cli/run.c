@@ -1,181 +1,235 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// wattif run: runs a program, and traces it if asked.
+// wattif run: runs a program, says what it cost, and keeps that.
 #include <errno.h>
-#include <stdio.h>
+#include <libgen.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/units.h"
-#include "campaign/traced_run.h"
+#include "base/words.h"
+#include "campaign/command_line.h"
+#include "campaign/launch.h"
 #include "cli/commands.h"
+#include "cli/labels.h"
+#include "cli/output.h"
+#include "cli/summary.h"
+#include "cli/trace_report.h"
+#include "record/launcher.h"
+#include "record/orders.h"
+#include "sense/events.h"
+#include "store/store.h"
 
 enum { EXIT_OWN_FAILURE = 125, EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127 };
-enum { TRACE, NO_PROBE };
+enum { MOST_REPETITIONS = 10000 };
+enum { LABELS, REPEAT = LABELS + LABEL_FLAG_COUNT, EVENTS, COUNT_IN, INTERVAL, TRACE, NO_PROBE, QUIET, JSON };
 
 static const struct flag flags[] = {
+    LABEL_FLAGS(LABELS),
+    [REPEAT] = {"repeat", "N", "Run it N times, for each set of events that count together"},
+    [EVENTS] = {"events", "LIST", "Count these, with commas between; see 'wattif doctor --events'"},
+    [COUNT_IN] = {"count-in", "user,kernel", "Where events count (default user)"},
+    [INTERVAL] = {"interval", "TIME", "Sample power and load this often (default 100ms)"},
     [TRACE] = {"trace", "DIR", "Record the program's MPI calls as an OTF2 archive in DIR"},
-    [NO_PROBE] = {"no-probe", NULL, "Load nothing into the program"},
+    [NO_PROBE] = {"no-probe", NULL, "Load nothing into the program: no MPI profile or regions"},
+    [QUIET] = {"quiet", NULL, "Print no summary"},
+    [JSON] = {"json", NULL, "Print the result as JSON; the program's stdout goes to stderr"},
 };
 
-static int cannot_start(const char *program, int cause)
+struct plan {
+    const struct arguments *arguments;
+    struct launch launch;
+    uint64_t repetitions;
+    event_sets sets;
+    struct path store_folder;
+};
+
+static wattif_status read_interval(const char *text, double *seconds, wattif_error *err)
 {
-    say("cannot run '%s': %s", program, strerror(cause));
-    return cause == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_EXECUTABLE;
+    wattif_status status = units_parse(text ? text : "100ms", UNIT_SECONDS, seconds, err);
+    if (status == WATTIF_OK && (*seconds < 1e-3 || *seconds > 86400)) {
+        status = error_set(err, WATTIF_EINPUT, "%s is not between 1ms and a day", text);
+    }
+    if (status != WATTIF_OK) {
+        error_prefix(err, "--interval: ");
+    }
+    return status;
 }
 
-static bool progress_is_shown;
-
-static void show_progress(double fraction)
+// Without --repeat all events are counted at once, and multiplexed if need be.
+static wattif_status read_events(struct plan *plan, wattif_error *err)
 {
-    static double due_seconds;
-    double now_seconds = process_clock_seconds();
-    if (due_seconds == 0) {
-        due_seconds = now_seconds + 2;
-    } else if (now_seconds >= due_seconds) {
-        fprintf(stderr, "\rwattif: writing the trace, %.0f%%", 100 * fraction);
-        progress_is_shown = true;
-        due_seconds = now_seconds + 0.2;
+    struct launch *launch = &plan->launch;
+    const char *names = arguments_value(plan->arguments, EVENTS);
+    launch->events = names ? names : "";
+    launch->names_events = names != NULL;
+    if (names && (!*names || strlen(names) >= ORDERS_EVENT_BYTES)) {
+        return error_set(err, WATTIF_EINPUT, "--events needs a list of under %d characters, such as cycles,page-faults", ORDERS_EVENT_BYTES);
     }
+    struct event_list *events = NULL;
+    wattif_status status = domains_parse(arguments_value(plan->arguments, COUNT_IN), &launch->domains, err);
+    if (status == WATTIF_OK && names && plan->repetitions > 1) {
+        status = events_resolve(names, launch->domains, &events, err);
+    }
+    if (events) {
+        // The probe counts a thread once more, for its regions and its time in MPI.
+        status = events_split(events, launch->without_probe ? 1 : 2, &plan->sets, err);
+    }
+    events_free(events);
+    return status;
 }
 
-// As a word that a shell reads back.
-static struct path quoted(const char *path)
+static wattif_status read_plan(struct plan *plan, wattif_error *err)
 {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./,=@%";
-    if (path[strspn(path, plain)] == '\0') {
-        return path_join("", path);
+    const struct arguments *arguments = plan->arguments;
+    plan->store_folder = store_path();
+    plan->launch = (struct launch){
+        .command = arguments->words,
+        .without_probe = arguments_value(arguments, NO_PROBE) != NULL,
+        .keeps_stdout_clear = arguments_value(arguments, JSON) != NULL,
+        .trace_folder = arguments_value(arguments, TRACE),
+        .spare_folder = dirname(plan->store_folder.text),
+        .show_progress = isatty(STDERR_FILENO) ? trace_report_progress : NULL,
+    };
+    if (arguments->word_count == 0) {
+        return error_set(err, WATTIF_EINPUT, "run needs a command, as in: %s", run_command.example);
     }
-    struct path word = {"'"};
-    char *end = word.text + 1;
-    for (; *path && end + sizeof "'\\'''" < word.text + sizeof word.text; path++) {
-        end = stpcpy(end, *path == '\'' ? "'\\''" : (char[]){*path, '\0'});
+    if (plan->launch.trace_folder && plan->launch.without_probe) {
+        return error_set(err, WATTIF_EINPUT, "--trace needs the probe that --no-probe leaves out; drop one of them");
     }
-    *end = '\'';
-    return word;
+    const char *repeat = arguments_value(arguments, REPEAT);
+    wattif_status status = word_as_count(repeat ? repeat : "1", "--repeat", 1, MOST_REPETITIONS, &plan->repetitions, err);
+    if (status == WATTIF_OK && plan->repetitions > 1 && launcher_place().size > 1) {
+        return error_set(err, WATTIF_EINPUT, "a launcher starts its ranks only once; for --repeat, put wattif in front of it");
+    }
+    if (status == WATTIF_OK) {
+        status = read_interval(arguments_value(arguments, INTERVAL), &plan->launch.interval_seconds, err);
+    }
+    return status == WATTIF_OK ? read_events(plan, err) : status;
 }
 
-static void report_unmodelled(const struct archive_summary *summary)
+static struct process_end failure(bool speaks, int exit_status, const char *text)
 {
-    static const char *const names[ROLE_COUNT] = {
-        [ROLE_ONE_SIDED] = "one-sided", [ROLE_FILE] = "I/O", [ROLE_OTHER] = "other calls"};
-    struct label kinds = {0};
-    uint64_t total_ns = 0;
-    for (size_t role = 0; role < ROLE_COUNT; role++) {
-        if (summary->unmodelled_ns[role] > 0) {
-            label_append(&kinds, "%s%s", total_ns ? ", " : "", names[role]);
-            total_ns += summary->unmodelled_ns[role];
-        }
-    }
-    if (total_ns > 0) {
-        double percent = 100 * (double)total_ns / (double)summary->mpi_ns;
-        say("%s%.1f%% of the time in MPI cannot be modelled (%s) and replays as a fixed delay",
-            percent < 0.1 ? "under " : "", MAX(percent, 0.1), kinds.text);
-    }
-}
-
-static void report_job(const struct traced_job *job)
-{
-    const struct archive_summary *summary = &job->summary;
-    say("traced %s rank%s on %s host%s into %s: %s MPI calls, %s send%s of %s, %s collective%s",
-        format_count(summary->ranks).text, plural(summary->ranks),
-        format_count(summary->hosts).text, plural(summary->hosts), quoted(job->folder.text).text,
-        format_count(summary->calls).text, format_count(summary->sends).text,
-        plural(summary->sends), format_bytes((double)summary->bytes_sent).text,
-        format_count(summary->collectives).text, plural(summary->collectives));
-    report_unmodelled(summary);
-    if (*summary->unseen) {
-        say("warning: the program has loaded %s, whose traffic bypasses MPI and is not in the "
-            "trace",
-            summary->unseen);
-    }
-    if (!summary->is_complete) {
-        say("warning: the trace is incomplete: %s", summary->why_incomplete.text);
-    }
-}
-
-static void report(const struct run_outcome *outcome, const char *folder)
-{
-    for (size_t i = 0; i < outcome->jobs.count; i++) {
-        report_job(&outcome->jobs.items[i]);
-    }
-    for (size_t i = 0; i < outcome->untraced.lines.count; i++) {
-        say("%s: %s",
-            outcome->jobs.count ? "warning: not everything was traced" : "nothing was traced",
-            outcome->untraced.lines.items[i]);
-    }
-    if (outcome->kept_earlier_trace) {
-        say("the earlier trace in %s is kept", quoted(folder).text);
-    }
-    if (outcome->jobs.count > 0) {
-        const struct traced_job *first = &outcome->jobs.items[0];
-        say(first->summary.is_complete ? "next: wattif replay %s --machine fattree"
-                                       : "next: wattif trace %s",
-            quoted(first->folder.text).text);
-    }
-}
-
-static int trace(const char *folder, char *const *command)
-{
-    struct traced_run run = {command, folder, isatty(STDERR_FILENO) ? show_progress : NULL};
-    struct run_outcome outcome = {0};
-    wattif_error err;
-    wattif_status status = traced_run_execute(&run, &outcome, &err);
-    if (progress_is_shown) {
-        fputs("\r\033[K", stderr);
-    }
-    if (!outcome.speaks && !outcome.has_started) {
+    if (!speaks) {
         // Rank 0 has probably failed in the same way. It speaks first, and the launcher ends us.
         process_sleep(3);
     }
-    struct process_end end = outcome.end;
-    if (status != WATTIF_OK) {
-        say("%s", err.text);
-        end.exit_status = end.exit_status ? end.exit_status : EXIT_OWN_FAILURE;
-    } else if (!outcome.has_started) {
-        end.exit_status = cannot_start(command[0], end.start_errno);
-    } else {
-        report(&outcome, folder);
+    say("%s", text);
+    return (struct process_end){.exit_status = exit_status};
+}
+
+static wattif_status begin_run(const struct plan *plan, runs *done, struct run *run, wattif_error *err)
+{
+    run_begin(run, "run");
+    if (done->count > 0) {
+        memcpy(run->batch, done->items[0].batch, sizeof run->batch);
     }
-    run_outcome_clear(&outcome);
+    for (char *const *word = plan->launch.command; *word; word++) {
+        run_add_word(run, *word);
+    }
+    run->name = run_text(run, command_program_name(plan->launch.command));
+    return labels_apply(plan->arguments, LABELS, run, err);
+}
+
+// Adds the run to `done`, if this process is the one to report it.
+static struct process_end run_once(const struct plan *plan, runs *done)
+{
+    struct run run = {0};
+    struct launch_outcome outcome = {.speaks = launcher_place().rank == 0};
+    wattif_error err;
+    wattif_status status = begin_run(plan, done, &run, &err);
+    if (status == WATTIF_OK) {
+        status = launch_execute(&plan->launch, &run, &outcome, &err);
+        trace_report_end_progress();
+    }
+    struct process_end end = outcome.end;
+    if (!outcome.has_started) {
+        int exit_status = status != WATTIF_OK ? EXIT_OWN_FAILURE : end.start_errno == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_EXECUTABLE;
+        if (status == WATTIF_OK) {
+            error_format(&err, "cannot run '%s': %s", plan->launch.command[0], strerror(end.start_errno));
+        }
+        end = failure(outcome.speaks, exit_status, err.text);
+    } else if (outcome.speaks) {
+        if (status != WATTIF_OK) {
+            say("%s", err.text);
+            end.exit_status = end.exit_status ? end.exit_status : EXIT_OWN_FAILURE;
+        } else if (plan->launch.trace_folder) {
+            trace_report(&outcome.archives, plan->launch.trace_folder);
+        }
+        keep_run(&run);
+        if (ARRAY_PUSH(*done, run)) {
+            run = (struct run){0};
+        }
+    }
+    archives_clear(&outcome.archives);
+    run_clear(&run);
+    return end;
+}
+
+static struct process_end run_all(struct plan *plan, runs *done)
+{
+    size_t sets = MAX(plan->sets.count, 1);
+    if (sets > 1) {
+        say("the events do not fit on the counters together, so each of %zu sets is run %s times", sets, format_count(plan->repetitions).text);
+    }
+    off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
+    struct process_end end = {0};
+    for (size_t i = 0; i < sets * plan->repetitions && !end.exit_status && !end.was_interrupted; i++) {
+        if (i > 0 && process_asked_to_end()) {
+            break;
+        }
+        if (i > 0 && input_start >= 0) {
+            lseek(STDIN_FILENO, input_start, SEEK_SET);
+        }
+        plan->launch.events = sets > 1 ? plan->sets.items[i % sets] : plan->launch.events;
+        end = run_once(plan, done);
+    }
+    return end;
+}
+
+static int run(const struct arguments *arguments)
+{
+    struct plan plan = {.arguments = arguments};
+    runs done = {0};
+    wattif_error err;
+    // They stay held until the result is safe and told.
+    process_hold_signals();
+    struct process_end end = read_plan(&plan, &err) == WATTIF_OK ? run_all(&plan, &done)
+                                 : failure(launcher_place().rank == 0, EXIT_OWN_FAILURE, err.text);
+    if (done.count > 0 && arguments_value(arguments, JSON)) {
+        conclude(summary_print_json(&done, &err), &err);
+        fflush(stdout);
+    } else if (done.count > 0 && !arguments_value(arguments, QUIET)) {
+        summary_print(&done, SUMMARY_BRIEF, stderr);
+    }
+    process_release_signals();
+    runs_clear(&done);
+    for (size_t i = 0; i < plan.sets.count; i++) {
+        free(plan.sets.items[i]);
+    }
+    free(plan.sets.items);
     if (end.signal) {
         process_die_of(end.signal);
     }
     return end.exit_status;
 }
 
-static int run(const struct arguments *arguments)
-{
-    const char *folder = arguments_value(arguments, TRACE);
-    if (arguments->word_count == 0) {
-        say("run needs a command, as in: %s", run_command.example);
-        return EXIT_OWN_FAILURE;
-    }
-    if (folder && arguments_value(arguments, NO_PROBE)) {
-        say("--trace needs the probe that --no-probe leaves out; drop one of them");
-        return EXIT_OWN_FAILURE;
-    }
-    if (folder) {
-        return trace(folder, arguments->words);
-    }
-    execvp(arguments->words[0], arguments->words);
-    return cannot_start(arguments->words[0], errno);
-}
-
 static void more_help(void)
 {
-    puts("  mpirun -np 2 wattif run --trace melt -- lmp -in in.melt\n\n"
+    puts("  wattif run --repeat 5 --events cycles,instructions,page-faults -- ./solver\n"
+         "  mpirun -np 2 wattif run --trace melt -- lmp -in in.melt\n\n"
+         "The summary goes to stderr, and the run into the store; see 'wattif show last'.\n"
          "DIR must be new, empty, or hold a trace of wattif's, which a complete one replaces.\n"
-         "Ranks write to a hidden folder in DIR, or in WATTIF_SPOOL; all hosts must see it.\n"
-         "The exit status is the program's, or 125 if wattif failed, 126 if the program cannot\n"
-         "be executed and 127 if it was not found.");
+         "Ranks write to a hidden folder in DIR, the working folder or WATTIF_SPOOL; all hosts\n"
+         "must see it. The exit status is the program's, or 125 if wattif failed, 126 if the\n"
+         "program cannot be executed and 127 if it was not found.");
 }
 
 const struct command run_command = {
     .name = "run",
-    .summary = "Run a program and trace its MPI calls",
+    .summary = "Run a program and measure its time, counters, energy and MPI calls",
     .usage = "[OPTION...] -- COMMAND...",
-    .example = "wattif run --trace melt -- mpirun -np 2 lmp -in in.melt",
+    .example = "wattif run --name melt -- mpirun -np 2 lmp -in in.melt",
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .wraps_program = true,

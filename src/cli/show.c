@@ -1,3 +1,54 @@
 // SPDX-License-Identifier: BSD-3-Clause
+// wattif show: tells all about one stored run.
 #include "cli/commands.h"
-const struct command show_command = {.name = "show", .summary = ""};
+#include "cli/selection.h"
+#include "cli/stored_runs.h"
+#include "cli/summary.h"
+
+enum { ALL, JSON };
+
+static const struct flag flags[] = {
+    [ALL] = {"all", NULL, "Show every row of the tables, and every host's facts"},
+    [JSON] = {"json", NULL, "Print it as JSON, with its threads and samples"},
+};
+
+static int run(const struct arguments *arguments)
+{
+    if (arguments->word_count != 1) {
+        say("show needs one run: an id, a name or 'last'; see 'wattif list'");
+        return EXIT_USAGE;
+    }
+    bool as_json = arguments_value(arguments, JSON) != NULL;
+    struct store *store = NULL;
+    runs list = {0};
+    wattif_error err;
+    wattif_status status = open_store(&store, &err);
+    if (status == WATTIF_OK) {
+        status = stored_runs_load(store, arguments->words[0], as_json ? DETAIL_ALL : DETAIL_VALUES, &list, &err);
+    }
+    store_close(store);
+    if (status == WATTIF_OK && as_json) {
+        status = summary_print_json(&list, &err);
+    } else if (status == WATTIF_OK) {
+        summary_print(&list, arguments_value(arguments, ALL) ? SUMMARY_ALL : SUMMARY_USUAL, stdout);
+    }
+    runs_clear(&list);
+    return conclude(status, &err);
+}
+
+static void more_help(void)
+{
+    puts("\nRUN is an id or its start, a name, or 'last'. The last two mean the newest such run,\n"
+         "and show the medians of its repetitions.");
+}
+
+const struct command show_command = {
+    .name = "show",
+    .summary = "Show what was measured of a run",
+    .usage = "RUN [OPTION...]",
+    .example = "wattif show last",
+    .flags = flags,
+    .flag_count = COUNT_OF(flags),
+    .run = run,
+    .more_help = more_help,
+};

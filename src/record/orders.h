@@ -8,6 +8,8 @@
 
 #include "base/files.h"
 
+enum { ORDERS_EVENT_BYTES = 4096 };
+
 struct orders {
     bool traces;
     bool names_events; // the user chose them, and so accepts what reading them costs
@@ -17,7 +19,7 @@ struct orders {
     // The launching wattif, so that a rank can tell whether it is among its descendants.
     int64_t pid;
     uint64_t pid_started_ticks;
-    char events[4096];
+    char events[ORDERS_EVENT_BYTES];
     struct path sysfs;
 };
 

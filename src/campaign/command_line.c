@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// Looks through a command for programs that a preloaded library cannot enter.
-#include "campaign/diagnosis.h"
+// What can be told of a command from its words.
+#include "campaign/command_line.h"
 
 #include <fcntl.h>
 #include <link.h>
@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/text.h"
 
 static bool is_program(const char *path)
 {
@@ -35,6 +36,37 @@ static struct path locate(const char *word)
     return path_join("", word);
 }
 
+static char *const *find_launcher(char *const *command)
+{
+    static const char *const launchers[] = {"mpirun", "mpiexec", "orterun", "prterun", "srun", "aprun", "jsrun", "ibrun"};
+    for (; *command; command++) {
+        const char *name = basename(*command);
+        // Debian has mpirun.mpich and its like.
+        size_t length = text_ends_with(name, ".sh") ? 0 : strcspn(name, ".");
+        for (size_t i = 0; i < COUNT_OF(launchers); i++) {
+            if (length == strlen(launchers[i]) && strncmp(name, launchers[i], length) == 0) {
+                return command;
+            }
+        }
+    }
+    return NULL;
+}
+
+bool command_has_launcher(char *const *command)
+{
+    return find_launcher(command) != NULL;
+}
+
+const char *command_program_name(char *const *command)
+{
+    for (char *const *word = find_launcher(command); word && *++word;) {
+        if (**word != '-' &&  is_program(locate(*word).text)) {
+            return basename(*word);
+        }
+    }
+    return basename(command[0]);
+}
+
 // An ELF program that names no dynamic linker.
 static bool is_static(const char *path)
 {
@@ -56,7 +88,7 @@ static bool is_static(const char *path)
     return stands_alone;
 }
 
-void diagnose_silence(char *const *command, struct process_end end, struct notes *reasons)
+void command_explain_silence(char *const *command, struct process_end end, struct notes *reasons)
 {
     for (char *const *word = command; *word; word++) {
         if (is_static(locate(*word).text)) {

@@ -1,0 +1,18 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// What can be told of a command from its words.
+#ifndef WATTIF_CAMPAIGN_COMMAND_LINE_H
+#define WATTIF_CAMPAIGN_COMMAND_LINE_H
+
+#include "base/notes.h"
+#include "base/process.h"
+
+// Whether one of them is mpirun, srun or the like.
+bool command_has_launcher(char *const *command);
+
+// The program's name without its folder; after a launcher, the next word that names a program.
+const char *command_program_name(char *const *command);
+
+// For when there is no trace and no probe has said why: adds the likeliest reason.
+void command_explain_silence(char *const *command, struct process_end end, struct notes *reasons);
+
+#endif

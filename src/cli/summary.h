@@ -1,0 +1,19 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Telling what a run cost.
+#ifndef WATTIF_CLI_SUMMARY_H
+#define WATTIF_CLI_SUMMARY_H
+
+#include <stdio.h>
+
+#include "analyse/repetitions.h"
+
+enum summary_length { SUMMARY_BRIEF, SUMMARY_USUAL, SUMMARY_ALL };
+
+// These tell of the newest run, after merging its repetitions into it.
+void summary_print(runs *list, enum summary_length length, FILE *out);
+wattif_status summary_print_json(runs *list, wattif_error *err);
+
+// Its MPI calls, regions and GPU work, and unless it is brief, its ranks, hosts and meters.
+void summary_print_tables(const struct run *run, enum summary_length length, FILE *out);
+
+#endif
