@@ -13,6 +13,7 @@ wattif_room(cli USES base record sense store workload network replay analyse cam
   output.c
   parallel.c
   prediction.c
+  prediction_run.c
   progress.c
   remove.c
   replay.c

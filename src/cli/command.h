@@ -24,7 +24,8 @@ struct given_flag {
 // The command line, sorted. Strings point into argv.
 struct arguments {
     ARRAY(struct given_flag) flags;
-    char **words; // what is not a flag, ending with NULL
+    char **all;   // from the command's name on, ending with NULL
+ char **words; // what is not a flag, ending with NULL
     size_t word_count;
 };
 

@@ -2,6 +2,7 @@
 // Loads the jobs of a replay with their edits, and the maps that a tracer_config names.
 #include "cli/job_list.h"
 
+#include "cli/stored_runs.h"
 #include "replay/map_files.h"
 #include "workload/patterns/pattern.h"
 
@@ -76,7 +77,9 @@ static wattif_status load_job(struct job_list *list, size_t j, bool is_divided,
     }
     const char *word = list->words[j];
     if (!pattern_is_meant(word)) {
-        return trace_load(word, &options, job, notes, err);
+        struct path trace;
+wattif_status status = stored_runs_find_trace(word, &trace, err);
+return status == WATTIF_OK ? trace_load(trace.text, &options, job, notes, err) : status;
     }
     if (!edits_are_empty(options.edits)) {
         notes_add(notes, "%s: --iterations and --directive have no effect on a pattern", word);

@@ -4,6 +4,7 @@
 #define WATTIF_CLI_PREDICTION_H
 
 #include "cli/output.h"
+#include "record/run.h"
 #include "replay/replay.h"
 #include "replay/what_if.h"
 
@@ -24,5 +25,8 @@ void prediction_print(const struct prediction *prediction);
 void prediction_add_rows(const struct prediction *prediction, ps_t *first_ps, struct table *table);
 
 json_t *prediction_as_json(const struct prediction *prediction);
+
+// Fills a zeroed run. Of several jobs, the whole run has the values of the slowest.
+void prediction_as_run(const struct prediction *prediction, struct run *run);
 
 #endif

@@ -2,6 +2,8 @@
 // wattif replay: predicts workloads on one machine, or on each of a table of what-ifs.
 #include "cli/commands.h"
 #include "cli/job_list.h"
+#include "analyse/repetitions.h"
+#include "cli/labels.h"
 #include "cli/parallel.h"
 #include "cli/prediction.h"
 #include "cli/progress.h"
@@ -23,7 +25,8 @@ enum {
     FLAG_MODEL,
     FLAG_SEED,
     FLAG_JSON,
-    FLAG_SETTINGS
+    FLAG_SETTINGS,
+ FLAG_LABELS
 };
 
 static const struct flag flags[] = {
@@ -40,6 +43,7 @@ static const struct flag flags[] = {
     [FLAG_SEED] = {"seed", "N", "Seed of random routing and placement (default 1)"},
     [FLAG_JSON] = {"json", NULL, "Print the results as JSON"},
     [FLAG_SETTINGS] = {"settings", NULL, "List the settings of a machine, and stop"},
+LABEL_FLAGS(FLAG_LABELS),
 };
 
 struct named_rule {
@@ -48,7 +52,9 @@ struct named_rule {
 };
 
 struct study {
-    struct what_ifs table;
+const struct arguments *arguments;
+runs results;
+ struct what_ifs table;
     struct job_list jobs;
     ARRAY(struct named_rule) placements;
     const char *map_folder;
@@ -255,7 +261,29 @@ static void choose_row(struct study *study, struct what_if *what_if, struct pred
     }
 }
 
-// Nothing is printed until every replay has succeeded.
+static wattif_status add_result(struct study *study, const struct prediction *prediction, wattif_error *err)
+{
+    if (!ARRAY_RESERVE(study->results, study->results.count + 1)) {
+        return error_no_memory(err);
+    }
+    struct run *run = &study->results.items[study->results.count++];
+    prediction_as_run(prediction, run);
+    run_add_word(run, "wattif");
+    for (char *const *word = study->arguments->all; *word; word++) {
+        run_add_word(run, *word);
+    }
+    return labels_apply(study->arguments, FLAG_LABELS, run, err);
+}
+
+static wattif_status check_labels(const struct arguments *arguments, wattif_error *err)
+{
+    struct run run = {0};
+    wattif_status status = labels_apply(arguments, FLAG_LABELS, &run, err);
+    run_clear(&run);
+    return status;
+}
+
+// Nothing is printed or stored until every replay has succeeded.
 static wattif_status predict(struct study *study, bool as_json, wattif_error *err)
 {
     size_t rows = count_rows(study);
@@ -282,6 +310,7 @@ static wattif_status predict(struct study *study, bool as_json, wattif_error *er
         traffic_warn(&what_if.machine, &result, name_of(study, &prediction).text, &study->notes);
         json_array_append_new(predictions, prediction_as_json(&prediction));
         prediction_add_rows(&prediction, first_ps, &table);
+status = status == WATTIF_OK ? add_result(study, &prediction, err) : status;
     }
     progress_end(&study->progress);
     if (status == WATTIF_OK) {
@@ -309,10 +338,12 @@ static int run(const struct arguments *arguments)
         replay_help_print_settings();
         return EXIT_DONE;
     }
-    struct study study = {.progress = progress_start()};
+    struct study study = {.arguments = arguments, .progress = progress_start()};
     study.request = (struct replay_request){.progress = show_progress, .context = &study};
     wattif_error err;
-    wattif_status status = read_machines(arguments, &study, &err);
+    wattif_status status = check_labels(arguments, &err);
+if (status == WATTIF_OK) {
+status = read_machines(arguments, &study, &err);}
     if (status == WATTIF_OK) {
         status = read_engine_flags(arguments, &study, &err);
     }
@@ -329,7 +360,11 @@ static int run(const struct arguments *arguments)
         status = predict(&study, arguments_value(arguments, FLAG_JSON) != NULL, &err);
     }
     progress_end(&study.progress);
-    job_list_clear(&study.jobs);
+    for (size_t i = 0; status == WATTIF_OK && parallel_is_first() && i < study.results.count; i++) {
+keep_run(&study.results.items[i]);
+}
+runs_clear(&study.results);
+job_list_clear(&study.jobs);
     for (size_t i = 0; i < study.placements.count; i++) {
         placement_rule_clear(&study.placements.items[i].rule);
     }
