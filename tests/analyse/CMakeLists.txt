@@ -1,0 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
+wattif_unit_test(changes wattif_analyse)
+wattif_unit_test(comparison wattif_analyse)
+wattif_script_test(commands)
