@@ -48,18 +48,22 @@ static wattif_status give_orders(const struct flight *flight, wattif_error *err)
     const char *spool = flight->environment.spool.text;
     return orders_write(&orders, spool)
                ? WATTIF_OK
-               : error_set(err, WATTIF_ESYSTEM, "cannot write in %s: %s; make room there, or set WATTIF_SPOOL", spool, strerror(errno));
+               : error_set(err, WATTIF_ESYSTEM,
+                           "cannot write in %s: %s; make room there, or set WATTIF_SPOOL", spool,
+                           strerror(errno));
 }
 
 static wattif_status ready_probe(struct flight *flight, wattif_error *err)
 {
     const struct launch *launch = flight->launch;
-    wattif_status status = launch->without_probe ? WATTIF_OK : environment_find_probe(&flight->environment, err);
+    wattif_status status =
+        launch->without_probe ? WATTIF_OK : environment_find_probe(&flight->environment, err);
     if (status == WATTIF_OK && launch->trace_folder) {
         status = trace_folder_prepare(launch->trace_folder, &flight->made_trace_folder, err);
     }
     if (status == WATTIF_OK && (flight->is_inside || !launch->without_probe)) {
-        struct spool_wish wish = {flight->place, flight->has_launcher, launch->trace_folder, launch->spare_folder};
+        struct spool_wish wish = {flight->place, flight->has_launcher, launch->trace_folder,
+                                  launch->spare_folder};
         status = spool_folder_make(&wish, &flight->environment.spool, err);
     }
     if (status == WATTIF_OK && !launch->without_probe) {
@@ -82,8 +86,10 @@ static void count_child(void *context, pid_t child)
 {
     struct flight *flight = context;
     // Counted from here as well, each rank would need twice the counters.
-    watch_child(&flight->watch, child, flight->has_launcher && flight->has_probe
-                    ? "under a launcher they are counted in its MPI ranks, and not all of those reported; put wattif inside the launcher"
+    watch_child(&flight->watch, child,
+                flight->has_launcher && flight->has_probe
+                    ? "under a launcher they are counted in its MPI ranks, and not all of those "
+                      "reported; put wattif inside the launcher"
                     : NULL);
 }
 
@@ -108,15 +114,18 @@ static void measure(struct flight *flight, struct run *run, struct launch_outcom
     if (flight->is_inside && *spool) {
         gathering_join(&gathering);
     }
-    watch_start(&flight->watch, !*spool || orders_claim_host(spool), flight->launch->interval_seconds);
+    watch_start(&flight->watch, !*spool || orders_claim_host(spool),
+                flight->launch->interval_seconds);
     run->started_seconds = host_date_seconds();
-    outcome->end = process_run(flight->launch->command, (struct process_hooks){flight, prepare_child, count_child, tick});
+    outcome->end = process_run(flight->launch->command,
+                               (struct process_hooks){flight, prepare_child, count_child, tick});
     outcome->has_started = outcome->end.start_errno == 0;
     gathering.end = outcome->end;
 
     struct run own = {0};
     struct run pieces = {.started_seconds = run->started_seconds};
-    watch_report_child(&flight->watch, outcome->end, flight->is_inside ? (int32_t)flight->place.rank : SCOPE_ALL, &own);
+    watch_report_child(&flight->watch, outcome->end,
+                       flight->is_inside ? (int32_t)flight->place.rank : SCOPE_ALL, &own);
     if (flight->is_inside && *spool) {
         gathering_await_host(&gathering, tick, flight);
         watch_report_host(&flight->watch, &own);
@@ -129,28 +138,38 @@ static void measure(struct flight *flight, struct run *run, struct launch_outcom
         if (*spool) {
             gathering_read(spool, flight->launch->trace_folder == NULL, &pieces);
         }
-        totals_make(&(struct takings){&own, &pieces, flight->has_launcher, pieces, flight->has_launcher, flight->has_probe, flight->place.size, outcome->end.wall_seconds}, run);
+        struct takings takings = {&own,
+                                  &pieces,
+                                  flight->has_launcher,
+                                  flight->has_probe,
+                                  flight->place.size,
+                                  outcome->end.wall_seconds};
+        totals_make(&takings, run);
         set_status(run, gathering.end);
     }
     run_clear(&own);
     run_clear(&pieces);
 }
 
-static wattif_status collect_trace(const struct flight *flight, struct run *run, struct launch_outcome *outcome, wattif_error *err)
+static wattif_status collect_trace(const struct flight *flight, struct run *run,
+                                   struct launch_outcome *outcome, wattif_error *err)
 {
     const struct launch *launch = flight->launch;
-    struct tracing tracing = {launch->command, outcome->end, flight->is_inside, flight->environment.spool.text,
+    struct tracing tracing = {launch->command,      outcome->end,
+                              flight->is_inside,    flight->environment.spool.text,
                               launch->trace_folder, launch->show_progress};
     tracing.end.exit_status = run->exit_status;
     wattif_status status = archives_collect(&tracing, &outcome->archives, err);
     struct path absolute;
-    if (outcome->archives.jobs.count > 0 && realpath(outcome->archives.jobs.items[0].folder.text, absolute.text)) {
+    if (outcome->archives.jobs.count > 0 &&
+        realpath(outcome->archives.jobs.items[0].folder.text, absolute.text)) {
         run->trace = run_text(run, absolute.text);
     }
     return status;
 }
 
-wattif_status launch_execute(const struct launch *launch, struct run *run, struct launch_outcome *outcome, wattif_error *err)
+wattif_status launch_execute(const struct launch *launch, struct run *run,
+                             struct launch_outcome *outcome, wattif_error *err)
 {
     struct flight flight = {.launch = launch, .place = launcher_place()};
     flight.is_inside = flight.place.size > 1;
@@ -158,8 +177,10 @@ wattif_status launch_execute(const struct launch *launch, struct run *run, struc
     flight.environment.launcher = flight.is_inside ? NULL : launch->command;
     outcome->speaks = flight.place.rank == 0;
 
-    wattif_status status = events_resolve(launch->events, launch->domains, &flight.watch.events, err);
-    if (status == WATTIF_OK && (status = ready_probe(&flight, err)) != WATTIF_OK && !launch->trace_folder) {
+    wattif_status status =
+        events_resolve(launch->events, launch->domains, &flight.watch.events, err);
+    if (status == WATTIF_OK && (status = ready_probe(&flight, err)) != WATTIF_OK &&
+        !launch->trace_folder) {
         // The program matters more than its profile.
         notes_add(&run->notes, "MPI, regions and GPU kernels were not measured: %s", err->text);
         status = WATTIF_OK;

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "base/text.h"
 #include "campaign/trace_folder.h"
 
@@ -19,7 +20,8 @@ static bool make_shared(const char *path)
     if (mkdir(path, 0700) == 0) {
         return true;
     }
-    return errno == EEXIST && lstat(path, &about) == 0 && S_ISDIR(about.st_mode) && about.st_uid == geteuid();
+    return errno == EEXIST && lstat(path, &about) == 0 && S_ISDIR(about.st_mode) &&
+           about.st_uid == geteuid();
 }
 
 static bool make_in(const char *parent, const struct spool_wish *wish, struct path *spool)
@@ -33,20 +35,24 @@ static bool make_in(const char *parent, const struct spool_wish *wish, struct pa
         return mkdtemp(spool->text) != NULL;
     }
     uint64_t key = hash_text(wish->place.job, wish->trace_folder ? wish->trace_folder : "");
-    *spool = path_join(absolute.text, label_format(TRACE_FOLDER_HIDDEN "spool-%016" PRIx64, key).text);
+    *spool =
+        path_join(absolute.text, label_format(TRACE_FOLDER_HIDDEN "spool-%016" PRIx64, key).text);
     return make_shared(spool->text);
 }
 
-wattif_status spool_folder_make(const struct spool_wish *wish, struct path *spool, wattif_error *err)
+wattif_status spool_folder_make(const struct spool_wish *wish, struct path *spool,
+                                wattif_error *err)
 {
     const char *chosen = getenv("WATTIF_SPOOL");
     const char *parent = chosen && *chosen ? chosen : wish->trace_folder;
     // Other hosts are likeliest to see the working folder. But the program sees it too, so it is
     // used only where there is a sign of such hosts.
     const char *temporary = getenv("TMPDIR");
-    const char *const usual[] = {".", wish->spare_folder, temporary && *temporary ? temporary : "/tmp"};
+    const char *const usual[] = {".", wish->spare_folder,
+                                 temporary && *temporary ? temporary : "/tmp"};
     bool is_made = parent && make_in(parent, wish, spool);
-    for (size_t i = wish->has_launcher || wish->place.size > 1 ? 0 : 1; !parent && !is_made && i < COUNT_OF(usual); i++) {
+    for (size_t i = wish->has_launcher || wish->place.size > 1 ? 0 : 1;
+         !parent && !is_made && i < COUNT_OF(usual); i++) {
         is_made = make_in(usual[i], wish, spool);
     }
     if (is_made) {

@@ -16,22 +16,29 @@ static const struct flag flags[] = {[JSON] = {"json", NULL, "Print the ratios as
 static json_t *side_as_json(const runs *list)
 {
     const struct run *run = &list->items[list->count - 1];
-    return json_pack("{s:s, s:o, s:I}", "id", run->id, "name", json_text(run->name), "runs", (json_int_t)list->count);
+    return json_pack("{s:s, s:o, s:I}", "id", run->id, "name", json_text(run->name), "runs",
+                     (json_int_t)list->count);
 }
 
-static wattif_status print_json(const runs sides[2], const struct comparison *comparison, wattif_error *err)
+static wattif_status print_json(const runs sides[2], const struct comparison *comparison,
+                                wattif_error *err)
 {
     json_t *metrics = json_object();
     for (size_t i = 0; i < comparison->metrics.count; i++) {
         const struct difference *metric = &comparison->metrics.items[i];
         json_object_set_new(metrics, metric->name,
-            json_pack("{s:o, s:o, s:o, s:s, s:f, s:f, s:s}", "ratio", json_number_or_null(metric->ratio.middle),
-                      "low", json_number_or_null(metric->ratio.low), "high", json_number_or_null(metric->ratio.high),
-                      "verdict", verdict_names[metric->verdict], "first", metric->medians[0], "second", metric->medians[1],
-                      "source", source_names[metric->source]));
+                            json_pack("{s:o, s:o, s:o, s:s, s:f, s:f, s:s}", "ratio",
+                                      json_number_or_null(metric->ratio.middle), "low",
+                                      json_number_or_null(metric->ratio.low), "high",
+                                      json_number_or_null(metric->ratio.high), "verdict",
+                                      verdict_names[metric->verdict], "first", metric->medians[0],
+                                      "second", metric->medians[1], "source",
+                                      source_names[metric->source]));
     }
-    return json_print(json_pack("{s:o, s:o, s:o, s:o}", "first", side_as_json(&sides[0]), "second", side_as_json(&sides[1]),
-                                "metrics", metrics, "warnings", json_notes(&comparison->notes)), err);
+    return json_print(json_pack("{s:o, s:o, s:o, s:o}", "first", side_as_json(&sides[0]), "second",
+                                side_as_json(&sides[1]), "metrics", metrics, "warnings",
+                                json_notes(&comparison->notes)),
+                      err);
 }
 
 static void add_row(struct table *table, const struct difference *metric)
@@ -42,7 +49,8 @@ static void add_row(struct table *table, const struct difference *metric)
     table_cell(table, "%s", format_metric(metric->name, metric->medians[1]).text);
     table_cell(table, isnan(ratio.middle) ? "-" : "%.3f", ratio.middle);
     table_cell(table, isnan(ratio.low) ? "-" : "%.3f to %.3f", ratio.low, ratio.high);
-    struct label verdict = label_format("%s%s%s", verdict_names[metric->verdict], *metric->why_unclear ? ": " : "", metric->why_unclear);
+    struct label verdict = label_format("%s%s%s", verdict_names[metric->verdict],
+                                        *metric->why_unclear ? ": " : "", metric->why_unclear);
     if (metric->source != SOURCE_MEASURED) {
         label_append(&verdict, " (%s)", source_names[metric->source]);
     }
@@ -53,11 +61,13 @@ static void print_text(const runs sides[2], const struct comparison *comparison)
 {
     for (int i = 0; i < 2; i++) {
         const struct run *run = &sides[i].items[sides[i].count - 1];
-        printf("%-7s %s, %s, %s: %zu run%s\n", i ? "Second" : "First", run->id, printable(run->name).text,
-               format_date(run->started_seconds).text, sides[i].count, plural(sides[i].count));
+        printf("%-7s %s, %s, %s: %zu run%s\n", i ? "Second" : "First", run->id,
+               printable(run->name, 60).text, format_date(run->started_seconds).text,
+               sides[i].count, plural(sides[i].count));
     }
     putchar('\n');
-    static const char *const headings[] = {"metric", "first", "second", "ratio", "95% interval", "the second is"};
+    static const char *const headings[] = {"metric", "first",        "second",
+                                           "ratio",  "95% interval", "the second is"};
     struct table table = {0};
     for (size_t i = 0; i < COUNT_OF(headings); i++) {
         table_column(&table, "lrrrrl"[i], headings[i]);
@@ -70,7 +80,8 @@ static void print_text(const runs sides[2], const struct comparison *comparison)
     }
     table_print(&table);
     if (lacks_repetitions) {
-        puts("\nOne run cannot tell a difference from noise. Use 'wattif run --repeat 5', and compare by name.");
+        puts("\nOne run cannot tell a difference from noise. Use 'wattif run --repeat 5', and "
+             "compare by name.");
     }
 }
 

@@ -36,34 +36,43 @@ static json_t *series_as_json(const struct past_series *series)
     json_t *list = json_array();
     for (size_t i = 0; i < series->runs.count; i++) {
         const struct past_run *run = &series->runs.items[i];
-        json_array_append_new(list, json_pack("{s:s, s:f, s:f, s:s}", "id", run->id, "started_seconds", run->started_seconds,
-                                              "value", series->numbers.items[i], "source", source_names[run->source]));
+        json_array_append_new(list,
+                              json_pack("{s:s, s:f, s:f, s:s}", "id", run->id, "started_seconds",
+                                        run->started_seconds, "value", series->numbers.items[i],
+                                        "source", source_names[run->source]));
     }
     json_t *steps = json_array();
     for (size_t i = 0; i < series->changes.count; i++) {
         struct change change = series->changes.items[i];
         const struct past_run *run = &series->runs.items[change.index];
-        json_array_append_new(steps, json_pack("{s:s, s:I, s:f, s:f, s:f, s:o}", "id", run->id, "index", (json_int_t)change.index,
-                                               "started_seconds", run->started_seconds, "before", change.before, "after", change.after,
-                                               "ratio", json_number_or_null(change.after / change.before)));
+        json_array_append_new(steps, json_pack("{s:s, s:I, s:f, s:f, s:f, s:o}", "id", run->id,
+                                               "index", (json_int_t)change.index, "started_seconds",
+                                               run->started_seconds, "before", change.before,
+                                               "after", change.after, "ratio",
+                                               json_number_or_null(change.after / change.before)));
     }
-    return json_pack("{s:o, s:o, s:o, s:o}", "group", json_text(series->group), "covers", json_text(series->covers), "runs", list, "changes", steps);
+    return json_pack("{s:o, s:o, s:o, s:o}", "group", json_text(series->group), "covers",
+                     json_text(series->covers), "runs", list, "changes", steps);
 }
 
-static wattif_status print_json(const struct history *history, const char *metric, wattif_error *err)
+static wattif_status print_json(const struct history *history, const char *metric,
+                                wattif_error *err)
 {
     json_t *series = json_array();
     for (size_t i = 0; i < history->series.count; i++) {
         json_array_append_new(series, series_as_json(&history->series.items[i]));
     }
-    return json_print(json_pack("{s:o, s:o, s:[]}", "metric", json_text(metric), "series", series, "alerts"), err);
+    return json_print(
+        json_pack("{s:o, s:o, s:[]}", "metric", json_text(metric), "series", series, "alerts"),
+        err);
 }
 
 static struct label name_of(const struct past_series *series)
 {
     struct label name = label_format("%s", series->group);
     if (*series->covers || series->is_predicted) {
-        label_append(&name, "%s(%s)", *name.text ? " " : "", series->is_predicted ? "predicted" : series->covers);
+        label_append(&name, "%s(%s)", *name.text ? " " : "",
+                     series->is_predicted ? "predicted" : series->covers);
     }
     return *name.text ? name : label_format("-");
 }
@@ -98,7 +107,8 @@ static void list_runs(const struct past_series *series, const char *metric)
         }
         table_cell(&table, "%s", run->id);
         table_cell(&table, "%s", format_date(run->started_seconds).text);
-        table_cell(&table, "%s%s", run->source == SOURCE_ESTIMATED ? "~" : "", format_metric(metric, number).text);
+        table_cell(&table, "%s%s", run->source == SOURCE_ESTIMATED ? "~" : "",
+                   format_metric(metric, number).text);
         table_cell(&table, "%s", bar.text);
     }
     table_print(&table);
@@ -141,17 +151,21 @@ static void print_text(const struct history *history, const char *by, const char
         for (size_t c = 0; c < series->changes.count; c++) {
             struct change change = series->changes.items[c];
             const struct past_run *run = &series->runs.items[change.index];
-            printf("%s changed from %s to %s (%s) at run %s, %s\n", printable(history->series.count > 1 ? name_of(series).text : metric).text,
-                   format_metric(metric, change.before).text, format_metric(metric, change.after).text, size_of(change).text, run->id,
+            printf("%s changed from %s to %s (%s) at run %s, %s\n",
+                   printable(history->series.count > 1 ? name_of(series).text : metric, 60).text,
+                   format_metric(metric, change.before).text,
+                   format_metric(metric, change.after).text, size_of(change).text, run->id,
                    format_date(run->started_seconds).text);
         }
     }
     if (change_count == 0) {
-        printf("No change stands out from the noise in %s run%s.\n", format_count(run_count).text, plural(run_count));
+        printf("No change stands out from the noise in %s run%s.\n", format_count(run_count).text,
+               plural(run_count));
     }
 }
 
-static wattif_status explain_emptiness(struct store *store, const char *name, const char *metric, wattif_error *err)
+static wattif_status explain_emptiness(struct store *store, const char *name, const char *metric,
+                                       wattif_error *err)
 {
     runs list = {0};
     wattif_status status = stored_runs_load(store, name, DETAIL_SUMMARY, &list, err);
@@ -162,7 +176,8 @@ static wattif_status explain_emptiness(struct store *store, const char *name, co
         for (size_t i = 0; !value && i < newest->values.count; i++) {
             suggestion_offer(&suggestion, newest->values.items[i].name);
         }
-        status = error_set(err, WATTIF_EINPUT, "no run named '%s' matches, ended well and has %s", name, metric);
+        status = error_set(err, WATTIF_EINPUT, "no run named '%s' matches, ended well and has %s",
+                           name, metric);
         if (suggestion.best) {
             error_append(err, "; did you mean %s?", suggestion.best);
         } else if (value && value->source == SOURCE_UNAVAILABLE) {
@@ -173,12 +188,14 @@ static wattif_status explain_emptiness(struct store *store, const char *name, co
     return status;
 }
 
-static wattif_status read_history(const struct arguments *arguments, const char *metric, struct history *history, wattif_error *err)
+static wattif_status read_history(const struct arguments *arguments, const char *metric,
+                                  struct history *history, wattif_error *err)
 {
     const char *last = arguments_value(arguments, LAST);
     uint64_t newest = 0;
     struct selection selection = {0};
-    wattif_status status = word_as_count(last ? last : "3000", "--last", 1, MOST_RUNS, &newest, err);
+    wattif_status status =
+        word_as_count(last ? last : "3000", "--last", 1, MOST_RUNS, &newest, err);
     if (status == WATTIF_OK) {
         status = selection_open(arguments, FILTER, &selection, err);
     }
@@ -186,7 +203,8 @@ static wattif_status read_history(const struct arguments *arguments, const char 
     selection.filter.name_count = 1;
     selection.filter.newest = newest;
     if (status == WATTIF_OK) {
-        status = store_metric(selection.store, &selection.filter, metric, arguments_value(arguments, BY), take_row, history, err);
+        status = store_metric(selection.store, &selection.filter, metric,
+                              arguments_value(arguments, BY), take_row, history, err);
     }
     if (status == WATTIF_OK && !history_finish(history)) {
         status = error_no_memory(err);

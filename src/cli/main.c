@@ -18,12 +18,13 @@ static const struct command *const commands[] = {
 static void print_usage(FILE *to)
 {
     fputs("Usage: wattif COMMAND [OPTION...]\n\n"
-          "Traces an MPI program and predicts its time on another network.\n\nCommands:\n",
+          "Measures a parallel program, and predicts its time on another network.\n\nCommands:\n",
           to);
     for (const struct command *const *command = commands; *command; command++) {
         fprintf(to, "  %-8s %s\n", (*command)->name, (*command)->summary);
     }
     fputs("\nExample:\n"
+          "  wattif run -- ./solver\n"
           "  wattif run --trace melt -- mpirun -np 2 lmp -in in.melt\n"
           "  wattif replay melt --machine fattree --set link.bandwidth=100Mbit/s\n\n"
           "'wattif COMMAND --help' describes a command; 'wattif --version' gives the version.\n",

@@ -37,6 +37,19 @@ struct label printable(const char *text, size_t most)
     return label;
 }
 
+void write_line(FILE *out, const char *format, ...)
+{
+    char *text = NULL;
+    va_list args;
+    va_start(args, format);
+    int length = vasprintf(&text, format, args);
+    va_end(args);
+    if (length >= 0) {
+        fprintf(out, "%s\n", make_printable(text));
+        free(text);
+    }
+}
+
 void table_column(struct table *table, char alignment, const char *heading)
 {
     size_t columns = strlen(table->alignment);
@@ -68,22 +81,36 @@ static int width_of(const char *text)
     return width;
 }
 
-void table_print(struct table *table)
+void table_write(struct table *table, FILE *out)
 {
     size_t columns = strlen(table->alignment);
     int widths[sizeof table->alignment] = {0};
     for (size_t i = 0; i < table->cells.count; i++) {
         widths[i % columns] = MAX(widths[i % columns], width_of(table->cells.items[i]));
     }
-    for (size_t i = 0; i < table->cells.count; i++) {
-        char *text = table->cells.items[i];
-        bool is_last = (i + 1) % columns == 0;
+    // Spaces are owed until text follows, so that no line ends in any.
+    int spaces = table->indent;
+    for (size_t i = table->has_no_heading ? columns : 0; i < table->cells.count; i++) {
+        const char *text = table->cells.items[i];
         bool is_right = table->alignment[i % columns] == 'r';
         int padding = widths[i % columns] - width_of(text);
-        printf("%*s%s%*s%s", is_right ? padding : 0, "", text ? text : "",
-               is_right || is_last ? 0 : padding, "", is_last ? "\n" : "  ");
+        spaces += is_right ? padding : 0;
+        if (text && *text) {
+            fprintf(out, "%*s%s", spaces, "", text);
+            spaces = 0;
+        }
+        spaces += (is_right ? 0 : padding) + 2;
+        if ((i + 1) % columns == 0) {
+            fputc('\n', out);
+            spaces = table->indent;
+        }
     }
     table_clear(table);
+}
+
+void table_print(struct table *table)
+{
+    table_write(table, stdout);
 }
 
 void table_clear(struct table *table)

@@ -20,7 +20,7 @@ struct summary {
 
 static void print_line(const struct summary *summary, const char *heading, const char *text)
 {
-    fprintf(summary->out, "  %-10s %s\n", heading, printable(text).text);
+    write_line(summary->out, "  %-10s %s", heading, text);
 }
 
 static const struct value *take(struct summary *summary, const char *name)
@@ -39,7 +39,8 @@ static struct label with_source(const struct value *value)
 }
 
 // Adds the metric between the two texts, if the run has it.
-static void tell(struct summary *summary, struct label *line, const char *before, const char *name, const char *after)
+static void tell(struct summary *summary, struct label *line, const char *before, const char *name,
+                 const char *after)
 {
     const struct value *value = take(summary, name);
     if (value && value->source != SOURCE_UNAVAILABLE) {
@@ -52,11 +53,14 @@ static void print_heading(const runs *list, enum summary_length length, FILE *ou
     const struct run *run = &list->items[list->count - 1];
     struct label end = {0};
     if (run->status == RUN_KILLED) {
-        end = label_format(": killed by signal %d (%s)", run->exit_status - 128, strsignal(run->exit_status - 128));
+        end = label_format(": killed by signal %d (%s)", run->exit_status - 128,
+                           strsignal(run->exit_status - 128));
     } else if (run->status != RUN_OK) {
-        end = label_format(": %s, with exit status %d", run_status_names[run->status], run->exit_status);
+        end = label_format(": %s, with exit status %d", run_status_names[run->status],
+                           run->exit_status);
     }
-    fprintf(out, "%s%s %s, %s%s\n", length == SUMMARY_BRIEF ? "wattif: " : "", run->kind, run->id, printable(run->name).text, end.text);
+    fprintf(out, "%s%s %s, %s%s\n", length == SUMMARY_BRIEF ? "wattif: " : "", run->kind, run->id,
+            printable(run->name, 60).text, end.text);
 }
 
 static void print_pairs(const struct summary *summary, const char *heading, const pairs *list)
@@ -74,7 +78,8 @@ static void print_labels(const struct summary *summary)
     char *command = run_command_line(run);
     print_line(summary, "Command", command ? command : "");
     free(command);
-    print_line(summary, "Started", label_format("%s on %s", format_date(run->started_seconds).text, run->host).text);
+    print_line(summary, "Started",
+               label_format("%s on %s", format_date(run->started_seconds).text, run->host).text);
     print_pairs(summary, "Parameters", &run->parameters);
     print_pairs(summary, "Tags", &run->tags);
     if (*run->trace) {
@@ -86,9 +91,10 @@ static struct label describe_repetitions(const runs *list)
 {
     double *seconds = calloc(list->count, sizeof *seconds);
     size_t count = seconds ? repetitions_numbers(list, WHOLE_RUN, "wall_seconds", seconds) : 0;
-    struct label text = label_format("medians of %zu run%s, which took from %s to %s", count, plural(count),
-                                     format_seconds(quantile_of(seconds, count, 0)).text,
-                                     format_seconds(quantile_of(seconds, count, 1)).text);
+    struct label text =
+        label_format("medians of %zu run%s, which took from %s to %s", count, plural(count),
+                     format_seconds(quantile_of(seconds, count, 0)).text,
+                     format_seconds(quantile_of(seconds, count, 1)).text);
     free(seconds);
     return text;
 }
@@ -121,11 +127,15 @@ static void print_energy(struct summary *summary)
     tell(summary, &line, ", at a mean of ", "mean_power_watts", "");
     const char *covers = run_fact(summary->run, "", FACT_COVERS);
     const char *shared = run_fact(summary->run, "", FACT_SHARED);
-    struct label where = hosts && hosts->number > 1 ? label_format(" on %.0f hosts", hosts->number) : (struct label){0};
+    struct label where = hosts && hosts->number > 1 ? label_format(" on %.0f hosts", hosts->number)
+                                                    : (struct label){0};
     char *lines[] = {
         is_there ? text_format("%s", line.text) : text_format("unavailable: %s", energy->note),
         is_there ? text_format("covers %s%s", covers ? covers : "nothing known", where.text) : NULL,
-        is_there ? text_format("%s%s", shared ? "shared: " : "no sign of other jobs on these meters", shared ? shared : "") : NULL,
+        is_there
+            ? text_format("%s%s", shared ? "shared: " : "no sign of other jobs on these meters",
+                          shared ? shared : "")
+            : NULL,
         is_there && *energy->note ? text_format("%s", energy->note) : NULL,
     };
     for (size_t i = 0; i < COUNT_OF(lines); i++) {
@@ -144,8 +154,9 @@ static void print_mpi(struct summary *summary)
         return;
     }
     double hosts = run_number(summary->run, WHOLE_RUN, "hosts");
-    struct label line = label_format("%s rank%s on %.0f host%s", format_count((uint64_t)ranks->number).text,
-                                     plural((size_t)ranks->number), hosts, hosts == 1 ? "" : "s");
+    struct label line =
+        label_format("%s rank%s on %.0f host%s", format_count((uint64_t)ranks->number).text,
+                     plural((size_t)ranks->number), hosts, hosts == 1 ? "" : "s");
     tell(summary, &line, ", ", "mpi_calls", " calls");
     tell(summary, &line, ", ", "mpi_bytes_sent", " sent");
     print_line(summary, "MPI", line.text);
@@ -174,13 +185,16 @@ static void print_other_metrics(struct summary *summary)
     }
     for (size_t i = 0; i < run->values.count; i++) {
         const struct value *value = &run->values.items[i];
-        if (!is_untold(summary, value) || value->source == SOURCE_UNAVAILABLE || text_ends_with(value->name, OUTSIDE_MPI)) {
+        if (!is_untold(summary, value) || value->source == SOURCE_UNAVAILABLE ||
+            text_ends_with(value->name, OUTSIDE_MPI)) {
             continue;
         }
         struct label remark = {0};
-        tell(summary, &remark, "", label_format("%s" OUTSIDE_MPI, value->name).text, " outside MPI");
+        tell(summary, &remark, "", label_format("%s" OUTSIDE_MPI, value->name).text,
+             " outside MPI");
         if (value->source != SOURCE_MEASURED) {
-            label_append(&remark, "%s%s%s%s", *remark.text ? "; " : "", source_names[value->source], *value->note ? ": " : "", value->note);
+            label_append(&remark, "%s%s%s%s", *remark.text ? "; " : "", source_names[value->source],
+                         *value->note ? ": " : "", value->note);
         }
         table_cell(&table, "%s", value->name);
         table_cell(&table, "%s", format_metric(value->name, value->number).text);
@@ -204,11 +218,14 @@ static void print_unavailable(struct summary *summary, enum summary_length lengt
         }
         for (size_t j = i; j < run->values.count; j++) {
             const struct value *value = &run->values.items[j];
-            if (value->source == SOURCE_UNAVAILABLE && value->note == first->note && is_untold(summary, value)) {
-                fprintf(summary->out, "%s%s", j == i ? "  " : ", ", printable(take(summary, value->name)->name).text);
+            if (value->source == SOURCE_UNAVAILABLE && value->note == first->note &&
+                is_untold(summary, value)) {
+                fprintf(summary->out, "%s%s", j == i ? "  " : ", ",
+                        printable(take(summary, value->name)->name, 60).text);
             }
         }
-        fprintf(summary->out, "\n    unavailable: %s\n", printable(first->note).text);
+        fputc('\n', summary->out);
+        write_line(summary->out, "    unavailable: %s", first->note);
     }
 }
 
@@ -236,7 +253,8 @@ void summary_print(runs *list, enum summary_length length, FILE *out)
     print_unavailable(&summary, length);
     summary_print_tables(run, length, summary.out);
     for (size_t i = 0; i < run->notes.lines.count; i++) {
-        fprintf(summary.out, "%swarning: %s\n", length == SUMMARY_BRIEF ? "wattif: " : i ? "" : "\n", printable(run->notes.lines.items[i]).text);
+        write_line(summary.out, "%swarning: %s", length == SUMMARY_BRIEF ? "wattif: " : "  ",
+                   run->notes.lines.items[i]);
     }
     if (buffer && fclose(buffer) == 0) {
         fwrite(text, 1, bytes, out);

@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/progress.h"
+#include "cli/stored_runs.h"
 #include "workload/trace.h"
 
 enum { FLAG_JSON };
@@ -101,7 +102,11 @@ static int run(const struct arguments *arguments)
     struct trace_summary summary;
     struct notes notes = {0};
     wattif_error err;
-    wattif_status status = trace_summarise(arguments->words[0], &options, &summary, &notes, &err);
+    struct path path;
+    wattif_status status = stored_runs_find_trace(arguments->words[0], &path, &err);
+    if (status == WATTIF_OK) {
+        status = trace_summarise(path.text, &options, &summary, &notes, &err);
+    }
     progress_end(&progress);
     if (status == WATTIF_OK) {
         say_warnings(&notes);
