@@ -6,10 +6,10 @@ wattif_room(campaign USES base record sense workload SOURCES
   environment.c
   gathering.c
   launch.c
+  observer.c
   spool_folder.c
   totals.c
   trace_folder.c
-  watch.c
 )
 target_compile_definitions(wattif_campaign PRIVATE PROBE_FOLDER="${WATTIF_PROBE_FOLDER}")
 

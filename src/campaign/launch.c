@@ -13,10 +13,10 @@
 #include "campaign/command_line.h"
 #include "campaign/environment.h"
 #include "campaign/gathering.h"
+#include "campaign/observer.h"
 #include "campaign/spool_folder.h"
 #include "campaign/totals.h"
 #include "campaign/trace_folder.h"
-#include "campaign/watch.h"
 #include "record/orders.h"
 
 struct flight {
@@ -27,7 +27,7 @@ struct flight {
     bool has_probe;
     bool made_trace_folder;
     struct environment environment;
-    struct watch watch;
+    struct observer observer;
 };
 
 static wattif_status give_orders(const struct flight *flight, wattif_error *err)
@@ -86,16 +86,16 @@ static void count_child(void *context, pid_t child)
 {
     struct flight *flight = context;
     // Counted from here as well, each rank would need twice the counters.
-    watch_child(&flight->watch, child,
-                flight->has_launcher && flight->has_probe
-                    ? "under a launcher they are counted in its MPI ranks, and not all of those "
-                      "reported; put wattif inside the launcher"
-                    : NULL);
+    observer_child(&flight->observer, child,
+                   flight->has_launcher && flight->has_probe
+                       ? "under a launcher they are counted in its MPI ranks, and not all of those "
+                         "reported; put wattif inside the launcher"
+                       : NULL);
 }
 
 static double tick(void *context)
 {
-    return watch_tick(&((struct flight *)context)->watch);
+    return observer_tick(&((struct flight *)context)->observer);
 }
 
 static void set_status(struct run *run, struct process_end end)
@@ -114,8 +114,8 @@ static void measure(struct flight *flight, struct run *run, struct launch_outcom
     if (flight->is_inside && *spool) {
         gathering_join(&gathering);
     }
-    watch_start(&flight->watch, !*spool || orders_claim_host(spool),
-                flight->launch->interval_seconds);
+    observer_start(&flight->observer, !*spool || orders_claim_host(spool),
+                   flight->launch->interval_seconds);
     run->started_seconds = host_date_seconds();
     outcome->end = process_run(flight->launch->command,
                                (struct process_hooks){flight, prepare_child, count_child, tick});
@@ -124,15 +124,15 @@ static void measure(struct flight *flight, struct run *run, struct launch_outcom
 
     struct run own = {0};
     struct run pieces = {.started_seconds = run->started_seconds};
-    watch_report_child(&flight->watch, outcome->end,
-                       flight->is_inside ? (int32_t)flight->place.rank : SCOPE_ALL, &own);
+    observer_report_child(&flight->observer, outcome->end,
+                          flight->is_inside ? (int32_t)flight->place.rank : SCOPE_ALL, &own);
     if (flight->is_inside && *spool) {
         gathering_await_host(&gathering, tick, flight);
-        watch_report_host(&flight->watch, &own);
+        observer_report_host(&flight->observer, &own);
         outcome->speaks = outcome->has_started ? gathering_meet(&gathering, &own) : outcome->speaks;
         run_clear(&own);
     } else {
-        watch_report_host(&flight->watch, &own);
+        observer_report_host(&flight->observer, &own);
     }
     if (outcome->has_started && outcome->speaks) {
         if (*spool) {
@@ -178,7 +178,7 @@ wattif_status launch_execute(const struct launch *launch, struct run *run,
     outcome->speaks = flight.place.rank == 0;
 
     wattif_status status =
-        events_resolve(launch->events, launch->domains, &flight.watch.events, err);
+        events_resolve(launch->events, launch->domains, &flight.observer.events, err);
     if (status == WATTIF_OK && (status = ready_probe(&flight, err)) != WATTIF_OK &&
         !launch->trace_folder) {
         // The program matters more than its profile.
@@ -199,6 +199,6 @@ wattif_status launch_execute(const struct launch *launch, struct run *run,
     if (flight.made_trace_folder && !flight.is_inside) {
         rmdir(launch->trace_folder); // if it is still empty
     }
-    events_free(flight.watch.events);
+    events_free(flight.observer.events);
     return status;
 }
