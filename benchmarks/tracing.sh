@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: BSD-3-Clause
 # tracing.sh BUILD_DIR: what tracing adds to an MPI call, beside what EZTrace adds, and what the
-# conversion to OTF2 costs afterwards. Fails unless wattif adds under half of what EZTrace does.
+# conversion to OTF2 costs afterwards; also what the profile alone adds, and counting inside MPI.
+# Fails unless tracing adds under half of what EZTrace does, and the profile less than tracing.
 set -euo pipefail
 shopt -s inherit_errexit
 export LC_ALL=C OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
@@ -25,6 +26,7 @@ mpirun=("$(command -v mpirun.openmpi || echo mpirun)" -np 1 --bind-to none)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
+export WATTIF_STORE=$scratch/store/runs.db
 
 # measure FILE COMMAND...: appends the loop's time per call.
 measure() {
@@ -48,30 +50,34 @@ measure_wattif() {
 }
 
 echo "Tracing: ns of CPU time per MPI call, 8 bytes to self, best of $repeats runs of $calls calls"
-printf '%-22s %7s %7s %8s %12s %11s %11s\n' \
-  calls plain wattif EZTrace "added ratio" conversion "bytes/call"
+printf '%-22s %7s %8s %8s %7s %8s %12s %11s %11s\n' \
+  calls plain profile --events trace EZTrace "added ratio" conversion "bytes/call"
 missed=0
 for case in blocking:Send,Recv nonblocking:Irecv,Isend,Waitall; do
   kind=${case%:*}
-  rm -f plain wattif eztrace conversion
-  # In turns, so that all three meet the same disturbances.
+  rm -f plain profile counted wattif eztrace conversion
+  # In turns, so that all meet the same disturbances.
   for ((i = 0; i < repeats; i++)); do
     measure plain "${mpirun[@]}" "$loop" "$kind" $calls
+    measure profile "$wattif" run -- "${mpirun[@]}" "$loop" "$kind" $calls
+    measure counted "$wattif" run --events page-faults -- \
+      "${mpirun[@]}" "$loop" "$kind" $((calls / 10))
     measure_wattif "$kind"
     measure eztrace "${mpirun[@]}" eztrace -t openmpi "$loop" "$kind" $calls
     rm -r tracing_loop_trace
   done
   awk -v name="${case#*:}" -v plain="$(best plain)" -v ours="$(best wattif)" \
     -v theirs="$(best eztrace)" -v conversion="$(best conversion)" \
+    -v profile="$(best profile)" -v counted="$(best counted)" \
     -v bytes=$((trace_bytes / calls)) 'BEGIN {
       ratio = (ours - plain) / (theirs - plain)
-      printf "%-22s %7.0f %7.0f %8.0f %12.2f %11d %11d\n",
-             name, plain, ours, theirs, ratio, conversion, bytes
-      exit !(theirs > plain && ratio < 0.5)
+      printf "%-22s %7.0f %8.0f %8.0f %7.0f %8.0f %12.2f %11d %11d\n",
+             name, plain, profile, counted, ours, theirs, ratio, conversion, bytes
+      exit !(theirs > plain && ratio < 0.5 && profile < ours)
     }' || missed=1
 done
-echo "added ratio = (wattif - plain) / (EZTrace - plain); conversion is wall time after the run"
+echo "added ratio = (trace - plain) / (EZTrace - plain); conversion is wall time after the run"
 if ((missed)); then
-  echo "MISSED: the added ratio must be under 0.5" >&2
+  echo "MISSED: the added ratio must be under 0.5, and the profile cheaper than the trace" >&2
   exit 1
 fi

@@ -18,7 +18,7 @@ endfunction()
 
 add_custom_target(wattif_guests)
 add_dependencies(wattif_guests wattif-monitor)
-wattif_guest(wattif-preload guest.c loader.c preload.c weak.c)
+wattif_guest(wattif-preload guest.c inside.c loader.c preload.c rank.c watcher.c weak.c)
 add_subdirectory(regions)
 add_subdirectory(cuda)
 
@@ -30,6 +30,7 @@ foreach(abi IN LISTS WATTIF_MPIS)
     lifecycle.c
     messages.c
     output.c
+    profile.c
     requests.c
     threads.c
     wrappers.c

@@ -4,6 +4,7 @@
 #ifndef WATTIF_PROBE_CALLS_H
 #define WATTIF_PROBE_CALLS_H
 
+#include "record/run.h"
 #include "record/spool.h"
 
 #define EXPORT __attribute__((visibility("default")))
@@ -18,9 +19,13 @@ enum call {
 
 typedef void (*any_function)(void);
 
-// The preloaded library fills in `real` and `functions`, and the probe answers in `wrappers`.
+typedef void rank_reporter(struct run *piece, struct scope scope);
+
+// The preloaded library fills in the rest, and the probe answers in `wrappers`.
 struct handover {
-    const char *spool;
+    const struct guest *guest;
+    void (*begin_rank)(int rank, int size, rank_reporter *report); // rank_begin
+    void (*write_piece)(void);                                     // guest_write
     const struct spool_function *functions;
     any_function real[CALL_COUNT];     // the MPI library's PMPI functions; NULL where it has none
     any_function wrappers[CALL_COUNT]; // NULL where the probe has none

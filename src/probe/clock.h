@@ -18,6 +18,11 @@ uint64_t clock_ns(clockid_t clock);
 // Ticks and nanoseconds at one moment. Two readings give the rate.
 struct spool_reading clock_reading(void);
 
+static inline double clock_ticks_per_ns(struct spool_reading from, struct spool_reading until)
+{
+    return (double)(until.ticks - from.ticks) / (double)(until.steady_ns - from.steady_ns + 1);
+}
+
 static inline uint64_t clock_ticks(void)
 {
 #if defined(__x86_64__)

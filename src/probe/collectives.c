@@ -179,6 +179,11 @@ void collective_record(struct thread *thread, const struct collective *call,
     }
     struct sizes sizes = call->among_neighbours ? among_neighbours(thread, call, communicator)
                                                 : measure(thread, call, communicator);
+    thread_sent(thread, sizes.sent);
+    thread_received(thread, sizes.received);
+    if (!threads_are_traced()) {
+        return;
+    }
     struct spool_record end = {.kind = request ? RECORD_COLLECTIVE_END : RECORD_COLLECTIVE_LEAVE,
                                .flags = call->in_place ? FLAG_IN_PLACE : 0,
                                .code = call->operation,

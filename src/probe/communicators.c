@@ -10,6 +10,8 @@
 #include "base/random.h"
 #include "probe/threads.h"
 
+enum { UNNAMED_GROUP = 1 }; // a profile needs only sizes
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct communicator world;
 static struct map by_handle;      // to the address of a struct communicator
@@ -46,6 +48,9 @@ static uint64_t write_members(const int *members, int size)
 
 static uint64_t write_group(MPI_Comm handle, int (*get_group)(MPI_Comm, MPI_Group *), int size)
 {
+    if (!threads_are_traced()) {
+        return UNNAMED_GROUP;
+    }
     int *ranks = calloc(2 * (size_t)size, sizeof *ranks);
     if (!ranks) {
         output_no_memory();
@@ -90,7 +95,7 @@ static struct communicator inspect(MPI_Comm handle)
 
 static void christen(struct communicator *communicator, uint64_t parent, uint64_t tag)
 {
-    if (communicator->is_foreign) {
+    if (communicator->is_foreign || !threads_are_traced()) {
         return;
     }
     struct spool_communicator *identity = &communicator->identity;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// Opens the rank's file once MPI is up, and closes it however the program ends, short of a signal.
+// Starts the profile and any trace once MPI is up, and saves them however the program ends, short
+// of a signal.
 #include "probe/lifecycle.h"
 
 #include <link.h>
@@ -9,6 +10,8 @@
 
 #include "base/array.h"
 #include "probe/communicators.h"
+#include "probe/guest.h"
+#include "probe/profile.h"
 #include "record/launcher.h"
 
 static const struct handover *host;
@@ -36,6 +39,22 @@ static int note_unseen(struct dl_phdr_info *object, size_t size, void *unused)
     return 0;
 }
 
+static void open_trace(struct thread *thread, int rank, int size)
+{
+    struct spool_header *header = &output_header;
+    header->magic = SPOOL_MAGIC;
+    header->job = launcher_place().job;
+    header->rank = (uint32_t)rank;
+    header->size = (uint32_t)size;
+    header->uses_counter = clock_uses_counter;
+    gethostname(header->host, sizeof header->host - 1);
+    dl_iterate_phdr(note_unseen, NULL);
+    lifecycle_meeting(thread);
+
+    output_open(host->guest->spool);
+    output_block(SPOOL_FUNCTIONS, 0, host->functions, CALL_COUNT * sizeof *host->functions);
+}
+
 void lifecycle_start(struct thread *thread)
 {
     int rank = 0;
@@ -46,32 +65,38 @@ void lifecycle_start(struct thread *thread)
     PMPI_Query_thread(&level);
 
     // MPI_Init takes long enough to show the clock's rate.
-    struct spool_header *header = &output_header;
-    struct spool_reading now = clock_reading();
-    threads_configure((double)(now.ticks - header->first.ticks) /
-                          (double)(now.steady_ns - header->first.steady_ns + 1),
+    threads_configure(clock_ticks_per_ns(output_header.first, clock_reading()),
                       level == MPI_THREAD_MULTIPLE);
-
-    header->magic = SPOOL_MAGIC;
-    header->job = launcher_place().job;
-    header->rank = (uint32_t)rank;
-    header->size = (uint32_t)size;
-    header->uses_counter = clock_uses_counter;
-    gethostname(header->host, sizeof header->host - 1);
-    dl_iterate_phdr(note_unseen, NULL);
-    lifecycle_meeting(thread);
-
-    output_open(host->spool);
-    output_block(SPOOL_FUNCTIONS, 0, host->functions, CALL_COUNT * sizeof *host->functions);
+    if (host->guest->orders.traces) {
+        open_trace(thread, rank, size);
+    }
     communicators_start();
+    profile_open_window(host->functions, thread->call.until);
+    threads_are_probed = true;
+
+    uint64_t from = clock_ticks();
+    host->begin_rank(rank, size, profile_report);
+    thread_paused(thread, from);
     thread_flush(thread);
+}
+
+void lifecycle_finalizing(struct thread *thread)
+{
+    uint64_t from = clock_ticks();
+    profile_close_window(from);
+    host->write_piece();
+    thread_paused(thread, from);
+    threads_flush_all();
 }
 
 void lifecycle_finalized(void)
 {
+    threads_are_probed = false;
     dl_iterate_phdr(note_unseen, NULL);
     threads_flush_all();
     output_close(SPOOL_FINALIZED, "");
+    profile_finish();
+    host->write_piece();
 }
 
 void lifecycle_abort(struct thread *thread, int code)
@@ -82,6 +107,7 @@ void lifecycle_abort(struct thread *thread, int code)
     char reason[64];
     snprintf(reason, sizeof reason, "called MPI_Abort with code %d", code);
     output_close(SPOOL_STOPPED, reason);
+    host->write_piece();
 }
 
 __attribute__((destructor)) static void exit_early(void)

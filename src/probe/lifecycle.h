@@ -8,6 +8,7 @@
 
 void lifecycle_attach(const struct handover *handover);
 void lifecycle_start(struct thread *thread);
+void lifecycle_finalizing(struct thread *thread);
 void lifecycle_finalized(void);
 void lifecycle_abort(struct thread *thread, int code);
 

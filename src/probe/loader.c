@@ -13,6 +13,9 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "probe/guest.h"
+
+static char version[16384];
 
 struct search {
     size_t skip;
@@ -105,7 +108,6 @@ static const char *abi_of(void *mpi)
         {"MVAPICH", "mpich"},
         {"Intel(R) MPI", "mpich"},
     };
-    static char version[16384];
     int (*get_version)(char *, int *) =
         (int (*)(char *, int *))loader_function(mpi, "P", "MPI_Get_library_version");
     Dl_info library;
@@ -121,15 +123,38 @@ static const char *abi_of(void *mpi)
     return NULL;
 }
 
+static void keep_first_line(char *text)
+{
+    text[strcspn(text, "\n")] = '\0';
+    for (char *tab = text; (tab = strchr(tab, '\t'));) {
+        *tab = ' ';
+    }
+}
+
+const char *loader_mpi_version(void)
+{
+    return version;
+}
+
+struct path loader_own_file(const char *name)
+{
+    struct path path = {0};
+    Dl_info self;
+    if (dladdr((void *)loader_own_file, &self)) {
+        const char *slash = strrchr(self.dli_fname, '/');
+        snprintf(path.text, sizeof path.text, "%.*s%s",
+                 slash ? (int)(slash + 1 - self.dli_fname) : 0, self.dli_fname, name);
+    }
+    return path;
+}
+
 void loader_attach_probe(void *mpi, struct handover *handover)
 {
-    const char *spool = getenv(SPOOL_VARIABLE);
     struct link_map *library = NULL;
-    Dl_info self;
-    if (!spool || dlinfo(mpi, RTLD_DI_LINKMAP, &library) != 0 ||
-        !dladdr((void *)loader_attach_probe, &self)) {
+    if (!handover->guest || dlinfo(mpi, RTLD_DI_LINKMAP, &library) != 0) {
         return;
     }
+    const char *spool = handover->guest->spool;
     const char *abi = abi_of(mpi);
     if (!abi) {
         leave_note(spool,
@@ -141,11 +166,8 @@ void loader_attach_probe(void *mpi, struct handover *handover)
     // A probe links no MPI, since libraries of one ABI go by several names. It takes its symbols
     // from the program's, which must therefore be global.
     dlopen(library->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
-    const char *slash = strrchr(self.dli_fname, '/');
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%.*slibwattif-probe-%s.so",
-             slash ? (int)(slash + 1 - self.dli_fname) : 0, self.dli_fname, abi);
-    void *probe = dlopen(path, RTLD_NOW);
+    struct path path = loader_own_file(label_format("libwattif-probe-%s.so", abi).text);
+    void *probe = dlopen(path.text, RTLD_NOW);
     void *attach = probe ? dlsym(probe, "wattif_probe_attach") : NULL;
     if (!attach) {
         leave_note(spool,
@@ -154,8 +176,6 @@ void loader_attach_probe(void *mpi, struct handover *handover)
                    abi, dlerror());
         return;
     }
-    handover->spool = strdup(spool);
-    if (handover->spool) {
-        ((__typeof__(wattif_probe_attach) *)attach)(handover);
-    }
+    keep_first_line(version);
+    ((__typeof__(wattif_probe_attach) *)attach)(handover);
 }

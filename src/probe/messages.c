@@ -16,7 +16,9 @@ static inline const struct communicator *carrier(struct thread *thread,
     if (envelope->peer == MPI_PROC_NULL) {
         return NULL;
     }
-    const struct communicator *communicator = communicator_find(envelope->comm);
+    static const struct communicator unnamed;
+    const struct communicator *communicator =
+        threads_are_traced() ? communicator_find(envelope->comm) : &unnamed;
     if (!communicator) {
         thread_unmodelled(thread);
     }
@@ -46,7 +48,9 @@ void message_send(struct thread *thread, const struct envelope *envelope)
 {
     const struct communicator *communicator = carrier(thread, envelope);
     if (communicator) {
-        describe(thread_append(thread), RECORD_SEND, communicator, envelope);
+        struct spool_record *send = thread_append(thread);
+        describe(send, RECORD_SEND, communicator, envelope);
+        thread_sent(thread, send->bytes);
     }
 }
 
@@ -58,12 +62,18 @@ void message_receive(struct thread *thread, const struct envelope *envelope,
         struct spool_record *receive = thread_append(thread);
         address(receive, RECORD_RECEIVE, communicator, envelope);
         receive_resolve(receive, status);
+        thread_received(thread, receive->bytes);
     }
 }
 
 void message_post_send(struct thread *thread, const struct envelope *envelope, enum spool_mode mode,
                        uint8_t flags, const MPI_Request *request)
 {
+    // Only a trace wants to know when it ends.
+    if (!threads_are_traced() && !(flags & FLAG_PERSISTENT)) {
+        message_send(thread, envelope);
+        return;
+    }
     struct operation operation = {0};
     const struct communicator *communicator = carrier(thread, envelope);
     if (communicator) {
@@ -105,6 +115,7 @@ void message_post_both(struct thread *thread, const struct envelope *send,
     if (communicator) {
         struct spool_record *start = thread_append(thread);
         describe(start, RECORD_SEND_START, communicator, send);
+        thread_sent(thread, start->bytes);
         operation.send_half = start->request = request_new_id();
     }
     request_post(thread, &operation, request);
@@ -135,7 +146,6 @@ struct spool_record message_take(const MPI_Message *message)
     if (receive) {
         end = (struct spool_record){.kind = RECORD_RECEIVE_END,
                                     .communicator = (uint32_t)(*receive >> 32),
-
                                     .request = (uint32_t)*receive};
         map_remove(&matched, (uintptr_t)*message);
     }
@@ -150,5 +160,6 @@ void message_receive_matched(struct thread *thread, const struct spool_record *t
         struct spool_record *end = thread_append(thread);
         *end = *taken;
         receive_resolve(end, status);
+        thread_received(thread, end->bytes);
     }
 }

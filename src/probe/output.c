@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// Appends blocks to the rank's file, and turns the probe off when it cannot.
+// Appends blocks to the rank's file, and ends the trace when it cannot.
 #include "probe/output.h"
 
 #include <errno.h>
@@ -17,6 +17,7 @@
 #include "probe/clock.h"
 
 atomic_bool output_is_open;
+atomic_bool output_lacked_memory;
 struct spool_header output_header;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

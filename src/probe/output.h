@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// This rank's file in the spool. Any thread may call these; none prints or changes errno.
+// This rank's trace file in the spool. Any thread may call these; none prints or changes errno.
 #ifndef WATTIF_PROBE_OUTPUT_H
 #define WATTIF_PROBE_OUTPUT_H
 
@@ -23,8 +23,11 @@ void output_mark(enum spool_state state, const char *reason);
 // Ends the recording for good. Only the first call has an effect.
 void output_close(enum spool_state state, const char *reason);
 
+extern atomic_bool output_lacked_memory;
+
 static inline void output_no_memory(void)
 {
+    output_lacked_memory = true;
     output_close(SPOOL_STOPPED, "stopped recording: out of memory");
 }
 

@@ -7,7 +7,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "probe/inside.h"
 #include "probe/loader.h"
+#include "probe/rank.h"
 
 enum entrance { PUBLIC, PROFILING, ENTRANCES };
 
@@ -19,6 +21,8 @@ static const struct spool_function functions[CALL_COUNT] = {
 };
 
 static _Atomic(any_function) targets[ENTRANCES][CALL_COUNT];
+// The same, for those that need no detour.
+static _Atomic(any_function) shortcuts[ENTRANCES][CALL_COUNT];
 
 // For a program that found us by dlsym, and has no MPI or an older one.
 static int no_such_function(void)
@@ -28,7 +32,9 @@ static int no_such_function(void)
 
 static void bind_all(void *mpi)
 {
-    static struct handover handover = {.functions = functions};
+    static struct handover handover = {
+        .begin_rank = rank_begin, .write_piece = guest_write, .functions = functions};
+    handover.guest = guest_get();
     for (size_t call = 0; call < CALL_COUNT; call++) {
         handover.real[call] = loader_function(mpi, "P", functions[call].name);
     }
@@ -43,7 +49,7 @@ static void bind_all(void *mpi)
     }
 }
 
-__attribute__((cold, noinline)) static any_function bind(enum entrance entrance, enum call call)
+static any_function bind(enum entrance entrance, enum call call)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static void *mpi;
@@ -61,14 +67,40 @@ __attribute__((cold, noinline)) static any_function bind(enum entrance entrance,
     return target ? target : (any_function)no_such_function;
 }
 
+// The way of an entry point's first call, and of all while events are counted inside MPI. A
+// function ignores the words that it does not take.
+__attribute__((noinline)) static int detour(enum entrance entrance, enum call call,
+                                            const uintptr_t *words)
+{
+    rank_arrive();
+    bool is_counted = inside_enter();
+    any_function target = targets[entrance][call];
+    if (!target) {
+        target = bind(entrance, call);
+    } else if (!inside_is_counting()) {
+        shortcuts[entrance][call] = target;
+    }
+    int result = ((int (*)(EACH(WORD, , WORDS_13)))target)(
+        words[0], words[1], words[2], words[3], words[4], words[5], words[6], words[7], words[8],
+        words[9], words[10], words[11], words[12]);
+    if (is_counted) {
+        inside_leave();
+    }
+    return result;
+}
+
+#define WORD_OF(unused, name) name
+#define NO_WORD_OF(...) 0
 #define ENTRY(symbol, entrance, call, list) \
     EXPORT int symbol(EACH(WORD, , list)); \
     int symbol(EACH(WORD, , list)) \
     { \
         any_function target = \
-            atomic_load_explicit(&targets[entrance][call], memory_order_acquire); \
-        target = target ? target : bind(entrance, call); \
-        return ((__typeof__(symbol) *)target)(EACH(ARGUMENT, , list)); \
+            atomic_load_explicit(&shortcuts[entrance][call], memory_order_acquire); \
+        if (target) { \
+            return ((__typeof__(symbol) *)target)(EACH(ARGUMENT, , list)); \
+        } \
+        return detour(entrance, call, (uintptr_t[13]){EACH(WORD_OF, , list)}); \
     }
 #define ROW(name, form, role, list, ...) \
     ENTRY(MPI_##name, PUBLIC, CALL_##name, list) \

@@ -24,6 +24,7 @@ struct entry {
     uint32_t next;               // in the ring, or in the list of free entries
     uint32_t previous;
     uint32_t id;
+    uint16_t poster; // the function that is credited with its bytes
     bool is_active;
     bool is_claimed; // by a thread that is inside a wait or test
 };
@@ -131,11 +132,13 @@ static bool is_persistent(const struct entry *entry)
 static void activate(struct thread *thread, struct entry *entry)
 {
     entry->id = new_id();
+    entry->poster = thread->function;
     entry->is_active = true;
     if (entry->operation.start.kind != RECORD_NONE) {
         struct spool_record *start = thread_append(thread);
         *start = entry->operation.start;
         start->request = entry->id;
+        thread_sent(thread, entry->operation.start.bytes);
     }
 }
 
@@ -150,12 +153,14 @@ void request_post(struct thread *thread, const struct operation *operation,
     threads_unlock(&lock);
 }
 
-void request_adopt(const struct operation *operation, const MPI_Request *handle)
+void request_adopt(const struct thread *thread, const struct operation *operation,
+                   const MPI_Request *handle)
 {
     threads_lock(&lock);
     struct entry *entry = insert(operation, handle);
     if (entry) {
         entry->id = operation->end.request;
+        entry->poster = thread->function;
         entry->is_active = true;
     }
     threads_unlock(&lock);
@@ -242,15 +247,15 @@ void receive_resolve(struct spool_record *receive, const MPI_Status *status)
     receive->bytes = (uint64_t)bytes;
 }
 
-static void write_end(struct thread *thread, const struct spool_record *posted, uint32_t id,
-                      const MPI_Status *status)
+static void write_end(struct thread *thread, const struct entry *entry, const MPI_Status *status)
 {
+    const struct spool_record *posted = &entry->operation.end;
     if (posted->kind == RECORD_NONE) {
         return;
     }
     struct spool_record *end = thread_append(thread);
     *end = *posted;
-    end->request = id;
+    end->request = entry->id;
     if (posted->kind != RECORD_RECEIVE_END) {
         return;
     }
@@ -259,6 +264,7 @@ static void write_end(struct thread *thread, const struct spool_record *posted, 
     } else if (posted->flags & FLAG_WILDCARD) {
         *end = (struct spool_record){.kind = RECORD_UNMODELLED}; // its sender is unknown
     }
+    thread->tallies[entry->poster].bytes_received += end->bytes;
 }
 
 static bool was_cancelled(const struct spool_record *end, const MPI_Status *status)
@@ -283,7 +289,7 @@ static void write_ends(struct thread *thread, const struct entry *entry, const M
         *thread_append(thread) =
             (struct spool_record){.kind = RECORD_CANCELLED, .request = entry->id};
     } else {
-        write_end(thread, &operation->end, entry->id, status);
+        write_end(thread, entry, status);
     }
 }
 

@@ -22,7 +22,8 @@ uint32_t request_new_id(void);
 void request_post(struct thread *thread, const struct operation *operation,
                   const MPI_Request *handle);
 // Remembers the end of an operation whose start has been written.
-void request_adopt(const struct operation *operation, const MPI_Request *handle);
+void request_adopt(const struct thread *thread, const struct operation *operation,
+                   const MPI_Request *handle);
 void request_forget(const MPI_Request *handle);
 void requests_start(struct thread *thread, int length, const MPI_Request *handles);
 void requests_expect_cancellation(void);

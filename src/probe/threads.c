@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// Creates, empties and retires the threads' buffers.
+// Creates, empties and retires the threads' buffers, and keeps their tallies.
 #include "probe/threads.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     POLL_GAP_NS = 250,
@@ -11,11 +12,13 @@ enum {
 };
 
 _Thread_local struct thread *this_thread;
+atomic_bool threads_are_probed;
 uint64_t threads_poll_gap_ticks;
 bool threads_are_concurrent;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct thread *newest;
+static struct tally retired[CALL_COUNT];
 static uint32_t thread_count;
 static uint64_t flush_interval_ticks;
 static pthread_key_t exit_key;
@@ -31,7 +34,7 @@ void threads_configure(double ticks_per_ns, bool concurrent)
 static void write_out(struct thread *thread)
 {
     size_t count = (size_t)(thread->next - thread->records);
-    if (count > 0) {
+    if (count > 0 && threads_are_traced()) {
         size_t bytes = records_pack(thread->records, count, thread->packed);
         output_block(SPOOL_RECORDS, thread->number, thread->packed, bytes);
     }
@@ -57,11 +60,33 @@ void threads_flush_all(void)
     pthread_mutex_unlock(&lock);
 }
 
+static void add_tallies(struct tally *sums, const struct thread *thread)
+{
+    for (size_t call = 0; call < CALL_COUNT; call++) {
+        const struct tally *tally = &thread->tallies[call];
+        sums[call].visits += tally->visits;
+        sums[call].ticks += tally->ticks;
+        sums[call].bytes_sent += tally->bytes_sent;
+        sums[call].bytes_received += tally->bytes_received;
+    }
+}
+
+void threads_sum(struct tally sums[CALL_COUNT])
+{
+    pthread_mutex_lock(&lock);
+    memcpy(sums, retired, sizeof retired);
+    for (const struct thread *thread = newest; thread; thread = thread->older) {
+        add_tallies(sums, thread);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
 static void retire(void *exiting)
 {
     struct thread *thread = exiting;
     pthread_mutex_lock(&lock);
     write_out(thread);
+    add_tallies(retired, thread);
     struct thread **link = &newest;
     while (*link != thread) {
         link = &(*link)->older;

@@ -20,6 +20,8 @@
     requests_watch(thread, length, requests, NULL)
 #define WATCH_ALL(length, requests, statuses) requests_watch(thread, length, requests, &(statuses))
 #define ENVELOPE(count, type, peer, tag) (&(struct envelope){count, type, peer, tag, comm})
+#define PUTS(count, type) thread_sent(thread, dest == MPI_PROC_NULL ? 0 : bytes_of(count, type))
+#define GETS(count, type) thread_received(thread, dest == MPI_PROC_NULL ? 0 : bytes_of(count, type))
 
 #define DESCRIBE(request, ...) \
     collective_record(thread, &(struct collective){.comm = comm, .operation = __VA_ARGS__}, request)

@@ -12,7 +12,7 @@
 // Names the spool folder to the probes. Where it is unset, they stand aside.
 #define SPOOL_VARIABLE "WATTIF_PROBE_SPOOL"
 #define SPOOL_RANK_SUFFIX ".rank"
-// A file of one sentence, left by a process that could not be traced.
+// A file of one sentence, left by a process that could not be probed.
 #define SPOOL_NOTE_SUFFIX ".note"
 
 #define SPOOL_MAGIC UINT64_C(0x0001666974746177)

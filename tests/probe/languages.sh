@@ -4,7 +4,7 @@
 # shellcheck source=tracing.sh
 source "$SOURCE/tests/probe/tracing.sh"
 
-need_command "$(beside_mpicc mpicxx)" "$(beside_mpicc mpifort)" c++ gfortran
+need_command "$(beside_mpicc mpicxx)" "$(beside_mpicc mpifort)" c++ gfortran jq
 
 for rank in 0 1; do
   cat <<END
@@ -29,3 +29,8 @@ for ring in ring-*; do
   transcribe trace
   diff expected transcript || fail "the records of $ring differ"
 done
+
+measure 0 -- "$mpirun" -np 2 ./ring-F08
+expect_equal "the profile of Fortran" "$(list_profile | sed -n 's/^1 //p' | paste -sd,)" \
+  "Allreduce 1 24 24,Barrier 1 - -,Comm_dup 1 - -,Finalize 1 - -,Init 1 - -,Irecv 1 - 12,$(
+  )Isend 1 12 -,Waitall 1 - -"

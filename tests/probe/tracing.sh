@@ -46,3 +46,30 @@ transcribe() {
 count_events() {
   otf2-print "$1/traces.otf2" | grep -c "^$2 " || true
 }
+
+# measure STATUS ARGUMENT...: `wattif run`, which leaves the program's output in the file printed,
+# and the run in the file out.
+measure() {
+  expect_status "$1" wattif run "${@:2}"
+  show_last
+}
+
+show_last() {
+  mv out printed
+  wattif show last --json >out
+}
+
+# of_rank RANK PART NAME: the value in the file out, or null. PART is "" for the whole rank.
+of_rank() {
+  jq --argjson rank "$1" --arg part "$2" --arg name "$3" \
+    'first(.values[] | select(.rank == $rank and (.part // "") == $part and .name == $name)
+           | .value) // null' out
+}
+
+# The profile in the file out: a line of rank, function, calls, bytes sent and received.
+list_profile() {
+  jq -r '[.values[] | select(.kind == "mpi" and .rank != null)] | group_by([.rank, .part])[]
+         | (map({(.name): .value}) | add) as $of
+         | "\(.[0].rank) \(.[0].part[4:]) \($of.visits) \($of.bytes_sent // "-")"
+           + " \($of.bytes_received // "-")"' out | LC_ALL=C sort
+}
