@@ -164,6 +164,7 @@ static wattif_status collect_trace(const struct flight *flight, struct run *run,
     if (outcome->archives.jobs.count > 0 &&
         realpath(outcome->archives.jobs.items[0].folder.text, absolute.text)) {
         run->trace = run_text(run, absolute.text);
+run_set_fact(run, "", FACT_TRACE_STAMP, trace_folder_stamp(run->trace).text);
     }
     return status;
 }

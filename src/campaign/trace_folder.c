@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -111,4 +112,12 @@ wattif_status trace_folder_install(const char *folder, const char *staged, size_
         rmdir(aside.text);
     }
     return WATTIF_OK;
+}
+
+struct label trace_folder_stamp(const char *folder)
+{
+    struct stat about;
+    return stat(path_join(folder, "traces.otf2").text, &about) == 0
+               ? label_format("%lld.%09ld", (long long)about.st_mtim.tv_sec, about.st_mtim.tv_nsec)
+               : (struct label){0};
 }

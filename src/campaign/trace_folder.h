@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/text.h"
 
 // Our work in progress starts with this, and does not count as content.
 #define TRACE_FOLDER_HIDDEN ".wattif-"
@@ -16,6 +17,10 @@ wattif_status trace_folder_prepare(const char *folder, bool *created, wattif_err
 
 // Where the archive of a run's job goes: the first in `folder` itself, then job-2 and so on.
 struct path trace_folder_of_job(const char *folder, size_t job);
+
+// Changes when the trace in `folder` is replaced. A run keeps it as this fact.
+#define FACT_TRACE_STAMP "trace_stamp"
+struct label trace_folder_stamp(const char *folder);
 
 // Moves what has been written in `staged` into `folder`, and says where in *place. A trace that is
 // not complete never replaces an earlier one: it goes into a subfolder.

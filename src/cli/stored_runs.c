@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "campaign/trace_folder.h"
+
 wattif_status stored_runs_load(struct store *store, const char *word, enum run_detail detail, runs *list, wattif_error *err)
 {
     run_ids ids = {0};
@@ -49,8 +51,10 @@ wattif_status stored_runs_find_trace(const char *word, struct path *trace, watti
     if (access(word, F_OK) != 0 && store_open(store_path().text, &store, &notes, err) == WATTIF_OK) {
         find_traced(store, word, &run);
     }
-    if (run.trace && *run.trace) {
-        *trace = path_join("", run.trace);
+    const char *stamp = run_fact(&run, "", FACT_TRACE_STAMP);
+    if (stamp && strcmp(stamp, trace_folder_stamp(run.trace).text) != 0) {
+        status = error_set(err, WATTIF_EINPUT, "the trace of run %s in %s has since been moved, removed or replaced; give the path of the one that you mean", run.id, run.trace);
+    } else if (run.trace && *run.trace) { *trace = path_join("", run.trace);
     } else if (run.trace) {
         status = error_set(err, WATTIF_EINPUT, "'%s' is no file, and the run of that name has no trace; run it again with --trace DIR", word);
     }

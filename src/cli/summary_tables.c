@@ -159,10 +159,10 @@ static void print_facts(const struct run *run, enum summary_length length, FILE 
     for (size_t i = 0; i < run->facts.count; i++) {
         const struct fact *fact = &run->facts.items[i];
         first_host = !first_host && *fact->host ? fact->host : first_host;
-        if (length == SUMMARY_ALL || (!text_starts_with(fact->key, "energy_") && (!*fact->host || fact->host == first_host))) {
+        if (length == SUMMARY_ALL || (!text_starts_with(fact->key, "energy_") && !text_starts_with(fact->key, "trace_") && (!*fact->host || fact->host == first_host))) {
             table_cell(&table, "%s", fact->host);
             table_cell(&table, "%s", fact->key);
-            table_cell(&table, "%s", fact->text);
+            table_cell(&table, "%s", text_ends_with(fact->key, "_bytes") ? format_bytes(strtod(fact->text, NULL)).text : fact->text);
         }
     }
     fputs(table.cells.count > 3 ? "\n" : "", out);

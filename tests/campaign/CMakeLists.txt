@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: BSD-3-Clause
+wattif_script_test(measuring)
 wattif_script_test(passthrough)
 foreach(abi IN LISTS WATTIF_MPIS)
   wattif_script_test(launching ${abi})
+  wattif_script_test(ranks ${abi})
 endforeach()
 
 # These do not depend on the ABI.

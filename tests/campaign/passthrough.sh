@@ -4,7 +4,7 @@
 # shellcheck source=../support/lib.sh
 source "$SOURCE/tests/support/lib.sh"
 
-for flag in --trace=trace --no-probe; do
+for flag in --trace=trace --no-probe --name=plain; do
   echo "from stdin" | expect_status 3 wattif run $flag -- sh -c 'cat; echo aside >&2; exit 3'
   expect_equal stdout "$(cat out)" "from stdin"
   expect_text err aside
@@ -13,8 +13,8 @@ for flag in --trace=trace --no-probe; do
   expect_status 126 wattif run $flag -- "$PWD"
 done
 
-expect_status 0 wattif run -- env
-! grep -q wattif-preload out || fail "the probe was loaded without --trace"
+expect_status 0 wattif run --no-probe -- env
+! grep -q wattif-preload out || fail "the probe was loaded in spite of --no-probe"
 expect_status 0 wattif run --trace trace -- grep '^Sig[BI]' /proc/self/status
 expect_equal "the program's signal state" "$(cat out)" "$(grep '^Sig[BI]' /proc/self/status)"
 
@@ -46,6 +46,13 @@ refused "Not a directory" --trace work/thesis.tex
 refused "cannot use ''" --trace ''
 refused "drop one of them" --trace trace --no-probe
 refused "did you mean --trace?" --trase trace
+refused "did you mean 'page-faults'" --events page-fualts
+refused "--events needs a list" --events ''
+refused "--repeat" --repeat 0
+refused "--interval" --interval 5
+refused "between 1ms and a day" --interval 1us
+refused "kernel" --count-in everywhere
+refused "KEY=VALUE" --tag lonely
 WATTIF_SPOOL=work/thesis.tex refused "cannot make a spool" --trace trace
 expect_equal "the user's files" "$(cat work/* foreign/*)" $'precious\nnot ours'
 expect_status 125 wattif run --trace trace
