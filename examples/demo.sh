@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: BSD-3-Clause
-# demo.sh BUILD: traces examples/heat.c and predicts it on several networks, then tries
+# demo.sh BUILD: measures examples/heat.c and predicts it on several networks, then tries
 # patterns and placements.
 set -euo pipefail
 build=$(realpath "$1")
@@ -15,13 +15,20 @@ export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_
 export PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
 mkdir -p "$build/demo"
 cd "$build/demo"
+export WATTIF_STORE=$PWD/runs.db
+rm -f "$WATTIF_STORE"
 
 show() {
   printf '\n$ %s\n' "$*"
   "$@"
 }
 
-show wattif run --trace heat -- "$launcher" -np 2 ../examples/heat
+show wattif doctor
+show wattif run --name one-rank --repeat 3 --quiet -- "$launcher" -np 1 ../examples/heat
+show wattif run --name two-ranks --repeat 3 -- "$launcher" -np 2 ../examples/heat
+show wattif compare one-rank two-ranks
+show wattif history two-ranks
+show wattif run --quiet --trace heat -- "$launcher" -np 2 ../examples/heat
 show wattif trace heat
 show wattif replay heat --machine torus --set link.bandwidth=1Gbit/s
 show wattif replay heat --machine fattree --machine dragonfly --machine torus --machine ethernet \
@@ -31,3 +38,4 @@ show wattif replay halo3d:ranks=512,bytes=256KiB,iterations=2,compute=100us --ma
   --set topology.taper=4 --placement linear --placement block --placement random
 show wattif replay halo3d:ranks=64,iterations=10 permutation:ranks=64,background=yes \
   --machine fattree --set topology.taper=4 --placement round-robin
+show wattif list
