@@ -1,3 +1,69 @@
 // SPDX-License-Identifier: BSD-3-Clause
+// wattif export: stored runs for other tools.
+#include "store/export.h"
+
+#include <stdlib.h>
+#include <string.h>
+
 #include "cli/commands.h"
-const struct command export_command = {.name = "export", .summary = ""};
+#include "cli/selection.h"
+
+enum { FLAG_FILTER, FLAG_FORMAT = FLAG_FILTER + FILTER_FLAG_COUNT, FLAG_OUTPUT, FLAG_DETAILS };
+
+static const struct flag flags[] = {
+    FILTER_FLAGS(FLAG_FILTER),
+    [FLAG_FORMAT] = {"format", "FORMAT", "csv, json, extrap (JSON Lines) or store (SQLite)"},
+    [FLAG_OUTPUT] = {"output", "FILE", "Write this file, not standard output"},
+    [FLAG_DETAILS] = {"details", NULL, "CSV: a row for each value of each rank, region and so on"},
+};
+
+static wattif_status export_runs(const struct arguments *arguments, struct selection *selection,
+                                 run_ids *ids, wattif_error *err)
+{
+    const char *path = arguments_value(arguments, FLAG_OUTPUT);
+    const struct export_format *format = NULL;
+    wattif_status status =
+        export_format_find(arguments_value(arguments, FLAG_FORMAT), path, &format, err);
+    if (status == WATTIF_OK) {
+        status = selection_open(arguments, FLAG_FILTER, selection, err);
+    }
+    if (status == WATTIF_OK) {
+        status = selection_find(selection, arguments, ids, err);
+    }
+    if (status != WATTIF_OK) {
+        return status;
+    }
+    struct export_job job = {.store = selection->store,
+                             .ids = ids,
+                             .has_details = arguments_value(arguments, FLAG_DETAILS),
+                             .file = stdout};
+    bool is_to_path = path && strcmp(path, "-") != 0;
+    status = is_to_path ? export_to_path(format, &job, path, err) : format->write(&job, err);
+    if (status == WATTIF_OK && ids->count == 0) {
+        notes_add(&job.notes, "no run matches, so the export is empty");
+    }
+    say_warnings(&job.notes);
+    notes_clear(&job.notes);
+    return status;
+}
+
+static int run(const struct arguments *arguments)
+{
+    struct selection selection = {0};
+    run_ids ids = {0};
+    wattif_error err;
+    wattif_status status = export_runs(arguments, &selection, &ids, &err);
+    free(ids.items);
+    selection_close(&selection);
+    return conclude_printably(status, &err);
+}
+
+const struct command export_command = {
+    .name = "export",
+    .summary = "Write stored runs as CSV, JSON, Extra-P's input or a portable store",
+    .usage = "[NAME...] --format FORMAT [OPTION...]",
+    .example = "wattif export melt --since 7d --format csv --output melt.csv",
+    .flags = flags,
+    .flag_count = COUNT_OF(flags),
+    .run = run,
+};

@@ -101,16 +101,18 @@ wattif_status selection_open(const struct arguments *arguments, size_t first,
     return status == WATTIF_OK ? open_store(&selection->store, err) : status;
 }
 
-wattif_status selection_name(struct selection *selection, const struct arguments *arguments,
-                             wattif_error *err)
+wattif_status selection_find(struct selection *selection, const struct arguments *arguments,
+                             run_ids *ids, wattif_error *err)
 {
     selection->filter.names = (const char *const *)arguments->words;
     selection->filter.name_count = arguments->word_count;
-    wattif_status status = WATTIF_OK;
-    for (size_t i = 0; status == WATTIF_OK && i < arguments->word_count; i++) {
-        status = store_check_name(selection->store, arguments->words[i], err);
+    for (size_t i = 0; i < arguments->word_count; i++) {
+        wattif_status status = store_check_name(selection->store, arguments->words[i], err);
+        if (status != WATTIF_OK) {
+            return status;
+        }
     }
-    return status;
+    return store_find(selection->store, &selection->filter, ids, err);
 }
 
 void selection_close(struct selection *selection)
@@ -176,10 +178,13 @@ struct label format_metric(const char *name, double number)
     if (has_unit(name, "_bytes") || text_starts_with(name, "bytes_")) {
         return format_bytes(number);
     }
+    if (has_unit(name, "_percent")) {
+        return label_format("%.4g%%", number);
+    }
     if (has_unit(name, "_celsius")) {
         return label_format("%.3g °C", number);
     }
-    if (has_unit(name, "_share") || has_unit(name, "_miss_ratio")) {
+    if (has_unit(name, "_share") || has_unit(name, "_miss_ratio") || has_unit(name, "_hit_ratio")) {
         return label_format(fabs(number) < 9.995 ? "%.3g%%" : "%.0f%%", 100 * number);
     }
     if (fabs(number) < 999.95 || fabs(number) >= 0x1p63) {

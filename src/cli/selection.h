@@ -30,9 +30,9 @@ wattif_status selection_open(const struct arguments *arguments, size_t first,
                              struct selection *selection, wattif_error *err);
 void selection_close(struct selection *selection);
 
-// Narrows it to the names that are the command's words, each of which some run must have.
-wattif_status selection_name(struct selection *selection, const struct arguments *arguments,
-                             wattif_error *err);
+// The runs that match. The command's words, if any, are names, each of which some run must have.
+wattif_status selection_find(struct selection *selection, const struct arguments *arguments,
+                             run_ids *ids, wattif_error *err);
 
 // `conclude` for an error that may quote a stored name or a file's content.
 int conclude_printably(wattif_status status, wattif_error *err);

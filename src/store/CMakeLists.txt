@@ -4,6 +4,12 @@ wattif_room(store USES base record LINKS PkgConfig::SQLITE PkgConfig::JANSSON SO
   claim.c
   database.c
   draft.c
+  export.c
+  export_csv.c
+  export_extrap.c
+  export_json.c
+  export_store.c
+  import.c
   inbox.c
   json.c
   keep.c

@@ -58,7 +58,7 @@ struct store *store_create(const char *path)
     struct store *store = calloc(1, sizeof *store);
     if (store) {
         store->path = *path ? absolute(path) : (struct path){0};
-        store->inbox = beside(store, ".inbox");
+        store->inbox = beside(store, INBOX_SUFFIX);
         store->claim.link = beside(store, ".writer");
         store->wait_seconds = usual_wait_seconds;
     }

@@ -105,8 +105,7 @@ static void merge_inbox(struct store *store, struct notes *notes)
     free(files);
 }
 
-wattif_status store_open(const char *path, struct store **out, struct notes *notes,
-                         wattif_error *err)
+wattif_status store_open_unmerged(const char *path, struct store **out, wattif_error *err)
 {
     struct store *store = store_create(path);
     if (!store) {
@@ -118,7 +117,16 @@ wattif_status store_open(const char *path, struct store **out, struct notes *not
         store_close(store);
         return status;
     }
-    merge_inbox(store, notes);
     *out = store;
     return WATTIF_OK;
+}
+
+wattif_status store_open(const char *path, struct store **out, struct notes *notes,
+                         wattif_error *err)
+{
+    wattif_status status = store_open_unmerged(path, out, err);
+    if (status == WATTIF_OK) {
+        merge_inbox(*out, notes);
+    }
+    return status;
 }

@@ -25,6 +25,8 @@ struct store;
 // is told in `notes`.
 wattif_status store_open(const char *path, struct store **out, struct notes *notes,
                          wattif_error *err);
+// The same, but the files in its inbox stay where they are.
+wattif_status store_open_unmerged(const char *path, struct store **out, wattif_error *err);
 void store_close(struct store *store); // accepts NULL
 
 // Zeroed, it matches all runs.
