@@ -115,22 +115,6 @@ static void describe_gpus(const struct sheet *sheet, const struct node *node)
     put_number(sheet, "gpus", (double)visible);
 }
 
-void facts_report(const struct node *node, const char *host, struct run *run)
-{
-    struct sheet sheet = {run, host};
-    describe_hardware(&sheet);
-    describe_gpus(&sheet, node);
-    struct utsname system;
-    if (uname(&system) == 0) {
-        put_text(&sheet, "kernel", label_format("%s %s", system.sysname, system.release).text);
-        put_text(&sheet, "architecture", system.machine);
-    }
-    struct path policy = cpufreq_folder(node, node->job_cpus.cpus[0]);
-    put_text(&sheet, "governor", sysfs_text(policy.text, "scaling_governor").text);
-    put_text(&sheet, "cpufreq_driver", sysfs_text(policy.text, "scaling_driver").text);
-    put_number(&sheet, "clock_limit_hertz", sysfs_number(policy.text, "scaling_max_freq") * 1000);
-}
-
 struct label facts_slurm_sharing(size_t cpu_count)
 {
     // "64(x2),32" if the job's nodes differ. Which of them is this one, only a step is told.
@@ -145,7 +129,7 @@ struct label facts_slurm_sharing(size_t cpu_count)
     return label_format("Slurm gave the job %lu of the node's %zu CPUs", cpus, cpu_count);
 }
 
-struct label facts_sharing(const struct node *node, bool has_cpus)
+static struct label why_shared(const struct node *node, bool has_cpus)
 {
     struct label why = has_cpus ? facts_slurm_sharing(node->cpu_count) : (struct label){0};
     // Under Slurm the cpuset is a step's, and may be less than the job's.
@@ -162,4 +146,24 @@ struct label facts_sharing(const struct node *node, bool has_cpus)
         }
     }
     return why;
+}
+
+void facts_report(const struct node *node, bool has_cpus, const char *host, struct run *run)
+{
+    struct sheet sheet = {run, host};
+    describe_hardware(&sheet);
+    describe_gpus(&sheet, node);
+    struct utsname system;
+    if (uname(&system) == 0) {
+        put_text(&sheet, "kernel", label_format("%s %s", system.sysname, system.release).text);
+        put_text(&sheet, "architecture", system.machine);
+    }
+    struct path policy = cpufreq_folder(node, node->job_cpus.cpus[0]);
+    put_text(&sheet, "governor", sysfs_text(policy.text, "scaling_governor").text);
+    put_text(&sheet, "cpufreq_driver", sysfs_text(policy.text, "scaling_driver").text);
+    put_number(&sheet, "clock_limit_hertz", sysfs_number(policy.text, "scaling_max_freq") * 1000);
+    put_text(&sheet, FACT_SHARED, why_shared(node, has_cpus).text);
+    for (size_t i = 0; i < node->notes.lines.count; i++) {
+        notes_add(&run->notes, "%s", node->notes.lines.items[i]);
+    }
 }

@@ -47,16 +47,8 @@ double monitor_tick(struct monitor *monitor)
 void monitor_finish(struct monitor *monitor, struct run *piece)
 {
     struct label host = host_name();
-    const struct node *node = monitor->node;
     bool has_cpus = watch_finish(monitor->watch, now_seconds(monitor), host.text, piece);
-    struct label shared = facts_sharing(node, has_cpus);
-    if (*shared.text) {
-        run_set_fact(piece, host.text, FACT_SHARED, shared.text);
-    }
-    facts_report(node, host.text, piece);
-    for (size_t i = 0; i < node->notes.lines.count; i++) {
-        notes_add(&piece->notes, "%s", node->notes.lines.items[i]);
-    }
+    facts_report(monitor->node, has_cpus, host.text, piece);
     node_close(monitor->node);
     free(monitor);
 }
