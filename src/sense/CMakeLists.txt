@@ -1,16 +1,33 @@
 # SPDX-License-Identifier: BSD-3-Clause
 wattif_room(sense GUEST USES base record LINKS PkgConfig::HWLOC Threads::Threads ${CMAKE_DL_LIBS}
             SOURCES
+  catalogue.c
   code.c
   cores.c
   counters.c
   counts.c
+  domains.c
   events.c
+  formula.c
   generic.c
+  native.c
+  papi_recipes.c
   perf.c
+  presets.c
   ratios.c
   rdpmc.c
   split.c
   switches.c
 )
+
+# Only their headers are needed to build; the libraries are loaded when an event calls for them.
+find_path(PAPI_INCLUDE_DIR papi.h HINTS ENV PAPI_DIR ENV PAPI_ROOT PATH_SUFFIXES include)
+find_path(LIBPFM_INCLUDE_DIR perfmon/pfmlib_perf_event.h HINTS ${PAPI_INCLUDE_DIR})
+foreach(library PAPI LIBPFM)
+  if(${library}_INCLUDE_DIR)
+    target_include_directories(wattif_sense SYSTEM PRIVATE ${${library}_INCLUDE_DIR})
+    target_compile_definitions(wattif_sense PRIVATE WATTIF_HAVE_${library})
+  endif()
+endforeach()
+
 add_subdirectory(node)

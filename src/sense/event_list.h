@@ -5,8 +5,6 @@
 
 #include "sense/cores.h"
 
-enum { TERMS_MOST = 12 };
-
 // One kernel event, with a code for each kind of core that has it.
 struct term {
     double weight;
@@ -28,5 +26,9 @@ struct event_list {
     ARRAY(struct term) terms;
     ARRAY(struct code) codes; // no two are equal, so events share counters
 };
+
+// Cuts perf's ":u", ":k" and ":uk", and libpfm's ":u=1:k=0", off the name. Gives the domains that
+// they leave of `domains`, or name instead.
+unsigned domains_cut(char *name, unsigned domains);
 
 #endif

@@ -2,6 +2,8 @@
 // From a list of names to what the kernel must count for each.
 #include "sense/events.h"
 
+#include <ctype.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -9,59 +11,19 @@
 #include "base/host.h"
 #include "sense/event_list.h"
 #include "sense/generic.h"
+#include "sense/native.h"
+#include "sense/presets.h"
 
 // Few enough that common CPUs count a thread twice over without multiplexing.
 static const char default_names[] = "cycles,instructions,cache-misses,page-faults,context-switches";
 
 enum { NAME_MOST_BYTES = sizeof(struct label) - 1 };
 
-static unsigned domains_of_word(const char *word)
+static struct named_event *last_event(struct event_list *list)
 {
-    static const struct {
-        const char *word;
-        unsigned domains;
-    } words[] = {
-        {"user", DOMAIN_USER},
-        {"kernel", DOMAIN_KERNEL},
-        {"supervisor", DOMAIN_KERNEL},
-        {"other", DOMAIN_KERNEL},
-        {"all", DOMAIN_USER | DOMAIN_KERNEL},
-    };
-    static const char prefix[] = "PAPI_DOM_";
-    word += strncasecmp(word, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        if (strcasecmp(word, words[i].word) == 0) {
-            return words[i].domains;
-        }
-    }
-    return 0;
+    return &list->events.items[list->events.count - 1];
 }
 
-wattif_status domains_parse(const char *text, unsigned *domains, wattif_error *err)
-{
-    static const char separators[] = ",:| \t\r\n";
-    const char *origin = text ? "" : "TAU_PAPI_DOMAIN: ";
-    const char *rest = text ? text : getenv("TAU_PAPI_DOMAIN");
-    unsigned found = 0;
-    while (rest && *(rest += strspn(rest, separators))) {
-        size_t length = strcspn(rest, separators);
-        struct label word = label_format("%.*s", (int)length, rest);
-        if (!domains_of_word(word.text)) {
-            return error_set(err, WATTIF_EINPUT,
-                             "%s'%s' is not a domain; use user, kernel or user,kernel", origin,
-                             word.text);
-        }
-        found |= domains_of_word(word.text);
-        rest += length;
-    }
-    if (text && !found) {
-        return error_set(err, WATTIF_EINPUT, "no domain is named; use user, kernel or user,kernel");
-    }
-    *domains = found ? found : DOMAIN_USER;
-    return WATTIF_OK;
-}
-
-// Adds a term to the last event.
 static bool add_term(struct event_list *list, double weight, const struct code *codes, size_t count)
 {
     struct term term = {.weight = weight, .count = count};
@@ -76,7 +38,7 @@ static bool add_term(struct event_list *list, double weight, const struct code *
         }
         term.codes[i] = index;
     }
-    list->events.items[list->events.count - 1].term_count++;
+    last_event(list)->term_count++;
     return ARRAY_PUSH(list->terms, term);
 }
 
@@ -99,40 +61,6 @@ static bool add_generic(struct event_list *list, double weight, const struct gen
     return add_on_every_core(list, weight, code);
 }
 
-// Cuts perf's ":u", ":k" and ":uk", and libpfm's ":u=1:k=0", off the name. Gives the domains that
-// they leave of `domains`, or name instead.
-static unsigned cut_domains(char *name, unsigned domains)
-{
-    static const struct {
-        const char *text;
-        unsigned on;
-        unsigned off;
-    } modifiers[] = {
-        {":u", DOMAIN_USER, 0},
-        {":k", DOMAIN_KERNEL, 0},
-        {":uk", DOMAIN_USER | DOMAIN_KERNEL, 0},
-        {":ku", DOMAIN_USER | DOMAIN_KERNEL, 0},
-        {":u=1", DOMAIN_USER, 0},
-        {":k=1", DOMAIN_KERNEL, 0},
-        {":u=0", 0, DOMAIN_USER},
-        {":k=0", 0, DOMAIN_KERNEL},
-    };
-    unsigned on = 0;
-    unsigned off = 0;
-    for (char *last; (last = strrchr(name, ':')); *last = '\0') {
-        size_t i = 0;
-        while (i < COUNT_OF(modifiers) && strcasecmp(last, modifiers[i].text) != 0) {
-            i++;
-        }
-        if (i == COUNT_OF(modifiers)) {
-            break;
-        }
-        on |= modifiers[i].on;
-        off |= modifiers[i].off;
-    }
-    return (on ? on : domains) & ~off;
-}
-
 static bool is_raw(const char *name)
 {
     if (*name != 'r' && *name != 'R') {
@@ -143,9 +71,119 @@ static bool is_raw(const char *name)
     return length >= 1 && length <= 16 && !digits[length];
 }
 
-static wattif_status refuse_unknown(const char *name, wattif_error *err)
+// PAPI's definition for this CPU if libpfm can encode all of it, or else the generic one.
+static bool add_preset(struct event_list *list, const char *preset, unsigned domains)
 {
-    return error_set(err, WATTIF_EINPUT, "unknown event '%s'", name);
+    last_event(list)->why_unavailable = code_why_no_hardware();
+    if (last_event(list)->why_unavailable) {
+        return true;
+    }
+    struct recipe recipe = papi_recipe(preset);
+    struct native_event natives[TERMS_MOST];
+    wattif_error ignored;
+    bool is_native = recipe.count > 0;
+    for (size_t i = 0; i < recipe.count && is_native; i++) {
+        is_native = native_find(recipe.events[i], domains, &list->kinds, &natives[i], &ignored) ==
+                        WATTIF_OK &&
+                    natives[i].count;
+    }
+    // PAPI may define a preset for only one kind of core, where the kernel has it for all.
+    struct recipe generic = preset_generic_recipe(preset);
+    is_native = is_native && !(generic.count && natives[0].count < list->kinds.count);
+    recipe = is_native ? recipe : generic;
+    if (!recipe.count) {
+        const char *why = papi_why_missing() ? papi_why_missing() : native_why_missing();
+        last_event(list)->why_unavailable = why ? why : why_not_on_this_cpu;
+    }
+    bool is_added = true;
+    for (size_t i = 0; i < recipe.count && is_added; i++) {
+        double weight = recipe.weights[i];
+        is_added = is_native ? add_term(list, weight, natives[i].codes, natives[i].count)
+                             : add_generic(list, weight, generic_find(recipe.events[i]), domains);
+    }
+    return is_added;
+}
+
+struct nearest {
+    struct suggestion suggestion;
+    struct label name;
+};
+
+// Letter case is no difference.
+static struct label lowered(const char *name)
+{
+    struct label label = label_format("%s", name);
+    for (char *letter = label.text; *letter; letter++) {
+        *letter = (char)tolower((unsigned char)*letter);
+    }
+    return label;
+}
+
+static void offer(const char *name, const char *description, void *context)
+{
+    (void)description;
+    struct nearest *nearest = context;
+    struct label candidate = lowered(name);
+    suggestion_offer(&nearest->suggestion, candidate.text);
+    if (nearest->suggestion.best == candidate.text) {
+        nearest->name = label_format("%s", name);
+        nearest->suggestion.best = nearest->name.text;
+    }
+}
+
+static void append_advice(const char *name, wattif_error *err)
+{
+    struct label word = lowered(name);
+    struct nearest nearest = {.suggestion.word = word.text};
+    nearest.suggestion.word += text_starts_with(word.text, "perf::") ? strlen("perf::") : 0;
+    for (size_t i = 0; i < generic_event_count; i++) {
+        offer(generic_events[i].name, NULL, &nearest);
+    }
+    for (const char *const *preset = preset_names; *preset; preset++) {
+        offer(*preset, NULL, &nearest);
+    }
+    native_visit(offer, &nearest);
+    if (*nearest.name.text && strcasecmp(nearest.name.text, name) != 0) {
+        error_append(err, "; did you mean '%s'?", nearest.name.text);
+    } else {
+        error_append(err, "; 'wattif doctor --events' lists those that count here");
+    }
+}
+
+static wattif_status add_native(struct event_list *list, const char *name, unsigned domains,
+                                wattif_error *err)
+{
+    struct native_event native;
+    wattif_error cause;
+    wattif_status status = native_find(name, domains, &list->kinds, &native, &cause);
+    if (status != WATTIF_OK) {
+        error_format(err, "unknown event '%s'", name);
+        if (status == WATTIF_EINPUT || native_why_missing()) {
+            error_append(err, " (%s)", cause.text);
+        }
+        append_advice(name, err);
+        return WATTIF_EINPUT;
+    }
+    if (!native.count) {
+        const char *why = code_why_no_hardware();
+        last_event(list)->why_unavailable = why ? why : why_not_on_this_cpu;
+        return WATTIF_OK;
+    }
+    return add_term(list, 1, native.codes, native.count) ? WATTIF_OK : error_no_memory(err);
+}
+
+// Only this loads a library.
+static wattif_status add_preset_or_native(struct event_list *list, const char *name,
+                                          unsigned domains, wattif_error *err)
+{
+    static pthread_mutex_t libraries = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&libraries);
+    const char *preset = preset_find(name);
+    wattif_status status = !preset ? add_native(list, name, domains, err)
+                           : add_preset(list, preset, domains) ? WATTIF_OK
+                                                               : error_no_memory(err);
+    pthread_mutex_unlock(&libraries);
+    return status;
 }
 
 static wattif_status add_event(struct event_list *list, const char *name, unsigned domains,
@@ -159,7 +197,7 @@ static wattif_status add_event(struct event_list *list, const char *name, unsign
                          name, NAME_MOST_BYTES);
     }
     struct label bare = label_format("%s", name);
-    domains = cut_domains(bare.text, domains);
+    domains = domains_cut(bare.text, domains);
     if (!domains) {
         return error_set(err, WATTIF_EINPUT, "the event '%s' is counted in no domain", name);
     }
@@ -175,7 +213,7 @@ static wattif_status add_event(struct event_list *list, const char *name, unsign
         struct code code = {PERF_TYPE_RAW, domains, .config = strtoull(bare.text + 1, NULL, 16)};
         is_added = add_on_every_core(list, 1, code);
     } else {
-        return refuse_unknown(name, err);
+        return add_preset_or_native(list, bare.text, domains, err);
     }
     return is_added ? WATTIF_OK : error_no_memory(err);
 }
