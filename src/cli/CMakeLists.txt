@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 wattif_room(cli USES base record sense store workload network replay analyse campaign
-                LINKS PkgConfig::JANSSON ${CMAKE_DL_LIBS} SOURCES
+                LINKS wattif_cupti PkgConfig::JANSSON ${CMAKE_DL_LIBS} SOURCES
+  checkup.c
   command.c
   compare.c
   doctor.c

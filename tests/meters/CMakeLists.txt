@@ -16,7 +16,15 @@ foreach(name nodes nvidia rapl slurm)
   wattif_unit_test(${name} meters_tree)
   add_dependencies(${name}_test nvml_stand_in)
 endforeach()
-wattif_script_test(declarations)
+foreach(name declarations doctor recorded run)
+  wattif_script_test(${name})
+endforeach()
+
+if(openmpi IN_LIST WATTIF_MPIS)
+  wattif_mpi_executable(consume openmpi consume.c)
+  wattif_script_test(ranks 1)
+  wattif_script_test(ranks 2)
+endif()
 
 # The stand-in also hides any real GPU from the tests.
 get_directory_property(tests TESTS)

@@ -191,7 +191,7 @@ TEST(a_closed_counter_names_the_remedy)
     start(0.1);
     assert_true(!is_root || seteuid(0) == 0);
     finish();
-    assert_unavailable(NULL, "energy_uj; ask an administrator for read access");
+    assert_unavailable(NULL, "energy_uj; ask an administrator to let users read");
 }
 
 TEST(a_read_that_fails_midway_loses_nothing)

@@ -155,16 +155,16 @@ static const struct {
     const char *remedy;
 } kinds[CONTROLS] = {
     {"CPU clock", inspect_cpu_clock, "no cpufreq driver, as in a virtual machine",
-     "write access to cpufreq's scaling_min_freq and scaling_max_freq, or for srun --cpu-freq"},
-    {"turbo", inspect_turbo, "no switch", "write access to intel_pstate/no_turbo or cpufreq/boost"},
+     "let users write cpufreq's scaling_min_freq and scaling_max_freq, or allow srun --cpu-freq"},
+    {"turbo", inspect_turbo, "no switch", "let users write intel_pstate/no_turbo or cpufreq/boost"},
     {"uncore clock", inspect_uncore, "no intel_uncore_frequency driver",
-     "write access to min_freq_khz and max_freq_khz under intel_uncore_frequency"},
+     "let users write min_freq_khz and max_freq_khz under intel_uncore_frequency"},
     {"CPU power cap", inspect_cpu_cap, "no RAPL limits",
-     "write access to powercap's constraint_*_power_limit_uw"},
+     "let users write powercap's constraint_*_power_limit_uw"},
     {"GPU clock", inspect_gpu_clock, "no GPU that offers it",
-     "root on the node, or for srun --gpu-freq, to set GPU clocks"},
+     "allow srun --gpu-freq, or grant root on the node, to set GPU clocks"},
     {"GPU power cap", inspect_gpu_cap, "no GPU that offers it",
-     "root on the node, or for a lower limit, to cap the GPUs' power"},
+     "grant root on the node, to cap the GPUs' power"},
 };
 
 void controls_inspect(const struct node *node, struct control controls[CONTROLS])

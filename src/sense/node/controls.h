@@ -11,7 +11,7 @@ struct control {
     const char *name;
     enum control_state state;
     struct label detail;
-    const char *remedy; // what to ask an administrator for, if it is closed
+    const char *remedy; // what an administrator could do, if it is closed
 };
 
 enum { CONTROLS = 6 };

@@ -107,9 +107,9 @@ struct reason reason_format(const char *format, ...)
 struct reason reason_unreadable(const char *folder, const char *name)
 {
     if (errno == EACCES || errno == EPERM) {
-        return reason_format("this user may not read %s/%s; ask an administrator for read access "
-                             "to such files, for example by a udev rule",
-                             folder, name);
+        return reason_format("this user may not read %s/%s" REMEDY_MARK
+                             "let users read the %s files, for example by a udev rule",
+                             folder, name, name);
     }
     return reason_format("cannot read %s/%s: %s", folder, name, strerror(errno));
 }

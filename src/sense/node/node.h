@@ -25,6 +25,9 @@ enum reach {
     REACHES,
 };
 
+// Between the cause in a reason and what would remove it, if only an administrator can.
+#define REMEDY_MARK "; ask an administrator to "
+
 struct reason {
     char text[512];
 };

@@ -215,7 +215,10 @@ static void discover(struct node *node)
         return;
     }
     if (status != WATTIF_OK) {
-        node_add_obstacle(node, reason_format("%s", err.text));
+        node_add_obstacle(node,
+                          reason_format("%s" REMEDY_MARK
+                                        "check the NVIDIA driver, if this node has such a GPU",
+                                        err.text));
         return;
     }
     struct gpu_set set = {.find_instance = find_instance, .context = node->nvml};

@@ -31,10 +31,7 @@ wattif_status nvml_open(struct nvml **out, wattif_error *err)
     resolve(library, "nvmlErrorString", &nvml->error_text);
     int status = nvml->init ? nvml->init() : NVML_NO_FUNCTION;
     if (status != NVML_DONE) {
-        error_format(err,
-                     "NVML does not start (%s); if this node has an NVIDIA GPU, ask an "
-                     "administrator to check its driver with nvidia-smi",
-                     nvml_explain(nvml, status));
+        error_format(err, "NVML does not start (%s)", nvml_explain(nvml, status));
         free(nvml);
         return WATTIF_ESYSTEM;
     }

@@ -69,8 +69,8 @@ static void name_meter(const struct node *node, const struct pmu *pmu, size_t in
 static struct reason why_closed(void)
 {
     if (errno == EACCES || errno == EPERM) {
-        return reason_format("this user may not open perf's power events; ask an administrator "
-                             "for kernel.perf_event_paranoid=0, or for CAP_PERFMON");
+        return reason_format("this user may not open perf's power events" REMEDY_MARK
+                             "set kernel.perf_event_paranoid=0, or grant CAP_PERFMON");
     }
     return reason_format("perf's power events do not open: %s", strerror(errno));
 }
