@@ -128,7 +128,7 @@ static void check_gpus(struct checkup *checkup, const struct node *node)
     wattif_error err;
     bool has_cupti = cupti_load(&cupti, &err) == WATTIF_OK;
     find(checkup, TOPIC_GPUS, "CUPTI", has_cupti,
-         reason_format("%s", has_cupti ? "records CUDA kernels, copies and waits" : err.text));
+         reason_format("%s", has_cupti ? "installed, to record CUDA kernels" : err.text));
 }
 
 static void check_probes(struct checkup *checkup)

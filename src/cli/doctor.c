@@ -31,7 +31,7 @@ static void print_checkup(const struct checkup *checkup)
         for (size_t i = 0; i < checkup->findings.count; i++) {
             const struct finding *finding = &checkup->findings.items[i];
             if (finding->topic == topic) {
-                write_line(stdout, "  %-3s  %-18s %s", finding->is_available ? "yes" : "no",
+                write_line(stdout, "  %-3s  %-22s %s", finding->is_available ? "yes" : "no",
                            finding->name.text, finding->detail.text);
             }
         }

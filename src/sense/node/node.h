@@ -32,6 +32,8 @@ struct reason {
     char text[512];
 };
 
+struct reason reason_format(const char *format, ...) PRINTF_LIKE(1, 2);
+
 // It has a counter, a reading of power, or both; or else a `fault`.
 struct meter {
     struct label name; // "package-0", whichever source reads it

@@ -94,8 +94,7 @@ static void discover(struct node *node)
         count += add_zones(node, "intel-rapl-mmio:*", "powercap MMIO");
     }
     if (count == 0) {
-        node_add_absence(node, "no RAPL zones; an Intel or AMD host outside a virtual machine has "
-                               "them once the module intel_rapl_msr is loaded");
+        node_add_absence(node, "no RAPL zones: a virtual machine, or intel_rapl_msr is not loaded");
     }
 }
 

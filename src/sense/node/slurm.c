@@ -18,9 +18,9 @@
 #include "base/process.h"
 #include "sense/node/facts.h"
 
-#define LIMIT_SECONDS 3.0
+#define LIMIT_SECONDS 2.0
 // The database hears of a step's end a little after srun does.
-#define RETRY_SECONDS 0.5
+#define RETRY_SECONDS 0.3
 // Slurm writes "no value" as a number near 2^64.
 #define MOST_JOULES 1e18
 enum { READ_BYTES = 1 << 16, MOST_BYTES = 64 << 20 };

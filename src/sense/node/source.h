@@ -26,8 +26,6 @@ extern const struct node_source cpufreq_source;
 struct path cpufreq_folder(const struct node *node, unsigned cpu);
 struct path amdgpu_hwmon_folder(const char *device);
 
-struct reason reason_format(const char *format, ...) PRINTF_LIKE(1, 2);
-
 // For a file that has just failed to read, from errno.
 struct reason reason_unreadable(const char *folder, const char *name);
 
