@@ -70,8 +70,8 @@ struct label native_cpu(void)
 {
     struct label cpu = {""};
     for (pfm_pmu_info_t pmu = {0}; !native_why_missing() && next_pmu(&pmu);) {
-        if (is_our_core(&pmu) && pmu.is_dfl) {
-            label_append(&cpu, "%s%s", *cpu.text ? " and " : "", pmu.desc);
+        if (is_our_core(&pmu)) {
+            label_append(&cpu, "%s%s", *cpu.text ? ", " : "", pmu.desc);
         }
     }
     return cpu;
@@ -99,9 +99,8 @@ static void add_other_cores(const char *name, unsigned domains, struct native_ev
 {
     for (pfm_pmu_info_t pmu = {0}; event->count < CORE_KINDS_MOST && next_pmu(&pmu);) {
         struct code code;
-        bool is_new =
-            is_our_core(&pmu) && pmu.is_dfl &&
-            encode(label_format("%s::%s", pmu.name, name).text, domains, &code) == PFM_SUCCESS;
+        bool is_new = is_our_core(&pmu) && encode(label_format("%s::%s", pmu.name, name).text,
+                                                  domains, &code) == PFM_SUCCESS;
         for (size_t i = 0; is_new && i < event->count; i++) {
             is_new = code_pmu(event->codes[i]) != code_pmu(code);
         }
@@ -174,11 +173,13 @@ void native_visit(native_visitor *visit, void *context)
     bool is_first = true;
     for (pfm_pmu_info_t pmu = {0}; !native_why_missing() && next_pmu(&pmu);) {
         if (is_our_core(&pmu)) {
-            struct label prefix = is_first ? (struct label){""} : label_format("%s::", pmu.name);
+            // The default table is the architecture's few events, beside the model's own.
+            bool is_bare = is_first && !pmu.is_dfl;
+            struct label prefix = is_bare ? (struct label){""} : label_format("%s::", pmu.name);
             for (pfm_event_info_t event = {0}; next_event(&pmu, &event);) {
                 visit_event(prefix.text, &event, visit, context);
             }
-            is_first = false;
+            is_first = is_first && !is_bare;
         }
     }
 }
