@@ -175,7 +175,7 @@ struct label format_metric(const char *name, double number)
     if (has_unit(name, "_seconds")) {
         return format_seconds(number);
     }
-    if (has_unit(name, "_bytes") || text_starts_with(name, "bytes_")) {
+    if (has_unit(name, "_bytes") || strstr(name, "bytes_")) {
         return format_bytes(number);
     }
     if (has_unit(name, "_percent")) {

@@ -15,7 +15,7 @@ make_runs() {
     . as $model | [$ARGS.positional | to_entries[] | .key as $i | .value as $seconds | $model
     | .id = id($made + $i) | .batch = id($made) | .name = $name | .host = $host | .values = []
     | .started_seconds = 1.7e9 + 3600 * ($made + $i)
-    | .facts = [{host: null, key: "energy_covers", text: $meter}]
+    | .facts = [{host: null, key: "energy_covers", value: $meter}]
     | .metrics = {wall_seconds: {value: $seconds, source: "measured"},
                   energy_joules: {value: (100 * $seconds), source: "measured", covers: [$meter], shared: false}}]
     ' model.json --jsonargs "${@:4}" >batch.json
@@ -41,7 +41,7 @@ expect_json '.metrics.wall_seconds.verdict == "unclear" and .metrics.energy_joul
 expect_text err "the meters differ"
 expect_status 0 wattif compare 000000000002 000000000007
 expect_text out "unclear: needs repetitions"
-expect_refusal "did you mean" wattif compare old nwe
+expect_refusal "did you mean" wattif compare old elsewere
 expect_refusal "needs two runs" wattif compare old
 
 make_runs nightly a package-0 2.01 1.98 2.03 1.99 2.00 2.02 2.41 2.38 2.43 2.40
