@@ -11,7 +11,7 @@ MAKEFLAGS += --no-print-directory
 build = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_FLAGS) && cmake --build $(1) -j $(JOBS)
 run_tests = cd $(1) && ctest --output-on-failure -j $(JOBS)
 
-.PHONY: all demo test sanitize bench lint format clean
+.PHONY: all demo test test-gpu sanitize bench lint format clean
 
 all:
 	@scripts/packages.sh build
@@ -26,6 +26,10 @@ test:
 	@scripts/packages.sh build test
 	$(call build,$(BUILD),-DWATTIF_TESTS=ON)
 	$(call run_tests,$(BUILD))
+
+# It builds and installs nothing, so that it runs on a copy of the build tree.
+test-gpu:
+	@bash tests/gpu/on_device.sh $(BUILD)
 
 sanitize:
 	@scripts/packages.sh build test

@@ -1,1 +1,2 @@
 include(${CMAKE_CURRENT_SOURCE_DIR}/tracing.cmake)
+include(${CMAKE_CURRENT_SOURCE_DIR}/regions.cmake)

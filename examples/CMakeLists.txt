@@ -6,3 +6,5 @@ if(WATTIF_MPIS)
   wattif_mpi_executable(heat ${abi} heat.c)
   file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/launcher "${WATTIF_MPIRUN_${abi}}\n")
 endif()
+
+add_subdirectory(profilers)
