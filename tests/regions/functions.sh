@@ -43,6 +43,21 @@ strip calls
 measure 0 -- ./calls
 expect_run 'visits("region") | keys | any(test("^calls\\+0x[0-9a-f]+/phase/in_library/hidden$"))'
 
+# Two functions that call each other twice have 2^16 - 1 paths below main.
+cat >tree.c <<END
+static void right(int depth);
+static void left(int depth) { if (depth) { left(depth - 1); right(depth - 1); } }
+static void right(int depth) { if (depth) { left(depth - 1); right(depth - 1); } }
+int main(void) { left(15); }
+END
+cc "${flags[@]}" -o tree tree.c
+measure 0 -- ./tree
+expect_text said "over 32768 call paths"
+expect_text said "only the 1000 longest"
+expect_run 'visits("region") | length <= 1000 and .main == 1 and .["main/left/left"] == 1'
+expect_run '([totals | select(.name == "self_seconds") | .value] | add)
+  - total("main"; "wall_seconds") | near(0)'
+
 # No link flag is needed.
 echo 'void in_library(void); int main(void) { in_library(); }' >plain.c
 cc "${flags[@]}" -o plain plain.c -lpart

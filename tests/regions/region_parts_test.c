@@ -55,12 +55,23 @@ TEST(names_are_cut_between_characters)
     }
 }
 
+TEST(long_names_lose_their_template_arguments)
+{
+    char brief[] = "void step<double>(double)";
+    name_abridge(brief);
+    assert_string_equal(brief, "void step<double>(double)");
+    char name[] = "out& operator<< <char, traits<char> >(out&, std::vector<std::pair<int, int> >&)";
+    name_abridge(name);
+    assert_string_equal(name, "out& operator<< <>(out&, std::vector<>&)");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_group_keeps_long_visits),
         cmocka_unit_test(seats_go_by_the_root_of_the_length),
         cmocka_unit_test(names_are_cut_between_characters),
+        cmocka_unit_test(long_names_lose_their_template_arguments),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -69,3 +69,27 @@ char *name_demangled(const char *symbol)
     char *name = demangle ? demangle(symbol, NULL, NULL, &status) : NULL;
     return name ? name : strdup(symbol);
 }
+
+void name_abridge(char *name)
+{
+    enum { LONG_BYTES = 60 };
+    if (strlen(name) <= LONG_BYTES) {
+        return;
+    }
+    char *kept = name;
+    int depth = 0;
+    for (const char *at = name; *at;) {
+        // The signs in "operator<<" are no brackets.
+        size_t word = text_starts_with(at, "operator") ? strlen("operator") : 0;
+        size_t bytes = word ? word + strspn(at + word, "<>=-") : 1;
+        depth -= *at == '>' && depth > 0;
+        bool is_kept = depth == 0;
+        depth += *at == '<';
+        if (is_kept) {
+            memmove(kept, at, bytes);
+            kept += bytes;
+        }
+        at += bytes;
+    }
+    *kept = '\0';
+}

@@ -20,4 +20,7 @@ void name_copy(char *copy, size_t size, const char *name);
 // memory runs out. One thread at a time.
 char *name_demangled(const char *symbol);
 
+// Turns the template arguments of a long name into "<>", since a path repeats its callers' names.
+void name_abridge(char *name);
+
 #endif

@@ -9,7 +9,7 @@
 #include "probe/guest.h"
 #include "probe/regions/symbols.h"
 
-enum { MOST_REPORTED_FUNCTIONS = 2000 };
+enum { MOST_REPORTED_FUNCTIONS = 1000 };
 
 // A node as it was at one moment.
 struct row {
@@ -183,7 +183,8 @@ static bool is_among(const char *list, const char *name)
 static void add_metric(const struct report *report, const struct row *row)
 {
     static const char ours[] = "visits,wall_seconds,self_seconds,max_visit_seconds,cpu_seconds,"
-                               "user_seconds,system_seconds,energy_joules,mpi_seconds,"
+                               "user_seconds,system_seconds,max_rss_bytes,energy_joules,"
+ "mpi_seconds,mpi_calls,mpi_bytes_sent,"
                                "gpu_kernel_seconds,gpu_copy_seconds,gpu_wait_seconds";
     char prefixed[sizeof "own_" + NAME_MOST_BYTES] = "own_";
     char *name = prefixed + strlen(prefixed);

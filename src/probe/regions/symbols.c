@@ -91,7 +91,11 @@ static void search_table(struct image image, const ElfW(Shdr) * table, const Elf
             symbols[i].st_name < strings->sh_size &&
             bsearch(&address, wanted, wanted_count, sizeof address, compare_addresses) &&
             !symbols_name(address)) {
-            remember(address, name_demangled(texts + symbols[i].st_name));
+            char *name = name_demangled(texts + symbols[i].st_name);
+            if (name) {
+                name_abridge(name);
+            }
+            remember(address, name);
         }
     }
 }

@@ -3,6 +3,7 @@
 #include "probe/regions/tracks.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <link.h>
 #include <pthread.h>
 #include <sys/syscall.h>
@@ -13,6 +14,7 @@
 #include "probe/regions/report.h"
 #include "probe/regions/sensors.h"
 #include "probe/regions/symbols.h"
+#include "record/piece.h"
 
 enum { MOST_THREAD_NUMBERS = 512, SMALLEST_PAGE_BYTES = 4096 };
 
@@ -30,26 +32,33 @@ static struct process {
     atomic_bool shares_numbers;
     struct spool_reading start;
 
-    pthread_mutex_t saving_lock;
-    atomic_bool is_exiting;
-} process = {.lock = PTHREAD_MUTEX_INITIALIZER, .saving_lock = PTHREAD_MUTEX_INITIALIZER};
+    pthread_mutex_t writing_lock;
+    struct label piece_name;
+    bool has_written_last;
+} process = {.lock = PTHREAD_MUTEX_INITIALIZER, .writing_lock = PTHREAD_MUTEX_INITIALIZER};
 
-static void report(struct run *piece)
+// A piece of its own, so that saving it in mid-run involves nothing else that measures here.
+static void write_piece(bool is_last)
 {
-    struct track *own = tracks_own;
-    tracks_own = &never_ready;
-    report_tracks(piece, LOAD(process.tracks), process.start);
-    sensors_report(piece);
-    if (process.shares_numbers) {
-        notes_add(&piece->notes,
-                  "over %d threads had regions, so later ones share the numbers of ended ones",
-                  MOST_THREAD_NUMBERS);
+    pthread_mutex_lock(&process.writing_lock);
+    if (!process.has_written_last) {
+        struct run piece = {0};
+        report_tracks(&piece, LOAD(process.tracks), process.start);
+        sensors_report(&piece);
+        if (process.shares_numbers) {
+            notes_add(&piece.notes,
+                      "over %d threads had regions, so later ones share the numbers of ended ones",
+                      MOST_THREAD_NUMBERS);
+        }
+        if (!is_last) {
+            notes_add(&piece.notes, "a process ended without calling exit, so its regions, "
+                                    "metrics and sensors are as it last saved them");
+        }
+        piece_write(&piece, guest_get()->spool, process.piece_name.text);
+        run_clear(&piece);
+        process.has_written_last = is_last;
     }
-    if (!process.is_exiting) {
-        notes_add(&piece->notes, "a process ended without calling exit, so its regions, metrics "
-                                 "and sensors are as it last saved them");
-    }
-    tracks_own = own;
+    pthread_mutex_unlock(&process.writing_lock);
 }
 
 // So that a killed program leaves most of what it measured. It grows rarer as the run grows
@@ -57,18 +66,13 @@ static void report(struct run *piece)
 static double save(void)
 {
     uint64_t before_ns = clock_ns(CLOCK_MONOTONIC);
-    pthread_mutex_lock(&process.saving_lock);
-    if (!process.is_exiting) {
-        guest_write();
-    }
-    pthread_mutex_unlock(&process.saving_lock);
+    write_piece(false);
     double cost_seconds = (double)(clock_ns(CLOCK_MONOTONIC) - before_ns) / 1e9;
     double age_seconds = (double)(before_ns - process.start.steady_ns) / 1e9;
     double pause_seconds = MAX(age_seconds / 20, cost_seconds * 200);
     return MAX(pause_seconds, 1);
 }
 
-// This runs before guest.c writes the last piece, since that file is linked first.
 __attribute__((destructor)) static void finish(void)
 {
     if (process.pid == 0 || process.pid != getpid()) {
@@ -80,9 +84,7 @@ __attribute__((destructor)) static void finish(void)
         track_unwind_to(track, track->root);
     }
     tracks_ignore_thread();
-    pthread_mutex_lock(&process.saving_lock);
-    process.is_exiting = true;
-    pthread_mutex_unlock(&process.saving_lock);
+    write_piece(true);
 }
 
 static void vacate(void *own)
@@ -105,7 +107,7 @@ static void vacate(void *own)
 static void forget_parent(void)
 {
     process = (struct process){.lock = PTHREAD_MUTEX_INITIALIZER,
-                               .saving_lock = PTHREAD_MUTEX_INITIALIZER};
+                               .writing_lock = PTHREAD_MUTEX_INITIALIZER};
     tracks_own = NULL;
     pthread_setspecific(exit_key, NULL);
     background_forget();
@@ -180,7 +182,9 @@ static struct track *find_track(void)
     if (process.pid == 0) {
         process.pid = getpid();
         process.start = clock_reading();
-        guest_add_reporter(report);
+        // A pid comes again, in a long run or after an exec.
+        process.piece_name = label_format("regions-%.64s-%d-%" PRIu64, guest_get()->host.text,
+                                          (int)process.pid, process.start.steady_ns);
         background_start(save, 1);
     }
     struct track *track = process.last_thread >= MOST_THREAD_NUMBERS ? reuse_track(counters) : NULL;

@@ -213,7 +213,7 @@ static void killed(void)
 {
     visit("done", 0);
     wattif_region_begin("hung");
-    const char *is_saved = "grep -qs hung \"$WATTIF_PROBE_SPOOL\"/process-*.piece";
+    const char *is_saved = "grep -qs hung \"$WATTIF_PROBE_SPOOL\"/regions-*.piece";
     for (int wait = 0; wait < 300 && system(is_saved) != 0; wait++) { // NOLINT(cert-env33-c)
         usleep(100000);
     }
