@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_executable(matrix_product matrix_product.c)
-target_link_libraries(matrix_product PRIVATE wattif::wattif m)
+target_link_libraries(matrix_product PRIVATE wattif::wattif)
 target_compile_options(matrix_product PRIVATE -fno-sanitize=all)
 target_link_options(matrix_product PRIVATE -fno-sanitize=all)
 

@@ -37,8 +37,8 @@ static void record(uint32_t kind, uint32_t which, uint64_t start_ns, uint64_t le
                    struct happening rest)
 {
     if (record_in_cupti) {
-        record_in_cupti((struct happening){kind, which, start_ns, length_ns, rest.bytes, rest.thread,
-                                           rest.name});
+        record_in_cupti((struct happening){kind, which, start_ns, length_ns, rest.bytes,
+                                           rest.thread, rest.name});
     }
 }
 

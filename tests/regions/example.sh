@@ -5,9 +5,10 @@
 source "$SOURCE/tests/regions/regions.sh"
 
 product=$BUILD/examples/profilers/matrix_product
+expect_status 2 "$product" none
 expect_status 0 "$product" 50
 expect_text out "correct"
-expect_status 2 "$product" none
+expect_text out "page-faults"
 
 measure 0 -- "$product" 50
 expect_run 'visits("region") | keys == ["check", "fill", "multiply"]'

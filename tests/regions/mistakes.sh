@@ -12,7 +12,7 @@ expect_text said "'forgotten' was not ended"
 expect_text said "'flops' was not finite"
 
 measure 0 -- "$cases" unbounded
-expect_run 'visits("region") | length == 4096 and .r == 2 and .["step-4031"] == 1'
-expect_run 'visits("region") | [keys[] | split("/") | length] | max == 64'
+expect_run 'visits("region") | length == 4096 and .r == 2 and .["step-4031"] == 1
+  and ([keys[] | split("/") | length] | max == 64)'
 expect_text said "over 64 deep"
 expect_text said "those from 'step-4032' on are left out"

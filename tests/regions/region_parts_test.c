@@ -44,9 +44,10 @@ TEST(seats_go_by_the_root_of_the_length)
 TEST(names_are_cut_between_characters)
 {
     static const char *const cases[][2] = {
-        {"abcdefgh", "abcde"},     {"abcd\xc3\xa9", "abcd"}, {"abc\xc3\xa9", "abc\xc3\xa9"},
-        {"a/b\t", "a_b_"},         {"\xed\xa0\x80", "___"},  {"\xe2\x82", "__"},
-        {"\xc0\xafz", "__z"},      {"", "unnam"},
+        {"abcdefgh", "abcde"},          {"abcd\xc3\xa9", "abcd"},
+        {"abc\xc3\xa9", "abc\xc3\xa9"}, {"a/b\t", "a_b_"},
+        {"\xed\xa0\x80", "___"},        {"\xe2\x82", "__"},
+        {"\xc0\xafz", "__z"},           {"", "unnam"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         char copy[6];

@@ -7,12 +7,13 @@ need_command jq
 export cases=$BUILD/tests/bin/region_cases
 
 # measure STATUS ARGUMENT...: leaves the program's output in `printed`, wattif's messages in `said`
-# and the run in `out`.
+# and the run in `out`, where only page faults are kept by thread and rank.
 measure() {
   expect_status "$1" wattif run "${@:2}"
   mv out printed
   mv err said
-  expect_status 0 wattif show last --json
+  wattif show last --json |
+    jq -c '.values |= map(select(.host == null or .name == "page-faults"))' >out
 }
 
 # expect_run CONDITION: as expect_json, with these for the values of the whole run's parts.

@@ -33,7 +33,8 @@ expect_run 'total("solve/exchange"; "max_visit_seconds") / total("solve/exchange
 expect_run '[total("solve/exchange"; "messages", "max_step", "min_step")] == [6, 3, 1]'
 expect_run 'total("solve"; "own_wall_seconds") == 1000 and .metrics.steps.value == 3.5'
 expect_run '[.values[] | select(.kind == "region" and .name == "page-faults")] == []'
-expect_run '(.spans | length <= 384) and ([.spans[] | select(.part == "solve/exchange")] | length == 3)'
+expect_run '(.spans | length <= 384) and
+  ([.spans[] | select(.part == "solve/exchange")] | length == 3)'
 # shellcheck disable=SC2016
 expect_run '.metrics.wall_seconds.value as $wall | .spans[] | select(.part == "solve")
   | .start_seconds > 0 and .end_seconds < $wall + 0.01'

@@ -3,6 +3,7 @@ target_sources(wattif-preload PRIVATE
   ../clock.c
   background.c
   functions.c
+  mistakes.c
   names.c
   report.c
   selection.c

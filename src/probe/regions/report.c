@@ -184,7 +184,7 @@ static void add_metric(const struct report *report, const struct row *row)
 {
     static const char ours[] = "visits,wall_seconds,self_seconds,max_visit_seconds,cpu_seconds,"
                                "user_seconds,system_seconds,max_rss_bytes,energy_joules,"
- "mpi_seconds,mpi_calls,mpi_bytes_sent,"
+                               "mpi_seconds,mpi_calls,mpi_bytes_sent,"
                                "gpu_kernel_seconds,gpu_copy_seconds,gpu_wait_seconds";
     char prefixed[sizeof "own_" + NAME_MOST_BYTES] = "own_";
     char *name = prefixed + strlen(prefixed);
@@ -244,41 +244,9 @@ static void add_spans(const struct report *report, uint32_t seats)
     free(selections);
 }
 
-static void add_warning(struct notes *notes, enum mistake mistake, const char *name)
-{
-    switch (mistake) {
-    case MISTAKE_NOT_BEGUN:
-        notes_add(notes, "the region '%s' was ended where it was not open; that was ignored", name);
-        break;
-    case MISTAKE_NOT_ENDED:
-        notes_add(notes, "the region '%s' was not ended; it counts until what was around it ended",
-                  name);
-        break;
-    case MISTAKE_TOO_DEEP:
-        notes_add(notes, "regions and functions over %d deep count as part of the one around them",
-                  MOST_DEPTH);
-        break;
-    case MISTAKE_TOO_MANY_NAMES:
-        notes_add(notes,
-                  "a thread has over %d regions and metrics; those from '%s' on are left out",
-                  MOST_NAMED_NODES, name);
-        break;
-    case MISTAKE_TOO_MANY_FUNCTIONS:
-        notes_add(notes,
-                  "a thread has over %d call paths; later ones count as part of their callers",
-                  MOST_FUNCTION_NODES);
-        break;
-    case MISTAKE_NOT_FINITE:
-        notes_add(notes, "an amount for the metric '%s' was not finite and was ignored", name);
-        break;
-    default:
-        notes_add(notes, "memory ran out, so some regions are left out");
-    }
-}
-
 static void add_track(struct report *report, uint32_t seats)
 {
-    if (!take_rows(report)) {
+    if (!take_rows(report) || report->rows.count == 0) {
         report->piece->is_out_of_memory = true;
         return;
     }
@@ -293,11 +261,7 @@ static void add_track(struct report *report, uint32_t seats)
         }
     }
     add_spans(report, seats);
-    for (enum mistake mistake = 0; mistake < MISTAKES; mistake++) {
-        if (LOAD(report->track->mistakes[mistake].was_made)) {
-            add_warning(&report->piece->notes, mistake, report->track->mistakes[mistake].name);
-        }
-    }
+    mistakes_report(&report->track->mistakes, &report->piece->notes);
 }
 
 void report_tracks(struct run *piece, struct track *first, struct spool_reading start)

@@ -55,7 +55,7 @@ static void end(const char *name)
         track_read_if_counting(track);
         struct node *node = open_region(track, name);
         if (node == track->root) {
-            track_note_mistake(track, MISTAKE_NOT_BEGUN, name);
+            mistakes_note(&track->mistakes, MISTAKE_NOT_BEGUN, name);
         } else {
             if (node != track->current) {
                 track_unwind_to(track, node);
@@ -90,7 +90,7 @@ static void add(const char *name, double amount, bool is_for_region)
     struct node *metric = track_find(track, owner, &key);
     metric = metric ? metric : track_make(track, owner, &key);
     if (!isfinite(amount)) {
-        track_note_mistake(track, MISTAKE_NOT_FINITE, name);
+        mistakes_note(&track->mistakes, MISTAKE_NOT_FINITE, name);
     } else if (metric) {
         combine(metric, amount);
     }

@@ -45,31 +45,22 @@ static void *allocate(struct track *track, size_t bytes)
 struct track *track_create(struct counters *counters)
 {
     size_t width = counters ? counters_width(counters) : 0;
-    size_t bytes = CHUNK_BYTES + 3 * width * sizeof(uint64_t);
-    struct track *track = map_chunk(bytes);
+    struct track *track = map_chunk(CHUNK_BYTES + 3 * width * sizeof(uint64_t));
     if (!track) {
         return NULL;
     }
     _Static_assert(sizeof *track + sizeof(struct node) < CHUNK_BYTES, "the root fits too");
-    track->free_space = (char *)(track + 1);
-    track->free_bytes = bytes - sizeof *track;
     track->counters = counters;
     track->width = width;
-    track->reading = allocate(track, 3 * width * sizeof(uint64_t));
+    track->reading = (uint64_t *)(track + 1);
     track->own_counts = track->reading + width;
     track->spare = track->own_counts + width;
-    track->root = track->current = track->last_made = allocate(track, sizeof(struct node));
+    track->root = track->current = track->last_made = (struct node *)(track->spare + width);
+    track->free_space = (char *)(track->root + 1);
+    track->free_bytes = CHUNK_BYTES - sizeof *track - sizeof *track->root;
     track->root->call.frame = UINTPTR_MAX;
     track->selection.capacity = SELECTION_MOST_SEATS;
     return track;
-}
-
-void track_note_mistake(struct track *track, enum mistake mistake, const char *name)
-{
-    if (!LOAD(track->mistakes[mistake].was_made)) {
-        name_copy(track->mistakes[mistake].name, sizeof track->mistakes[mistake].name, name);
-        STORE(track->mistakes[mistake].was_made, true);
-    }
 }
 
 void track_read_counters(struct track *track)
@@ -121,7 +112,7 @@ static struct node *add_node(struct track *track, struct node *parent, const str
     size_t words = key->kind == NODE_METRIC ? 0 : 2 * track->width;
     struct node *node = allocate(track, sizeof *node + words * sizeof(uint64_t) + name_bytes + 1);
     if (!node) {
-        track_note_mistake(track, MISTAKE_NO_MEMORY, key->name);
+        mistakes_note(&track->mistakes, MISTAKE_NO_MEMORY, key->name);
         return NULL;
     }
     node->key = *key;
@@ -144,11 +135,11 @@ struct node *track_make(struct track *track, struct node *parent, const struct n
 {
     struct node *node = NULL;
     if (key->kind != NODE_METRIC && parent->depth == MOST_DEPTH) {
-        track_note_mistake(track, MISTAKE_TOO_DEEP, key->name);
+        mistakes_note(&track->mistakes, MISTAKE_TOO_DEEP, key->name);
     } else if (key->name && track->named_nodes == MOST_NAMED_NODES) {
-        track_note_mistake(track, MISTAKE_TOO_MANY_NAMES, key->name);
+        mistakes_note(&track->mistakes, MISTAKE_TOO_MANY_NAMES, key->name);
     } else if (!key->name && track->function_nodes == MOST_FUNCTION_NODES) {
-        track_note_mistake(track, MISTAKE_TOO_MANY_FUNCTIONS, key->name);
+        mistakes_note(&track->mistakes, MISTAKE_TOO_MANY_FUNCTIONS, key->name);
     } else {
         node = add_node(track, parent, key);
     }
@@ -200,7 +191,7 @@ void track_unwind_to(struct track *track, const struct node *node)
     while (track->current != node) {
         // A function is rightly left without its end by longjmp, exit and some exceptions.
         if (track->current->key.kind == NODE_REGION) {
-            track_note_mistake(track, MISTAKE_NOT_ENDED, track->current->key.name);
+            mistakes_note(&track->mistakes, MISTAKE_NOT_ENDED, track->current->key.name);
         }
         track_leave(track);
     }

@@ -8,16 +8,12 @@
 #include <string.h>
 
 #include "probe/clock.h"
+#include "probe/regions/mistakes.h"
 #include "probe/regions/names.h"
 #include "probe/regions/selection.h"
 #include "sense/counters.h"
 
-enum {
-    MOST_DEPTH = 64,
-    MOST_NAMED_NODES = 4096, // regions and metrics
-    MOST_FUNCTION_NODES = 32768,
-    TRACK_BUCKETS = 2048,
-};
+enum { TRACK_BUCKETS = 2048 };
 
 #define LOAD(field) atomic_load_explicit(&(field), memory_order_acquire)
 #define STORE(field, value) atomic_store_explicit(&(field), value, memory_order_release)
@@ -59,17 +55,6 @@ struct node {
     uint64_t counts[]; // the sum over finished visits, and then the reading at this one's start
 };
 
-enum mistake {
-    MISTAKE_NOT_BEGUN,
-    MISTAKE_NOT_ENDED,
-    MISTAKE_TOO_DEEP,
-    MISTAKE_TOO_MANY_NAMES,
-    MISTAKE_TOO_MANY_FUNCTIONS,
-    MISTAKE_NOT_FINITE,
-    MISTAKE_NO_MEMORY,
-    MISTAKES,
-};
-
 struct track {
     // False while we work on it, so that a signal handler's functions leave it alone.
     atomic_bool is_ready;
@@ -94,10 +79,7 @@ struct track {
     bool is_vacant; // its thread has exited
     struct track *next;
 
-    struct {
-        atomic_bool was_made;
-        char name[64];
-    } mistakes[MISTAKES]; // the first of each kind
+    struct mistakes mistakes;
 
     _Atomic uint32_t selection_version; // odd while it changes
     struct selection selection;
@@ -106,7 +88,6 @@ struct track {
 
 // NULL if memory runs out. It lasts as long as the process, and a forked child finds it zeroed.
 struct track *track_create(struct counters *counters);
-void track_note_mistake(struct track *track, enum mistake mistake, const char *name);
 
 // What the thread counts between these two is kept out of all its regions.
 void track_read_counters(struct track *track);

@@ -73,18 +73,22 @@ static double save(void)
     return MAX(pause_seconds, 1);
 }
 
-__attribute__((destructor)) static void finish(void)
+__attribute__((destructor)) static void end_open_visits(void)
 {
-    if (process.pid == 0 || process.pid != getpid()) {
-        return;
-    }
     struct track *track = tracks_own ? tracks_take() : NULL;
     if (track) {
         track_read_if_counting(track);
         track_unwind_to(track, track->root);
     }
     tracks_ignore_thread();
-    write_piece(true);
+}
+
+// As late as can be, so that the work is not among a rank's counts.
+__attribute__((destructor(101))) static void write_last_piece(void)
+{
+    if (process.pid != 0 && process.pid == getpid()) {
+        write_piece(true);
+    }
 }
 
 static void vacate(void *own)

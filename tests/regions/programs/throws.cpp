@@ -2,7 +2,8 @@
 // Exceptions through instrumented functions and a scope guard.
 #include <wattif/regions.h>
 
-namespace solver {
+namespace solver
+{
 
 void fail(int code)
 {
