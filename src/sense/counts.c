@@ -49,7 +49,7 @@ static struct term_count count_term(const struct counters *counters, const uint6
     if (!counted) {
         sum.why_unavailable = why;
     } else if (is_timed && enabled_ns == 0 && counters->counting.target == COUNT_CHILD) {
-        sum.why_unavailable = "the program did not start";
+        sum.why_unavailable = "the program did not start, or is setuid";
     } else if (is_hardware && enabled_ns > 0 && running_ns <= 0) {
         sum.why_unavailable = counted < list->kinds.count
                                   ? "it never ran on the kind of core that has this event"

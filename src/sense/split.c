@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "sense/event_list.h"
 
 enum { IN_EVERY_SET = -1, IN_NO_SET = -2 };
@@ -145,7 +144,11 @@ static int assign_sets(struct division *division)
 static char *names_in_set(const struct division *division, int set)
 {
     size_t count = events_count(division->list);
-    char *names = calloc(count, sizeof(struct label));
+    size_t bytes = 1;
+    for (size_t i = 0; i < count; i++) {
+        bytes += strlen(events_name(division->list, i)) + 1;
+    }
+    char *names = calloc(bytes, 1);
     char *end = names;
     for (size_t i = 0; names && i < count; i++) {
         if (division->set_of[i] == set || division->set_of[i] == IN_EVERY_SET) {
