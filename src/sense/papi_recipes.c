@@ -77,10 +77,8 @@ const char *papi_why_missing(void)
         struct label file = label_format("libpapi.so.%d.%d", PAPI_VERSION_MAJOR(PAPI_VERSION),
                                          PAPI_VERSION_MINOR(PAPI_VERSION));
         void *library = dlopen(file.text, RTLD_NOW | RTLD_LOCAL);
-        if (library) {
-            why = learn_presets(library);
-            dlclose(library);
-        }
+        // It stays loaded: its components keep memory and other libraries past its shutdown.
+        why = library ? learn_presets(library) : why;
     }
     return why;
 }
