@@ -11,6 +11,9 @@
 #include "probe/output.h"
 #include "record/packing.h"
 
+// There are so many that the compiler would give up inlining.
+#define IN_EVERY_WRAPPER __attribute__((always_inline)) static inline
+
 // The use of one function.
 struct tally {
     uint64_t visits;
@@ -61,7 +64,7 @@ static inline bool threads_are_traced(void)
 
 // The caller's buffer, or NULL if this call is not to be recorded: the probe is off, or MPI itself
 // is the caller.
-static inline struct thread *thread_enter(bool starts_mpi)
+IN_EVERY_WRAPPER struct thread *thread_enter(bool starts_mpi)
 {
     if (!starts_mpi && !atomic_load_explicit(&threads_are_probed, memory_order_relaxed)) {
         return NULL;
@@ -74,8 +77,8 @@ static inline struct thread *thread_enter(bool starts_mpi)
     return thread;
 }
 
-static inline void thread_called(struct thread *thread, uint16_t call, uint64_t from,
-                                 uint64_t until)
+IN_EVERY_WRAPPER void thread_called(struct thread *thread, uint16_t call, uint64_t from,
+                                    uint64_t until)
 {
     thread->call = (struct spool_interval){from, until};
     thread->function = call;
@@ -143,7 +146,7 @@ static inline bool thread_polled(struct thread *thread, bool succeeded)
     return false;
 }
 
-static inline void thread_leave(struct thread *thread)
+IN_EVERY_WRAPPER void thread_leave(struct thread *thread)
 {
     if (!threads_are_traced()) {
         thread->next = thread->records;

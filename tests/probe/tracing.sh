@@ -4,6 +4,8 @@
 # shellcheck source=../support/lib.sh
 source "$SOURCE/tests/support/lib.sh"
 
+export OMPI_MCA_pml=ob1 # spares each launch the search for networks
+
 abi=$1
 mpicc=$(sed -n "s/^$abi //p" "$BUILD/tests/probe/wrappers.txt")
 
