@@ -2,6 +2,7 @@
 // Counts a rank from as early as it can be told from other processes, and makes its piece.
 #include "probe/rank.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
 #include <pthread.h>
@@ -17,8 +18,6 @@
 
 // Null unless the process started with an MPI library, which the dynamic linker tells us for free.
 extern int PMPI_Comm_rank(void) __attribute__((weak));
-// NOLINTNEXTLINE(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp): the linker's
-extern const ElfW(Ehdr) __ehdr_start;
 
 static pid_t counted_pid;
 static struct counters *counters;
@@ -31,18 +30,21 @@ static bool is_outside_tree;
 static rank_reporter *report_calls; // NULL in the first piece
 
 // Or the first use of an entry point would be a page fault of the program's.
-static void touch_own_pages(void)
+static int touch_own_pages(struct dl_phdr_info *object, size_t size, void *own_base)
 {
-    const volatile char *base = (const volatile char *)&__ehdr_start;
-    const ElfW(Phdr) *segments = (const void *)((const char *)&__ehdr_start + __ehdr_start.e_phoff);
+    (void)size;
+    if (object->dlpi_addr != (uintptr_t)own_base) {
+        return 0;
+    }
     size_t page_bytes = (size_t)sysconf(_SC_PAGESIZE);
-    for (const ElfW(Phdr) *segment = segments; segment < segments + __ehdr_start.e_phnum;
-         segment++) {
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
         size_t end = segment->p_type == PT_LOAD ? segment->p_vaddr + segment->p_memsz : 0;
         for (size_t at = segment->p_vaddr & -page_bytes; at < end; at += page_bytes) {
-            (void)base[at];
+            (void)((const volatile char *)own_base)[at];
         }
     }
+    return 1;
 }
 
 static bool has_other_threads(void)
@@ -61,8 +63,9 @@ static void arrive(void)
     int saved = errno;
     watcher_failure = watcher_start(guest);
     inside_start();
-    if (inside_is_counting()) {
-        touch_own_pages();
+    Dl_info self;
+    if (inside_is_counting() && dladdr(&counted_pid, &self)) {
+        dl_iterate_phdr(touch_own_pages, self.dli_fbase);
     }
     if (guest->orders.counts_ranks && guest_events()) {
         has_missed_threads = has_other_threads();
