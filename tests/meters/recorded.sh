@@ -5,19 +5,19 @@
 source "$SOURCE/tests/meters/tree.sh"
 need_shared energy/data/sysfs
 
-# examine NAME [COMMAND...]: leaves doctor's findings in the file doctor, and a run in out.
+# examine NAME [COMMAND...]: leaves doctor's findings in the file findings, and a run in out.
 examine() {
   tar -xf "$SHARED/energy/data/sysfs/$1.tar.gz"
   WATTIF_SYSFS=$PWD/$1/sys
   shift
-  wattif doctor --json >doctor
+  wattif doctor --json >findings
   expect_status 0 wattif run -- "${@:-true}"
   expect_status 0 wattif show last --json
 }
 
 # expect_control NAME TEXT
 expect_control() {
-  jq -r ".controls[] | select(.name == \"$1\") | .detail" doctor >detail
+  jq -r ".controls[] | select(.name == \"$1\") | .detail" findings >detail
   expect_text detail "$2"
 }
 
