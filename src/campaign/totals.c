@@ -22,7 +22,8 @@ struct ranks {
 
 static bool is_of_rank(const struct value *value, const char *name)
 {
-    return value->scope.rank != SCOPE_ALL && value->scope.kind == PART_WHOLE && strcmp(value->name, name) == 0;
+    return value->scope.rank != SCOPE_ALL && value->scope.kind == PART_WHOLE &&
+           strcmp(value->name, name) == 0;
 }
 
 static void count_ranks(const struct takings *takings, struct run *run, struct ranks *ranks)
@@ -47,9 +48,12 @@ static void count_ranks(const struct takings *takings, struct run *run, struct r
         ranks->expected = MAX(ranks->expected, takings->wrappers);
     }
     if (ranks->reported < ranks->expected) {
-        ranks->shortfall = label_format("only %u of %u ranks reported to their end", ranks->reported, ranks->expected);
-        bool is_silent = ranks->mpi.count < ranks->expected && (!is_inside || wrapped < ranks->expected);
-        notes_add(&run->notes, "%s, so sums over ranks are too low%s", ranks->shortfall.text,
+        ranks->shortfall = label_format("only %u of %u ranks reported to their end",
+                                        ranks->reported, ranks->expected);
+        bool is_silent =
+            ranks->mpi.count < ranks->expected && (!is_inside || wrapped < ranks->expected);
+        notes_add(&run->notes, "%s, so sums over ranks are too low or missing%s",
+                  ranks->shortfall.text,
                   is_silent ? "; all hosts must see wattif and the spool (WATTIF_SPOOL)" : "");
     }
 }
@@ -62,11 +66,14 @@ static void subtract_mpi(struct run *pieces)
             continue;
         }
         int length = (int)(strlen(value.name) - strlen(INSIDE_MPI));
-        const struct value *all = run_find(pieces, value.scope, label_format("%.*s", length, value.name).text);
+        const struct value *all =
+            run_find(pieces, value.scope, label_format("%.*s", length, value.name).text);
         if (all && all->source != SOURCE_UNAVAILABLE) {
             struct label name = label_format("%s" OUTSIDE_MPI, all->name);
             const struct value *weaker = all->source > value.source ? all : &value;
-            run_put(pieces, (struct value){value.scope, name.text, fmax(all->number - value.number, 0), weaker->source, weaker->note});
+            run_put(pieces,
+                    (struct value){value.scope, name.text, fmax(all->number - value.number, 0),
+                                   weaker->source, weaker->note});
         }
     }
 }
@@ -74,8 +81,9 @@ static void subtract_mpi(struct run *pieces)
 // These only tell us how to make the totals.
 static bool is_scaffolding(const struct value *value)
 {
-    static const char *const names[] = {"outside_tree", "mpi_finished", "max_mpi_ranks", "max_wall_seconds",
-                                        "max_mpi_window_seconds", "busy_cpu_seconds", "watched_seconds"};
+    static const char *const names[] = {
+        "outside_tree",           "mpi_finished",     "max_mpi_ranks",  "max_wall_seconds",
+        "max_mpi_window_seconds", "busy_cpu_seconds", "watched_seconds"};
     for (size_t i = 0; value->scope.kind == PART_WHOLE && i < COUNT_OF(names); i++) {
         if (strcmp(value->name, names[i]) == 0) {
             return true;
@@ -86,7 +94,8 @@ static bool is_scaffolding(const struct value *value)
 
 enum reach { UP_TO_RANK, UP_TO_RUN };
 
-static void add_upwards(struct run *run, struct value value, enum reach reach, const char *shortfall)
+static void add_upwards(struct run *run, struct value value, enum reach reach,
+                        const char *shortfall)
 {
     bool is_of_a_rank = value.scope.rank != SCOPE_ALL;
     if (value.scope.thread != SCOPE_ALL) {
@@ -141,21 +150,25 @@ static void add_values(const struct takings *takings, const struct ranks *ranks,
     }
 }
 
-static void add_mpi_figures(const struct takings *takings, const struct ranks *ranks, struct run *run)
+static void add_mpi_figures(const struct takings *takings, const struct ranks *ranks,
+                            struct run *run)
 {
     double windows = 0;
     double busiest = 0;
     for (size_t i = 0; i < ranks->mpi.count; i++) {
         struct scope rank = ranks->mpi.items[i];
         double window = run_number(takings->pieces, rank, "max_mpi_window_seconds");
-        double outside = fmax(window - run_number(takings->pieces, rank, "mpi_seconds"), 0);
-        run_measured(run, rank, "wall_seconds" OUTSIDE_MPI, outside);
+        double outside = window - run_number(takings->pieces, rank, "mpi_seconds");
+        if (!isnan(outside)) {
+            run_measured(run, rank, "wall_seconds" OUTSIDE_MPI, fmax(outside, 0));
+        }
         windows += window;
-        busiest = MAX(busiest, outside);
+        busiest = fmax(busiest, outside);
     }
     const struct value *total = run_find(run, WHOLE_RUN, "mpi_seconds");
     if (!total) {
-        run_unavailable(run, WHOLE_RUN, "mpi_seconds", takings->has_probe ? "no process started MPI" : "no probe was loaded");
+        run_unavailable(run, WHOLE_RUN, "mpi_seconds",
+                        takings->has_probe ? "no process started MPI" : "no probe was loaded");
         return;
     }
     double inside = total->number;
@@ -163,7 +176,8 @@ static void add_mpi_figures(const struct takings *takings, const struct ranks *r
     // Threads can be in MPI side by side, for longer in all than the run took.
     if (!*ranks->shortfall.text && windows > inside) {
         run_measured(run, WHOLE_RUN, "mpi_share", inside / windows);
-        run_measured(run, WHOLE_RUN, "mpi_imbalance_share", fmax(busiest * (double)ranks->mpi.count / (windows - inside) - 1, 0));
+        run_measured(run, WHOLE_RUN, "mpi_imbalance_share",
+                     fmax(busiest * (double)ranks->mpi.count / (windows - inside) - 1, 0));
     }
 }
 
@@ -171,7 +185,8 @@ static void copy_rest(const struct run *from, struct run *run)
 {
     double shift = from->started_seconds - run->started_seconds;
     for (size_t i = 0; i < from->facts.count; i++) {
-        run_set_fact(run, from->facts.items[i].host, from->facts.items[i].key, from->facts.items[i].text);
+        run_set_fact(run, from->facts.items[i].host, from->facts.items[i].key,
+                     from->facts.items[i].text);
     }
     for (size_t i = 0; i < from->series.count; i++) {
         const struct run_series *series = &from->series.items[i];
@@ -180,11 +195,13 @@ static void copy_rest(const struct run *from, struct run *run)
             points[p] = series->points.items[p];
             points[p].seconds += shift;
         }
-        run_add_series(run, series->host, series->device, series->name, points, series->points.count);
+        run_add_series(run, series->host, series->device, series->name, points,
+                       series->points.count);
     }
     for (size_t i = 0; i < from->spans.count; i++) {
         struct span span = from->spans.items[i];
-        run_add_span(run, (struct span){span.scope, span.start_seconds + shift, span.end_seconds + shift});
+        run_add_span(
+            run, (struct span){span.scope, span.start_seconds + shift, span.end_seconds + shift});
     }
     for (size_t i = 0; i < from->notes.lines.count; i++) {
         notes_add(&run->notes, "%s", from->notes.lines.items[i]);
@@ -197,7 +214,8 @@ void totals_make(const struct takings *takings, struct run *run)
     double wall_seconds = takings->wall_seconds;
     for (size_t i = 0; i < takings->pieces->values.count; i++) {
         const struct value *value = &takings->pieces->values.items[i];
-        wall_seconds = is_of_rank(value, "max_wall_seconds") ? MAX(wall_seconds, value->number) : wall_seconds;
+        wall_seconds =
+            is_of_rank(value, "max_wall_seconds") ? MAX(wall_seconds, value->number) : wall_seconds;
     }
     run_measured(run, WHOLE_RUN, "wall_seconds", wall_seconds);
 

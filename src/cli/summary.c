@@ -160,6 +160,10 @@ static void print_mpi(struct summary *summary)
     tell(summary, &line, ", ", "mpi_calls", " calls");
     tell(summary, &line, ", ", "mpi_bytes_sent", " sent");
     print_line(summary, "MPI", line.text);
+    if (seconds->source == SOURCE_UNAVAILABLE) {
+        print_line(summary, "", label_format("their time is unavailable: %s", seconds->note).text);
+        return;
+    }
     line = label_format("%s in MPI over all ranks", with_source(seconds).text);
     tell(summary, &line, ", ", "mpi_share", " of their time");
     tell(summary, &line, "; the busiest computes ", "mpi_imbalance_share", " above the mean");
