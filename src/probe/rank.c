@@ -4,7 +4,6 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <link.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +13,7 @@
 
 #include "probe/inside.h"
 #include "probe/loader.h"
+#include "probe/own_pages.h"
 #include "probe/watcher.h"
 
 // Null unless the process started with an MPI library, which the dynamic linker tells us for free.
@@ -28,24 +28,6 @@ static int watcher_failure;
 static int world_size;
 static bool is_outside_tree;
 static rank_reporter *report_calls; // NULL in the first piece
-
-// Or the first use of an entry point would be a page fault of the program's.
-static int touch_own_pages(struct dl_phdr_info *object, size_t size, void *own_base)
-{
-    (void)size;
-    if (object->dlpi_addr != (uintptr_t)own_base) {
-        return 0;
-    }
-    size_t page_bytes = (size_t)sysconf(_SC_PAGESIZE);
-    for (size_t i = 0; i < object->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-        size_t end = segment->p_type == PT_LOAD ? segment->p_vaddr + segment->p_memsz : 0;
-        for (size_t at = segment->p_vaddr & -page_bytes; at < end; at += page_bytes) {
-            (void)((const volatile char *)own_base)[at];
-        }
-    }
-    return 1;
-}
 
 static bool has_other_threads(void)
 {
@@ -63,9 +45,8 @@ static void arrive(void)
     int saved = errno;
     watcher_failure = watcher_start(guest);
     inside_start();
-    Dl_info self;
-    if (inside_is_counting() && dladdr(&counted_pid, &self)) {
-        dl_iterate_phdr(touch_own_pages, self.dli_fbase);
+    if (inside_is_counting()) {
+        own_pages_touch();
     }
     if (guest->orders.counts_ranks && guest_events()) {
         has_missed_threads = has_other_threads();
@@ -187,8 +168,8 @@ void rank_begin(int rank, int size, rank_reporter *report)
     report_calls = report;
 }
 
-// After the library's other destructors. Writing the piece is our work, not the program's.
-__attribute__((destructor(101))) static void depart(void)
+// After the program's destructors, and before the regions write their piece: that is our work.
+__attribute__((destructor(102))) static void depart(void)
 {
     int saved = errno;
     bool is_counted = inside_enter();

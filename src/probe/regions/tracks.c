@@ -4,19 +4,19 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <link.h>
 #include <pthread.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "probe/guest.h"
+#include "probe/own_pages.h"
 #include "probe/regions/background.h"
 #include "probe/regions/report.h"
 #include "probe/regions/sensors.h"
 #include "probe/regions/symbols.h"
 #include "record/piece.h"
 
-enum { MOST_THREAD_NUMBERS = 512, SMALLEST_PAGE_BYTES = 4096 };
+enum { MOST_THREAD_NUMBERS = 512 };
 
 _Thread_local struct track *tracks_own __attribute__((tls_model("initial-exec")));
 static struct track never_ready;
@@ -128,21 +128,6 @@ static void prepare(void)
     }
 }
 
-static int touch_if_ours(struct dl_phdr_info *object, size_t size, void *unused)
-{
-    (void)size, (void)unused;
-    for (size_t i = 0; strstr(object->dlpi_name, "libwattif") && i < object->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-        uintptr_t start = object->dlpi_addr + segment->p_vaddr;
-        bool is_readable = segment->p_type == PT_LOAD && (segment->p_flags & PF_R);
-        for (uintptr_t at = start; is_readable && at < start + segment->p_filesz;
-             at = (at | (SMALLEST_PAGE_BYTES - 1)) + 1) {
-            (void)*(const volatile char *)at; // NOLINT(performance-no-int-to-ptr)
-        }
-    }
-    return 0;
-}
-
 // Our code, and the stack that it will need, must not be touched first inside a region.
 __attribute__((noinline)) static void touch_pages(struct track *track)
 {
@@ -150,7 +135,7 @@ __attribute__((noinline)) static void touch_pages(struct track *track)
     for (size_t i = 0; i < sizeof stack; i += SMALLEST_PAGE_BYTES / 4) {
         stack[i] = 0;
     }
-    dl_iterate_phdr(touch_if_ours, NULL);
+    own_pages_touch();
     track_read_counters(track);
     clock_ticks();
 }
