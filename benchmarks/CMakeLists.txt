@@ -1,2 +1,3 @@
 include(${CMAKE_CURRENT_SOURCE_DIR}/tracing.cmake)
 include(${CMAKE_CURRENT_SOURCE_DIR}/regions.cmake)
+include(${CMAKE_CURRENT_SOURCE_DIR}/store.cmake)

@@ -18,9 +18,10 @@ jq -c '.[]' runs.json >lines.json
 mkdir folder
 split -l 1 --additional-suffix=.json lines.json folder/
 touch folder/notes.txt
-for path in windows.json bom.json wide.json lines.json folder <(cat runs.json); do
-  same_as_sample "$path"
+for path in windows.json bom.json wide.json lines.json folder; do
+  same_as_sample $path
 done
+same_as_sample <(cat runs.json)
 
 cp "$WATTIF_STORE" before.db
 expect_status 0 wattif import runs.json before.db "$WATTIF_STORE" --json

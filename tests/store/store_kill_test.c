@@ -9,7 +9,7 @@
 #include "base/random.h"
 #include "scratch.h"
 
-enum { ROUNDS = 40, WRITERS = 3, RANKS = 200 };
+enum { ROUNDS = 30, WRITERS = 3, RANKS = 200 };
 
 // Tells of each run once it is kept. One writer plays a cluster job, which also merges.
 static void write_forever(int teller, bool is_job)

@@ -8,10 +8,26 @@
 #include "store/utf8.h"
 
 static const char *const texts[] = {
-    "plain",  "'; DROP TABLE run; --", "\"\\",  "a\nb\r\tc", "\x1b[2J\x7f\xc2\x9b",
-    "%s%n",   "größe 日本 😀",         "=1+1",  "a, b",      " ",
-    "007",    "1.0",                   "1e3",   "-0",        "0.1",
-    "12",     "9007199254740993",      "1e999", "null",      "}{",
+    "plain",
+    "'; DROP TABLE run; --",
+    "\"\\",
+    "a\nb\r\tc",
+    "\x1b[2J\x7f\xc2\x9b",
+    "%s%n",
+    "größe 日本 😀",
+    "=1+1",
+    "a, b",
+    " ",
+    "007",
+    "1.0",
+    "1e3",
+    "-0",
+    "0.1",
+    "12",
+    "9007199254740993",
+    "1e999",
+    "null",
+    "}{",
     "",
 };
 
@@ -37,7 +53,7 @@ static struct scope any_scope(struct random *random)
         scope.rank = (int32_t)random_below(random, 3) - 1;
         scope.thread = (int32_t)random_below(random, 3) - 1;
         scope.kind = (enum part_kind)random_below(random, PART_KINDS);
-        scope.part = any_text(random);
+        scope.part = scope.kind == PART_WHOLE ? "" : any_text(random);
     }
     return scope;
 }

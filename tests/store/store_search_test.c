@@ -22,7 +22,8 @@ static void make_runs(struct run runs[RUNS], struct random *random)
         run->name = any_word(random);
         run->host = any_word(random);
         run->status = random_below(random, 5) ? RUN_OK : RUN_KILLED;
-        run_set_pair(run, i % 2 ? &run->tags : &run->parameters, any_word(random), any_word(random));
+        run_set_pair(run, i % 2 ? &run->tags : &run->parameters, any_word(random),
+                     any_word(random));
         run_measured(run, WHOLE_RUN, "energy_joules", random_below(random, 5) ? (double)i : NAN);
         run_measured(run, scope_of_host("a"), "energy_joules", -1);
         if (random_below(random, 4)) {

@@ -6,6 +6,8 @@ source "$SOURCE/tests/support/lib.sh"
 need_command jq python3
 unset SLURM_JOB_ID SLURM_JOBID PBS_JOBID LSB_JOBID
 export TZ=UTC
+# A version manager's wrapper takes longer to start than these tests' queries.
+PATH=$BUILD/bin:$(python3 -c 'import os, sys; print(os.path.dirname(sys.executable))'):$PATH
 cp "$SOURCE/tests/store/runs.json" .
 # shellcheck disable=SC2034
 inbox=$WATTIF_STORE.inbox
