@@ -60,7 +60,9 @@ static wattif_status read_run(struct reading *reading, wattif_error *err)
         json_load_callback(feed, reading, JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES, &fault);
     if (!object) {
         reading->run_line += (size_t)MAX(fault.line, 1) - 1;
-        return error_set(err, WATTIF_EINPUT, "not valid JSON: %s", fault.text);
+        bool has_nul = json_error_code(&fault) == json_error_null_character;
+        return error_set(err, WATTIF_EINPUT, "not valid JSON: %s",
+                         has_nul ? "a text may not hold \\u0000" : fault.text);
     }
     struct run run = {0};
     wattif_status status = run_from_json(object, &run, err);

@@ -21,7 +21,7 @@ static const char version_1[] =
     " PRIMARY KEY (run, kind, position)) WITHOUT ROWID;"
     "CREATE TABLE label (run INT, kind TEXT, position INT, key TEXT NOT NULL, text TEXT NOT NULL,"
     " PRIMARY KEY (run, kind, position)) WITHOUT ROWID;"
-    "CREATE INDEX label_by_key ON label (key, run, kind, text);"
+    "CREATE INDEX label_by_text ON label (key, text);"
     "CREATE TABLE total (run INT, position INT, name INT, number REAL, source TEXT NOT NULL,"
     " note INT, covers INT, PRIMARY KEY (run, position)) WITHOUT ROWID;"
     "CREATE INDEX total_by_name ON total (name, run, number, source, covers)"

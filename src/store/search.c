@@ -32,7 +32,8 @@ static void add_condition(struct query *query, struct pair where)
             add(query, label_format("run.%s = ? OR ", columns[i]).text, where.text);
         }
     }
-    add(query, "run.run IN (SELECT run FROM label WHERE key = ?", where.key);
+    // The plus keeps SQLite on an index by time, where it can stop after the newest.
+    add(query, "+run.run IN (SELECT run FROM label WHERE key = ?", where.key);
     add(query, " AND text = ?))", where.text);
 }
 
@@ -131,7 +132,7 @@ static void add_group(struct query *query, const char *by)
     } else {
         // A parameter comes before a tag of the same key.
         add(query,
-            "(SELECT text FROM label INDEXED BY label_by_key WHERE key = ?"
+            "(SELECT text FROM label WHERE key = ?"
             " AND label.run = run.run ORDER BY label.kind)",
             by);
     }
