@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/units.h"
 #include "base/words.h"
 #include "cli/commands.h"
 #include "cli/output.h"
@@ -85,27 +84,28 @@ static wattif_status print_table(struct export_job *job, wattif_error *err)
     return status;
 }
 
+// Looks for one run more, since counting all the matches would take longer than the page.
 static wattif_status tell_of_others(const struct selection *selection, size_t shown,
                                     wattif_error *err)
 {
-    size_t count = shown;
-    wattif_status status = WATTIF_OK;
-    if (shown == 0) {
-        status = store_count(selection->store, &(struct run_filter){0}, &count, err);
-    } else if (shown == selection->filter.newest) {
-        status = store_count(selection->store, &selection->filter, &count, err);
+    if (shown > 0 && shown != selection->filter.newest) {
+        return WATTIF_OK;
     }
+    struct run_filter wider = shown > 0 ? selection->filter : (struct run_filter){0};
+    wider.newest = shown + 1;
+    run_ids ids = {0};
+    wattif_status status = store_find(selection->store, &wider, &ids, err);
+    free(ids.items);
     if (status != WATTIF_OK) {
         return status;
     }
     fflush(stdout);
-    if (count == 0) {
+    if (ids.count == 0) {
         say("no runs yet in %s; make one with 'wattif run -- COMMAND'", store_path().text);
     } else if (shown == 0) {
-        say("no run matches; the store has %s", format_count(count).text);
-    } else if (count > shown) {
-        say("these are the newest %zu of %s runs; --last N or --all shows more", shown,
-            format_count(count).text);
+        say("no run matches");
+    } else if (ids.count > shown) {
+        say("these are the newest %zu; --last N or --all shows more", shown);
     }
     return WATTIF_OK;
 }

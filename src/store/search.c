@@ -112,19 +112,6 @@ wattif_status store_find(struct store *store, const struct run_filter *filter, r
     return transaction_end(store, err);
 }
 
-wattif_status store_count(struct store *store, const struct run_filter *filter, size_t *count,
-                          wattif_error *err)
-{
-    transaction_read(store);
-    struct query query = {.sql = sqlite3_str_new(NULL)};
-    add(&query, "SELECT count(*) FROM run", NULL);
-    add_filter(&query, filter);
-    sqlite3_stmt *rows = start(store, &query, filter);
-    *count = (size_t)sql_integer(store, rows);
-    sqlite3_finalize(rows);
-    return transaction_end(store, err);
-}
-
 static void add_group(struct query *query, const char *by)
 {
     if (!by || strcmp(by, "host") == 0) {

@@ -44,9 +44,6 @@ struct run_id {
 };
 typedef ARRAY(struct run_id) run_ids;
 
-// How many runs match, whatever `newest` is.
-wattif_status store_count(struct store *store, const struct run_filter *filter, size_t *count,
-                          wattif_error *err);
 // WATTIF_EINPUT, with a suggestion, if no run has the name.
 wattif_status store_check_name(struct store *store, const char *name, wattif_error *err);
 

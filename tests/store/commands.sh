@@ -32,7 +32,7 @@ expect_status 0 wattif list --last 3
 expect_text out "failed (3)"
 expect_text out "~300 ms"
 expect_text out '"x"?[2J'
-expect_text err "newest 3 of 4 runs"
+expect_text err "these are the newest 3;"
 expect_equal "the table's lines" "$(wc -l <out)" 5
 
 expect_refusal "several ids start with 'aaaa'" wattif remove aaaa
