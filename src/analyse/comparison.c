@@ -24,7 +24,8 @@ static enum verdict verdict_of(struct interval ratio)
     return ratio.low > 1 ? VERDICT_HIGHER : ratio.high < 1 ? VERDICT_LOWER : VERDICT_UNCLEAR;
 }
 
-struct difference compare_samples(double *first, size_t first_count, double *second, size_t second_count)
+struct difference compare_samples(double *first, size_t first_count, double *second,
+                                  size_t second_count)
 {
     struct difference difference = {
         .medians = {median_of(first, first_count), median_of(second, second_count)},
@@ -36,10 +37,13 @@ struct difference compare_samples(double *first, size_t first_count, double *sec
         difference.why_unclear = "some values are not above 0";
         return difference;
     }
-    struct interval logs = welch_interval(of_logarithms(first, first_count), of_logarithms(second, second_count), 0.95);
+    struct interval logs = welch_interval(of_logarithms(first, first_count),
+                                          of_logarithms(second, second_count), 0.95);
     difference.ratio = (struct interval){exp(logs.middle), exp(logs.low), exp(logs.high)};
     difference.verdict = verdict_of(difference.ratio);
-    difference.why_unclear = isnan(logs.low) ? "needs repetitions" : logs.low == 0 && logs.high == 0 ? "all equal" : "";
+    difference.why_unclear = isnan(logs.low)                   ? "needs repetitions"
+                             : logs.low == 0 && logs.high == 0 ? "all equal"
+                                                               : "";
     return difference;
 }
 
@@ -47,6 +51,17 @@ static const char *covers_of(const runs *list)
 {
     const char *covers = run_fact(&list->items[list->count - 1], "", FACT_COVERS);
     return covers ? covers : "";
+}
+
+static double hosts_of(const runs *list)
+{
+    return fmax(run_number(&list->items[list->count - 1], WHOLE_RUN, "hosts"), 1);
+}
+
+static const char *domains_of(const runs *list)
+{
+    const char *domains = run_fact(&list->items[list->count - 1], "", FACT_DOMAINS);
+    return domains ? domains : "user";
 }
 
 static bool is_shared(const runs *list)
@@ -59,14 +74,20 @@ static bool is_shared(const runs *list)
 }
 
 // Whether the metric may be compared.
-static bool check_meters(const runs *first, const runs *second, const char *name, struct notes *notes)
+static bool check_meters(const runs *first, const runs *second, const char *name,
+                         struct notes *notes)
 {
     if (!metric_is_metered(name)) {
         return true;
     }
     if (strcmp(covers_of(first), covers_of(second)) != 0) {
-        notes_add(notes, "energy is not compared, since the meters differ: %s against %s", covers_of(first), covers_of(second));
+        notes_add(notes, "energy is not compared, since the meters differ: %s against %s",
+                  covers_of(first), covers_of(second));
         return false;
+    }
+    if (hosts_of(first) != hosts_of(second)) {
+        notes_add(notes, "the energies are those of %.0f and of %.0f hosts", hosts_of(first),
+                  hosts_of(second));
     }
     if (is_shared(first) || is_shared(second)) {
         notes_add(notes, "other jobs were on the meters, so the energy is not these runs' alone");
@@ -84,19 +105,24 @@ static bool is_listed(const struct comparison *comparison, const char *name)
     return false;
 }
 
-static bool add_metric(const runs *first, const runs *second, const char *name, double *numbers, struct comparison *comparison)
+static bool add_metric(const runs *first, const runs *second, const char *name, double *numbers,
+                       struct comparison *comparison)
 {
     size_t first_count = repetitions_numbers(first, WHOLE_RUN, name, numbers);
     size_t second_count = repetitions_numbers(second, WHOLE_RUN, name, numbers + first_count);
-    if (!first_count || !second_count || is_listed(comparison, name) || !check_meters(first, second, name, &comparison->notes)) {
+    if (!first_count || !second_count || is_listed(comparison, name) ||
+        !check_meters(first, second, name, &comparison->notes)) {
         return true;
     }
-    struct difference difference = compare_samples(numbers, first_count, numbers + first_count, second_count);
-    enum source sources[2] = {repetitions_find(first, WHOLE_RUN, name)->source, repetitions_find(second, WHOLE_RUN, name)->source};
+    struct difference difference =
+        compare_samples(numbers, first_count, numbers + first_count, second_count);
+    enum source sources[2] = {repetitions_find(first, WHOLE_RUN, name)->source,
+                              repetitions_find(second, WHOLE_RUN, name)->source};
     difference.name = name;
     difference.source = MAX(sources[0], sources[1]);
     // A replay gives the same every time.
-    if (sources[0] == SOURCE_PREDICTED && sources[1] == SOURCE_PREDICTED && !isnan(difference.ratio.middle)) {
+    if (sources[0] == SOURCE_PREDICTED && sources[1] == SOURCE_PREDICTED &&
+        !isnan(difference.ratio.middle)) {
         difference.ratio.low = difference.ratio.high = difference.ratio.middle;
         difference.verdict = verdict_of(difference.ratio);
         difference.why_unclear = difference.verdict == VERDICT_UNCLEAR ? "all equal" : "";
@@ -109,8 +135,9 @@ static void note_failures(const runs *list, struct notes *notes)
     for (size_t i = 0; i < list->count; i++) {
         const struct run *run = &list->items[i];
         if (run->status != RUN_OK) {
-            notes_add(notes, "run %s did not end well (%s), %s", run->id, run_status_names[run->status],
-                      repetition_counts(list, i) ? "so its values may mean little" : "and is left out");
+            notes_add(
+                notes, "run %s did not end well (%s), %s", run->id, run_status_names[run->status],
+                repetition_counts(list, i) ? "so its values may mean little" : "and is left out");
         }
     }
 }
@@ -119,13 +146,18 @@ bool compare_runs(const runs *first, const runs *second, struct comparison *comp
 {
     note_failures(first, &comparison->notes);
     note_failures(second, &comparison->notes);
+    if (strcmp(domains_of(first), domains_of(second)) != 0) {
+        notes_add(&comparison->notes, "events were counted in different domains: %s against %s",
+                  domains_of(first), domains_of(second));
+    }
     double *numbers = calloc(first->count + second->count, sizeof *numbers);
     bool ok = numbers != NULL;
     for (size_t i = 0; ok && i < first->count; i++) {
         const struct run *run = &first->items[i];
         for (size_t v = 0; ok && v < run->values.count; v++) {
             const struct value *value = &run->values.items[v];
-            ok = !scope_is_whole_run(value->scope) || add_metric(first, second, value->name, numbers, comparison);
+            ok = !scope_is_whole_run(value->scope) ||
+                 add_metric(first, second, value->name, numbers, comparison);
         }
     }
     free(numbers);

@@ -16,5 +16,6 @@ wattif_room(base GUEST LINKS m SOURCES
   text.c
   textfile.c
   units.c
+  witness.c
   words.c
 )

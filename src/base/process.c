@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/witness.h"
 
 static sigset_t held;
 static sigset_t inherited_mask;
@@ -21,15 +22,20 @@ static struct sigaction inherited_child_action;
 void process_hold_signals(void)
 {
     // With SIGPIPE and SIGXFSZ held, a write of our own fails instead of killing us.
-    static const int signals[] = {SIGCHLD, SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
-                                  SIGUSR1, SIGUSR2, SIGALRM, SIGPIPE, SIGXFSZ};
+    static const int signals[] = {SIGCHLD, SIGHUP,    SIGINT,  SIGQUIT, SIGTERM,
+                                  SIGUSR1, SIGUSR2,   SIGALRM, SIGPIPE, SIGXFSZ,
+                                  SIGXCPU, SIGVTALRM, SIGPROF, SIGIO,   SIGPWR};
     sigemptyset(&held);
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
         sigaddset(&held, signals[i]);
     }
+    for (int number = SIGRTMIN; number <= SIGRTMAX; number++) {
+        sigaddset(&held, number);
+    }
     sigprocmask(SIG_BLOCK, &held, &inherited_mask);
     // Were it ignored, the child's status would be lost.
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &inherited_child_action);
+    witness_summon(&held);
 }
 
 static void restore_signals(void)
@@ -46,6 +52,7 @@ static void drop_held_signals(void)
 
 void process_release_signals(void)
 {
+    witness_dismiss();
     drop_held_signals();
     restore_signals();
 }
@@ -60,7 +67,8 @@ static bool asks_to_end(int signal_number)
 static bool is_asked_by(int signal_number)
 {
     sigset_t pending;
-    return sigpending(&pending) == 0 && sigismember(&pending, signal_number) && asks_to_end(signal_number);
+    return sigpending(&pending) == 0 && sigismember(&pending, signal_number) &&
+           asks_to_end(signal_number);
 }
 
 bool process_interrupted(void)
@@ -80,16 +88,24 @@ static struct timespec timespec_of(double seconds)
     return (struct timespec){whole, (long)((seconds - (double)whole) * 1e9)};
 }
 
-static void wait_and_forward(pid_t child, struct process_hooks hooks, double start, struct process_end *end)
+// Many programs take a second signal for "abort now". The terminal sends its keys to the whole
+// process group, and so do a shell's kill %1 and most launchers.
+static bool has_reached(pid_t child, const siginfo_t *info)
+{
+    bool is_key =
+        (info->si_signo == SIGINT || info->si_signo == SIGQUIT) && info->si_code == SI_KERNEL;
+    return (witness_also_got(info->si_signo) && getpgid(child) == getpgrp()) || is_key;
+}
+
+static void wait_and_forward(pid_t child, struct process_hooks hooks, double start,
+                             struct process_end *end)
 {
     int status = 0;
     while (wait4(child, &status, WNOHANG, &end->usage) == 0) {
         siginfo_t info;
         struct timespec patience = timespec_of(hooks.tick(hooks.context));
         int received = sigtimedwait(&held, &info, &patience);
-        // The terminal sends its keys to the whole process group.
-        bool is_key = (received == SIGINT || received == SIGQUIT) && info.si_code == SI_KERNEL;
-        if (received > 0 && received != SIGCHLD && !is_key) {
+        if (received > 0 && received != SIGCHLD && !has_reached(child, &info)) {
             kill(child, received);
         }
         end->was_interrupted |= asks_to_end(received);
@@ -130,6 +146,7 @@ struct process_end process_run(char *const *argv, struct process_hooks hooks)
     close(line[1]);
     if (child > 0) {
         hooks.forked(hooks.context, child);
+        witness_forget();
         double start = process_clock_seconds();
         send(line[0], "", 1, MSG_NOSIGNAL);
         wait_and_forward(child, hooks, start, &end);
@@ -155,7 +172,7 @@ void process_die_of(int signal_number)
 void process_sleep(double seconds)
 {
     struct timespec time = timespec_of(seconds);
-nanosleep(&time, NULL);
+    nanosleep(&time, NULL);
 }
 
 double process_clock_seconds(void)

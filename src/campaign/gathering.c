@@ -13,6 +13,7 @@
 
 #include "base/files.h"
 #include "base/host.h"
+#include "campaign/spool_folder.h"
 #include "record/jobs.h"
 #include "record/piece.h"
 
@@ -23,7 +24,8 @@ static const double FAILURE_PATIENCE_S = 0.3;
 // How long one that has failed holds off the launcher for the collector.
 static const double HOLD_OFF_S = 2;
 
-static struct path file_of_rank(const struct gathering *gathering, uint32_t rank, const char *suffix)
+static struct path file_of_rank(const struct gathering *gathering, uint32_t rank,
+                                const char *suffix)
 {
     return path_join(gathering->spool, label_format("rank-%u%s", rank, suffix).text);
 }
@@ -48,11 +50,24 @@ static bool read_failure(struct gathering *gathering)
     return has_failed;
 }
 
-void gathering_join(struct gathering *gathering)
+struct path gathering_store(const struct gathering *gathering)
 {
+    struct path store = {0};
+    ssize_t length =
+        readlink(path_join(gathering->spool, "store").text, store.text, sizeof store.text - 1);
+    return length > 0 ? store : (struct path){0};
+}
+
+void gathering_join(struct gathering *gathering, const char *store)
+{
+    struct path here = {0};
+    if (gathering->place.rank == 0 && (*store == '/' || getcwd(here.text, sizeof here.text))) {
+        (void)!symlink(path_join(here.text, store).text, path_join(gathering->spool, "store").text);
+    }
     gathering->joined_seconds = process_clock_seconds();
-    claim(file_of_rank(gathering, gathering->place.rank, ".started").text, "", 0);
-    struct path lock = path_join(gathering->spool, label_format("%.140s.busy", host_name().text).text);
+    claim(file_of_rank(gathering, gathering->place.rank, STARTED_SUFFIX).text, "", 0);
+    struct path lock =
+        path_join(gathering->spool, label_format("%.140s.busy", host_name().text).text);
     gathering->host_lock = open(lock.text, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     flock(gathering->host_lock, LOCK_SH | LOCK_NB);
 }
@@ -81,7 +96,7 @@ static void await_pieces(struct gathering *gathering)
         double now = process_clock_seconds();
         if (access(file_of_rank(gathering, rank, PIECE_SUFFIX).text, F_OK) == 0 || now > deadline ||
             (now > gathering->joined_seconds + START_PATIENCE_S &&
-             access(file_of_rank(gathering, rank, ".started").text, F_OK) != 0)) {
+             access(file_of_rank(gathering, rank, STARTED_SUFFIX).text, F_OK) != 0)) {
             rank++;
             continue;
         }
@@ -96,14 +111,17 @@ static void await_pieces(struct gathering *gathering)
 bool gathering_meet(struct gathering *gathering, const struct run *piece)
 {
     bool has_failed = gathering->end.exit_status != 0;
-    bool failed_first = has_failed && claim(path_join(gathering->spool, "failure").text, &gathering->end, sizeof gathering->end);
+    bool failed_first = has_failed && claim(path_join(gathering->spool, "failure").text,
+                                            &gathering->end, sizeof gathering->end);
     piece_write(piece, gathering->spool, label_format("rank-%u", gathering->place.rank).text);
-    if ((failed_first || gathering->place.rank == 0) && claim(path_join(gathering->spool, "collector").text, "", 0)) {
+    if ((failed_first || gathering->place.rank == 0) &&
+        claim(path_join(gathering->spool, "collector").text, "", 0)) {
         await_pieces(gathering);
         return true;
     }
     double deadline = process_clock_seconds() + HOLD_OFF_S;
-    while (has_failed && access(gathering->spool, F_OK) == 0 && process_clock_seconds() < deadline) {
+    while (has_failed && access(gathering->spool, F_OK) == 0 &&
+           process_clock_seconds() < deadline) {
         process_sleep(0.01);
     }
     return false;
@@ -120,7 +138,8 @@ void gathering_read(const char *spool, bool with_notes, struct run *pieces)
     struct dirent **entries = NULL;
     int count = scandir(spool, &entries, is_piece, versionsort);
     if (count < 0) {
-        notes_add(&pieces->notes, "the spool %s has gone, and with it the probes' measurements", spool);
+        notes_add(&pieces->notes, "the spool %s has gone, and with it the probes' measurements",
+                  spool);
     }
     for (int i = 0; i < count; i++) {
         if (piece_read(path_join(spool, entries[i]->d_name).text, pieces, &err) != WATTIF_OK) {

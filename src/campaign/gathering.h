@@ -6,6 +6,7 @@
 // They share nothing but the spool. Rank 0 collects, unless another's program fails first: the
 // launcher will then kill them all, and that one can hold it off by not exiting.
 
+#include "base/files.h"
 #include "base/process.h"
 #include "record/launcher.h"
 #include "record/run.h"
@@ -19,10 +20,14 @@ struct gathering {
 };
 
 // Before our program starts.
-void gathering_join(struct gathering *gathering);
+void gathering_join(struct gathering *gathering, const char *store);
+
+// The absolute path of rank 0's store, or "" if that has not joined.
+struct path gathering_store(const struct gathering *gathering);
 
 // After it. Calls `tick` for as long as that asks for it and the host's other ranks are running.
-void gathering_await_host(struct gathering *gathering, double (*tick)(void *context), void *context);
+void gathering_await_host(struct gathering *gathering, double (*tick)(void *context),
+                          void *context);
 
 // Leaves our piece. True if we are the one to collect, and have waited for the others' pieces.
 bool gathering_meet(struct gathering *gathering, const struct run *piece);

@@ -3,6 +3,7 @@
 #include "campaign/launch.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -62,8 +63,9 @@ static wattif_status ready_probe(struct flight *flight, wattif_error *err)
         status = trace_folder_prepare(launch->trace_folder, &flight->made_trace_folder, err);
     }
     if (status == WATTIF_OK && (flight->is_inside || !launch->without_probe)) {
+        struct path store = path_join("", launch->store);
         struct spool_wish wish = {flight->place, flight->has_launcher, launch->trace_folder,
-                                  launch->spare_folder};
+                                  dirname(store.text)};
         status = spool_folder_make(&wish, &flight->environment.spool, err);
     }
     if (status == WATTIF_OK && !launch->without_probe) {
@@ -88,8 +90,7 @@ static void count_child(void *context, pid_t child)
     // Counted from here as well, each rank would need twice the counters.
     observer_child(&flight->observer, child,
                    flight->has_launcher && flight->has_probe
-                       ? "under a launcher they are counted in its MPI ranks, and not all of those "
-                         "reported; put wattif inside the launcher"
+                       ? "under a launcher they are counted in its MPI ranks, and none reported"
                        : NULL);
 }
 
@@ -112,7 +113,7 @@ static void measure(struct flight *flight, struct run *run, struct launch_outcom
     const char *spool = flight->environment.spool.text;
     struct gathering gathering = {.spool = spool, .place = flight->place};
     if (flight->is_inside && *spool) {
-        gathering_join(&gathering);
+        gathering_join(&gathering, flight->launch->store);
     }
     observer_start(&flight->observer, !*spool || orders_claim_host(spool),
                    flight->launch->interval_seconds);
@@ -130,6 +131,7 @@ static void measure(struct flight *flight, struct run *run, struct launch_outcom
         gathering_await_host(&gathering, tick, flight);
         observer_report_host(&flight->observer, &own);
         outcome->speaks = outcome->has_started ? gathering_meet(&gathering, &own) : outcome->speaks;
+        outcome->store = outcome->speaks ? gathering_store(&gathering) : outcome->store;
         run_clear(&own);
     } else {
         observer_report_host(&flight->observer, &own);
@@ -164,7 +166,7 @@ static wattif_status collect_trace(const struct flight *flight, struct run *run,
     if (outcome->archives.jobs.count > 0 &&
         realpath(outcome->archives.jobs.items[0].folder.text, absolute.text)) {
         run->trace = run_text(run, absolute.text);
-run_set_fact(run, "", FACT_TRACE_STAMP, trace_folder_stamp(run->trace).text);
+        run_set_fact(run, "", FACT_TRACE_STAMP, trace_folder_stamp(run->trace).text);
     }
     return status;
 }
@@ -186,6 +188,10 @@ wattif_status launch_execute(const struct launch *launch, struct run *run,
         notes_add(&run->notes, "MPI, regions and GPU kernels were not measured: %s", err->text);
         status = WATTIF_OK;
     }
+    if (launch->domains != DOMAIN_USER) {
+        run_set_fact(run, "", FACT_DOMAINS,
+                     launch->domains & DOMAIN_USER ? "user,kernel" : "kernel");
+    }
     if (status == WATTIF_OK) {
         measure(&flight, run, outcome);
     }
@@ -193,7 +199,7 @@ wattif_status launch_execute(const struct launch *launch, struct run *run,
         status = collect_trace(&flight, run, outcome, err);
     }
     if (outcome->speaks) {
-        files_remove_tree(flight.environment.spool.text);
+        spool_folder_remove(flight.environment.spool.text);
     } else {
         rmdir(flight.environment.spool.text); // if we made it anew after the others had finished
     }

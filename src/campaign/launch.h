@@ -13,9 +13,9 @@ struct launch {
     unsigned domains;
     double interval_seconds;
     bool without_probe;
-    bool keeps_stdout_clear;                // the program's goes to stderr
-    const char *trace_folder;               // or NULL
-    const char *spare_folder;               // for the spool, where no better one is known
+    bool keeps_stdout_clear;  // the program's goes to stderr
+    const char *trace_folder; // or NULL
+    const char *store;        // the spool lies beside it, where no better place is known
     void (*show_progress)(double fraction); // of writing the trace; may be NULL
 };
 
@@ -24,11 +24,13 @@ struct launch_outcome {
     bool has_started;
     struct process_end end;
     struct archives archives;
+    struct path store; // rank 0's, since other hosts may not know it; else ""
 };
 
 // The caller holds the signals (base/process.h), and has begun and labelled `run`. If the program
 // has started and this process speaks, `run` is complete, even after a failure, which is wattif's
 // own. The caller clears the archives of the zeroed `outcome`.
-wattif_status launch_execute(const struct launch *launch, struct run *run, struct launch_outcome *outcome, wattif_error *err);
+wattif_status launch_execute(const struct launch *launch, struct run *run,
+                             struct launch_outcome *outcome, wattif_error *err);
 
 #endif

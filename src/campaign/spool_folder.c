@@ -4,12 +4,14 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "campaign/trace_folder.h"
 
@@ -22,6 +24,23 @@ static bool make_shared(const char *path)
     }
     return errno == EEXIST && lstat(path, &about) == 0 && S_ISDIR(about.st_mode) &&
            about.st_uid == geteuid();
+}
+
+static bool has_started(const char *spool, uint32_t rank)
+{
+    return access(path_join(spool, label_format("rank-%u" STARTED_SUFFIX, rank).text).text, F_OK) ==
+           0;
+}
+
+// A rank's script may run one command after another. They get the same spool, so the next waits
+// until rank 0, if that takes part, has collected the last.
+static void await_earlier_run(const char *spool, uint32_t rank)
+{
+    double start = process_clock_seconds();
+    while (rank > 0 && has_started(spool, rank) && !process_asked_to_end() &&
+           (has_started(spool, 0) || process_clock_seconds() < start + 5)) {
+        process_sleep(MIN(0.001 + (process_clock_seconds() - start) / 20, 0.2));
+    }
 }
 
 static bool make_in(const char *parent, const struct spool_wish *wish, struct path *spool)
@@ -37,6 +56,7 @@ static bool make_in(const char *parent, const struct spool_wish *wish, struct pa
     uint64_t key = hash_text(wish->place.job, wish->trace_folder ? wish->trace_folder : "");
     *spool =
         path_join(absolute.text, label_format(TRACE_FOLDER_HIDDEN "spool-%016" PRIx64, key).text);
+    await_earlier_run(spool->text, wish->place.rank);
     return make_shared(spool->text);
 }
 
@@ -63,4 +83,12 @@ wattif_status spool_folder_make(const struct spool_wish *wish, struct path *spoo
                      "cannot make a spool in '%s': %s; point WATTIF_SPOOL at a folder that all "
                      "hosts can write in",
                      parent ? parent : usual[COUNT_OF(usual) - 1], strerror(errno));
+}
+
+// Its name goes first and at once, since the next run may be waiting for that.
+void spool_folder_remove(const char *spool)
+{
+    char *aside = *spool ? text_format("%s-%d", spool, (int)getpid()) : NULL;
+    files_remove_tree(aside && rename(spool, aside) == 0 ? aside : spool);
+    free(aside);
 }

@@ -7,6 +7,9 @@
 #include "base/files.h"
 #include "record/launcher.h"
 
+// Inside a launcher, each wattif leaves "rank-N" with this.
+#define STARTED_SUFFIX ".started"
+
 struct spool_wish {
     struct launcher_place place;
     bool has_launcher;
@@ -15,6 +18,8 @@ struct spool_wish {
 };
 
 // Gives its absolute path, or "" on failure. Inside a launcher, all ranks get the same one.
-wattif_status spool_folder_make(const struct spool_wish *wish, struct path *spool, wattif_error *err);
+wattif_status spool_folder_make(const struct spool_wish *wish, struct path *spool,
+                                wattif_error *err);
+void spool_folder_remove(const char *spool);
 
 #endif

@@ -48,13 +48,24 @@ static void count_ranks(const struct takings *takings, struct run *run, struct r
         ranks->expected = MAX(ranks->expected, takings->wrappers);
     }
     if (ranks->reported < ranks->expected) {
-        ranks->shortfall = label_format("only %u of %u ranks reported to their end",
-                                        ranks->reported, ranks->expected);
+        ranks->shortfall = label_format("%u of %u ranks did not report to their end",
+                                        ranks->expected - ranks->reported, ranks->expected);
         bool is_silent =
             ranks->mpi.count < ranks->expected && (!is_inside || wrapped < ranks->expected);
         notes_add(&run->notes, "%s, so sums over ranks are too low or missing%s",
                   ranks->shortfall.text,
                   is_silent ? "; all hosts must see wattif and the spool (WATTIF_SPOOL)" : "");
+    }
+}
+
+static void warn_of_blindness(const struct takings *takings, const struct ranks *ranks,
+                              struct run *run)
+{
+    if (takings->has_launcher && ranks->mpi.count == 0) {
+        notes_add(&run->notes,
+                  "no MPI rank reported, so only the launcher and its own children on %s are "
+                  "measured; for any others, put wattif inside the launcher",
+                  run->host);
     }
 }
 
@@ -82,8 +93,8 @@ static void subtract_mpi(struct run *pieces)
 static bool is_scaffolding(const struct value *value)
 {
     static const char *const names[] = {
-        "outside_tree",           "mpi_finished",     "max_mpi_ranks",  "max_wall_seconds",
-        "max_mpi_window_seconds", "busy_cpu_seconds", "watched_seconds"};
+        "outside_tree",       "mpi_finished",     "max_mpi_ranks",  "max_wall_seconds",
+        "mpi_window_seconds", "busy_cpu_seconds", "watched_seconds"};
     for (size_t i = 0; value->scope.kind == PART_WHOLE && i < COUNT_OF(names); i++) {
         if (strcmp(value->name, names[i]) == 0) {
             return true;
@@ -125,12 +136,12 @@ static bool is_energy(const struct value *value)
     return value->scope.kind == PART_METER || strcmp(value->name, "energy_joules") == 0;
 }
 
-// A launcher's own work is no part of the program's, so its ranks are summed if all are there.
+// A launcher's own work is no part of the program's, so its ranks are summed.
 // Otherwise the tree of processes counts, and beside it the ranks that ran elsewhere.
 static void add_values(const struct takings *takings, const struct ranks *ranks, struct run *run)
 {
     const struct run *own = takings->own;
-    bool counts_tree = !takings->has_launcher || ranks->mpi.count == 0 || *ranks->shortfall.text;
+    bool counts_tree = !takings->has_launcher || ranks->mpi.count == 0;
     bool counts_host = counts_tree || ranks->is_any_on_own_host;
     for (size_t i = 0; i < own->values.count; i++) {
         const struct value *value = &own->values.items[i];
@@ -144,6 +155,7 @@ static void add_values(const struct takings *takings, const struct ranks *ranks,
             continue;
         }
         bool is_in_tree = counts_tree && value->scope.kind == PART_WHOLE &&
+                          strcmp(value->scope.host, run->host) == 0 &&
                           run_number(takings->pieces, value->scope, "outside_tree") == 0 &&
                           run_find(own, scope_of_host(run->host), value->name);
         add_upwards(run, *value, is_in_tree ? UP_TO_RANK : UP_TO_RUN, ranks->shortfall.text);
@@ -157,7 +169,7 @@ static void add_mpi_figures(const struct takings *takings, const struct ranks *r
     double busiest = 0;
     for (size_t i = 0; i < ranks->mpi.count; i++) {
         struct scope rank = ranks->mpi.items[i];
-        double window = run_number(takings->pieces, rank, "max_mpi_window_seconds");
+        double window = run_number(takings->pieces, rank, "mpi_window_seconds");
         double outside = window - run_number(takings->pieces, rank, "mpi_seconds");
         if (!isnan(outside)) {
             run_measured(run, rank, "wall_seconds" OUTSIDE_MPI, fmax(outside, 0));
@@ -221,6 +233,7 @@ void totals_make(const struct takings *takings, struct run *run)
 
     struct ranks ranks = {0};
     count_ranks(takings, run, &ranks);
+    warn_of_blindness(takings, &ranks, run);
     subtract_mpi(takings->pieces);
     add_values(takings, &ranks, run);
     add_mpi_figures(takings, &ranks, run);

@@ -43,7 +43,7 @@ target_compile_definitions(wattif_cli PRIVATE PLUGIN_FOLDER="${WATTIF_PROBE_FOLD
 foreach(abi IN LISTS WATTIF_MPIS)
   add_library(wattif-team-${abi} MODULE team_mpi.c)
   target_include_directories(wattif-team-${abi} PRIVATE ${PROJECT_BINARY_DIR}/rooms/cli/src)
-  target_link_libraries(wattif-team-${abi} PRIVATE wattif_base wattif_${abi}_headers
+  target_link_libraries(wattif-team-${abi} PRIVATE wattif_base_guest wattif_${abi}_headers
                                                    "${WATTIF_MPI_LINK_${abi}}")
   # GCC takes MPICH's MPI_STATUSES_IGNORE for an array that is too short.
   target_compile_options(wattif-team-${abi} PRIVATE -Wno-unknown-warning-option

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // wattif run: runs a program, says what it cost, and keeps that.
 #include <errno.h>
-#include <libgen.h>
+
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -22,7 +22,17 @@
 
 enum { EXIT_OWN_FAILURE = 125, EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127 };
 enum { MOST_REPETITIONS = 10000 };
-enum { LABELS, REPEAT = LABELS + LABEL_FLAG_COUNT, EVENTS, COUNT_IN, INTERVAL, TRACE, NO_PROBE, QUIET, JSON };
+enum {
+    LABELS,
+    REPEAT = LABELS + LABEL_FLAG_COUNT,
+    EVENTS,
+    COUNT_IN,
+    INTERVAL,
+    TRACE,
+    NO_PROBE,
+    QUIET,
+    JSON
+};
 
 static const struct flag flags[] = {
     LABEL_FLAGS(LABELS),
@@ -41,7 +51,7 @@ struct plan {
     struct launch launch;
     uint64_t repetitions;
     event_sets sets;
-    struct path store_folder;
+    struct path store;
 };
 
 static wattif_status read_interval(const char *text, double *seconds, wattif_error *err)
@@ -64,10 +74,13 @@ static wattif_status read_events(struct plan *plan, wattif_error *err)
     launch->events = names ? names : "";
     launch->names_events = names != NULL;
     if (names && (!*names || strlen(names) >= ORDERS_EVENT_BYTES)) {
-        return error_set(err, WATTIF_EINPUT, "--events needs a list of under %d characters, such as cycles,page-faults", ORDERS_EVENT_BYTES);
+        return error_set(err, WATTIF_EINPUT,
+                         "--events needs a list of under %d characters, such as cycles,page-faults",
+                         ORDERS_EVENT_BYTES);
     }
     struct event_list *events = NULL;
-    wattif_status status = domains_parse(arguments_value(plan->arguments, COUNT_IN), &launch->domains, err);
+    wattif_status status =
+        domains_parse(arguments_value(plan->arguments, COUNT_IN), &launch->domains, err);
     if (status == WATTIF_OK && names && plan->repetitions > 1) {
         status = events_resolve(names, launch->domains, &events, err);
     }
@@ -82,28 +95,33 @@ static wattif_status read_events(struct plan *plan, wattif_error *err)
 static wattif_status read_plan(struct plan *plan, wattif_error *err)
 {
     const struct arguments *arguments = plan->arguments;
-    plan->store_folder = store_path();
+    plan->store = store_path();
     plan->launch = (struct launch){
         .command = arguments->words,
         .without_probe = arguments_value(arguments, NO_PROBE) != NULL,
         .keeps_stdout_clear = arguments_value(arguments, JSON) != NULL,
         .trace_folder = arguments_value(arguments, TRACE),
-        .spare_folder = dirname(plan->store_folder.text),
+        .store = plan->store.text,
         .show_progress = isatty(STDERR_FILENO) ? trace_report_progress : NULL,
     };
     if (arguments->word_count == 0) {
         return error_set(err, WATTIF_EINPUT, "run needs a command, as in: %s", run_command.example);
     }
     if (plan->launch.trace_folder && plan->launch.without_probe) {
-        return error_set(err, WATTIF_EINPUT, "--trace needs the probe that --no-probe leaves out; drop one of them");
+        return error_set(err, WATTIF_EINPUT,
+                         "--trace needs the probe that --no-probe leaves out; drop one of them");
     }
     const char *repeat = arguments_value(arguments, REPEAT);
-    wattif_status status = word_as_count(repeat ? repeat : "1", "--repeat", 1, MOST_REPETITIONS, &plan->repetitions, err);
+    wattif_status status = word_as_count(repeat ? repeat : "1", "--repeat", 1, MOST_REPETITIONS,
+                                         &plan->repetitions, err);
     if (status == WATTIF_OK && plan->repetitions > 1 && launcher_place().size > 1) {
-        return error_set(err, WATTIF_EINPUT, "a launcher starts its ranks only once; for --repeat, put wattif in front of it");
+        return error_set(
+            err, WATTIF_EINPUT,
+            "a launcher starts its ranks only once; for --repeat, put wattif in front of it");
     }
     if (status == WATTIF_OK) {
-        status = read_interval(arguments_value(arguments, INTERVAL), &plan->launch.interval_seconds, err);
+        status = read_interval(arguments_value(arguments, INTERVAL), &plan->launch.interval_seconds,
+                               err);
     }
     return status == WATTIF_OK ? read_events(plan, err) : status;
 }
@@ -118,7 +136,8 @@ static struct process_end failure(bool speaks, int exit_status, const char *text
     return (struct process_end){.exit_status = exit_status};
 }
 
-static wattif_status begin_run(const struct plan *plan, runs *done, struct run *run, wattif_error *err)
+static wattif_status begin_run(const struct plan *plan, runs *done, struct run *run,
+                               wattif_error *err)
 {
     run_begin(run, "run");
     if (done->count > 0) {
@@ -144,9 +163,12 @@ static struct process_end run_once(const struct plan *plan, runs *done)
     }
     struct process_end end = outcome.end;
     if (!outcome.has_started) {
-        int exit_status = status != WATTIF_OK ? EXIT_OWN_FAILURE : end.start_errno == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_EXECUTABLE;
+        int exit_status = status != WATTIF_OK         ? EXIT_OWN_FAILURE
+                          : end.start_errno == ENOENT ? EXIT_NOT_FOUND
+                                                      : EXIT_NOT_EXECUTABLE;
         if (status == WATTIF_OK) {
-            error_format(&err, "cannot run '%s': %s", plan->launch.command[0], strerror(end.start_errno));
+            error_format(&err, "cannot run '%s': %s", plan->launch.command[0],
+                         strerror(end.start_errno));
         }
         end = failure(outcome.speaks, exit_status, err.text);
     } else if (outcome.speaks) {
@@ -155,6 +177,9 @@ static struct process_end run_once(const struct plan *plan, runs *done)
             end.exit_status = end.exit_status ? end.exit_status : EXIT_OWN_FAILURE;
         } else if (plan->launch.trace_folder) {
             trace_report(&outcome.archives, plan->launch.trace_folder);
+        }
+        if (*outcome.store.text) {
+            setenv("WATTIF_STORE", outcome.store.text, 1);
         }
         keep_run(&run);
         if (ARRAY_PUSH(*done, run)) {
@@ -170,11 +195,13 @@ static struct process_end run_all(struct plan *plan, runs *done)
 {
     size_t sets = MAX(plan->sets.count, 1);
     if (sets > 1) {
-        say("the events do not fit on the counters together, so each of %zu sets is run %s times", sets, format_count(plan->repetitions).text);
+        say("the events do not fit on the counters together, so each of %zu sets is run %s times",
+            sets, format_count(plan->repetitions).text);
     }
     off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
     struct process_end end = {0};
-    for (size_t i = 0; i < sets * plan->repetitions && !end.exit_status && !end.was_interrupted; i++) {
+    for (size_t i = 0; i < sets * plan->repetitions && !end.exit_status && !end.was_interrupted;
+         i++) {
         if (i > 0 && process_asked_to_end()) {
             break;
         }
@@ -187,6 +214,17 @@ static struct process_end run_all(struct plan *plan, runs *done)
     return end;
 }
 
+static bool print_json(runs *done)
+{
+    wattif_error err;
+    wattif_status status = summary_print_json(done, &err);
+    if (status == WATTIF_OK && (fflush(stdout) != 0 || ferror(stdout))) {
+        status = error_set(&err, WATTIF_ESYSTEM, "cannot write the results: %s", strerror(errno));
+        clearerr(stdout);
+    }
+    return conclude(status, &err) == EXIT_DONE;
+}
+
 static int run(const struct arguments *arguments)
 {
     struct plan plan = {.arguments = arguments};
@@ -194,11 +232,11 @@ static int run(const struct arguments *arguments)
     wattif_error err;
     // They stay held until the result is safe and told.
     process_hold_signals();
-    struct process_end end = read_plan(&plan, &err) == WATTIF_OK ? run_all(&plan, &done)
+    struct process_end end = read_plan(&plan, &err) == WATTIF_OK
+                                 ? run_all(&plan, &done)
                                  : failure(launcher_place().rank == 0, EXIT_OWN_FAILURE, err.text);
     if (done.count > 0 && arguments_value(arguments, JSON)) {
-        conclude(summary_print_json(&done, &err), &err);
-        fflush(stdout);
+        end.exit_status = print_json(&done) || end.exit_status ? end.exit_status : EXIT_OWN_FAILURE;
     } else if (done.count > 0 && !arguments_value(arguments, QUIET)) {
         summary_print(&done, SUMMARY_BRIEF, stderr);
     }

@@ -59,7 +59,7 @@ void profile_report(struct run *piece, struct scope scope)
     run_measured(piece, scope, "mpi_seconds", (double)total.ticks * seconds_per_tick);
     run_measured(piece, scope, "mpi_calls", (double)total.visits);
     run_measured(piece, scope, "mpi_bytes_sent", (double)total.bytes_sent);
-    run_measured(piece, scope, "max_mpi_window_seconds", (double)window_ticks * seconds_per_tick);
+    run_measured(piece, scope, "mpi_window_seconds", (double)window_ticks * seconds_per_tick);
     run_measured(piece, scope, "mpi_finished", is_finished);
     if (output_lacked_memory) {
         notes_add(&piece->notes, "a rank ran out of memory, so its MPI profile is incomplete");

@@ -103,7 +103,7 @@ static void report_death(struct run *piece, struct scope scope, bool counts_rank
 {
     static const char reason[] = "a rank was killed before it could report";
     static const char *const of_calls[] = {"mpi_seconds", "mpi_calls", "mpi_bytes_sent",
-                                           "max_mpi_window_seconds"};
+                                           "mpi_window_seconds"};
     static const char *const of_usage[] = {"cpu_seconds", "user_seconds", "system_seconds",
                                            "max_rss_bytes"};
     run_measured(piece, scope, "mpi_finished", 0);

@@ -93,6 +93,9 @@ struct fact {
 // Why other jobs were on those meters; absent if there was no sign of any.
 #define FACT_SHARED "energy_shared"
 
+// Where events were counted, unless that was in user space alone.
+#define FACT_DOMAINS "counted_in"
+
 // Whether it is an energy or a power, and so means nothing without FACT_COVERS.
 bool metric_is_metered(const char *name);
 
@@ -118,7 +121,9 @@ typedef ARRAY(struct pair) pairs;
 struct run {
     char id[RUN_ID_LENGTH + 1];
     char batch[RUN_ID_LENGTH + 1]; // the id of the first of its repetitions
-    const char *kind;              // "run" or "replay"
+    // The functions below cannot fail, but drop what there is no memory for and set this.
+    bool is_out_of_memory;
+    const char *kind; // "run" or "replay"
     const char *name;
     const char *host;  // where it was started
     const char *trace; // the absolute path of its trace, or ""
@@ -135,8 +140,6 @@ struct run {
     ARRAY(struct span) spans;
     struct notes notes; // warnings
 
-    // The functions below cannot fail, but drop what there is no memory for and set this.
-    bool is_out_of_memory;
     struct map texts;
     struct map value_index;
 };

@@ -24,9 +24,17 @@ expect_status 0 python3 -c 'import subprocess, sys; print(subprocess.call(sys.ar
   wattif run --trace trace -- sh -c 'kill -USR2 $$'
 expect_equal "the end of the program" "$(cat out)" "-$(kill -l USR2)"
 
-for signal in TERM HUP USR1; do
+for signal in TERM HUP USR1 XCPU RTMIN; do
   expect_status 9 wattif run --trace trace -- \
     sh -c "trap 'exit 9' $signal; kill -$signal \$PPID; while :; do sleep 0.05; done"
+done
+# Real-time signals queue, so one that came both directly and through wattif would count twice.
+for target in 0 'os.getppid()'; do
+  expect_status 0 setsid --wait wattif run -- python3 -c "import os, signal
+signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGRTMIN])
+os.kill($target, signal.SIGRTMIN)
+print([signal.sigtimedwait([signal.SIGRTMIN], seconds) is not None for seconds in (10, 0.2)])"
+  expect_equal "the deliveries of a signal to $target" "$(cat out)" "[True, False]"
 done
 [[ ! -e trace ]] || fail "an empty trace folder was left"
 
@@ -57,3 +65,5 @@ WATTIF_SPOOL=work/thesis.tex refused "cannot make a spool" --trace trace
 expect_equal "the user's files" "$(cat work/* foreign/*)" $'precious\nnot ours'
 expect_status 125 wattif run --trace trace
 expect_text err "run needs a command"
+wattif run --json -- true >/dev/full 2>err || expect_equal "the status on a full disk" $? 125
+expect_text err "No space left"

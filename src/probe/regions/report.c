@@ -179,17 +179,30 @@ static bool is_among(const char *list, const char *name)
     return false;
 }
 
+static bool is_event(const char *name)
+{
+    const struct event_list *events = guest_events();
+    for (size_t i = 0; events && i < events_count(events); i++) {
+        if (strcmp(events_name(events, i), name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // It must not be summed into one of our own values.
 static void add_metric(const struct report *report, const struct row *row)
 {
     static const char ours[] = "visits,wall_seconds,self_seconds,max_visit_seconds,cpu_seconds,"
                                "user_seconds,system_seconds,max_rss_bytes,energy_joules,"
-                               "mpi_seconds,mpi_calls,mpi_bytes_sent,"
+                               "mean_power_watts,hosts,ranks,max_wall_seconds,busy_cpu_seconds,"
+                               "watched_seconds,outside_tree,"
                                "gpu_kernel_seconds,gpu_copy_seconds,gpu_wait_seconds";
     char prefixed[sizeof "own_" + NAME_MOST_BYTES] = "own_";
     char *name = prefixed + strlen(prefixed);
     name_copy(name, NAME_MOST_BYTES + 1, row->node->key.name);
-    bool is_taken = is_among(ours, name) || is_among(guest_get()->orders.events, name);
+    bool is_taken = is_among(ours, name) || is_event(name) || strstr(name, "mpi_") ||
+                    text_ends_with(name, "_mpi");
     const char *path = parent_of(report, row)->path;
     add(report, *path ? scope_part(report->scope, PART_REGION, path) : report->scope,
         is_taken ? prefixed : name, LOAD(row->node->amount));
