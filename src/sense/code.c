@@ -4,6 +4,8 @@
 
 #include <errno.h>
 
+#include "sense/counters.h"
+
 const char why_no_pmu[] = "this machine has no hardware counters (no PMU)";
 const char why_not_on_this_cpu[] = "this CPU has no such event";
 const char why_forbidden[] =
@@ -104,4 +106,10 @@ const char *code_try(struct code code)
 const char *code_why_no_hardware(void)
 {
     return code_try((struct code){.type = PERF_TYPE_HARDWARE, .domains = DOMAIN_USER});
+}
+
+void counters_warm_up(void)
+{
+    error_of_opening((struct code){
+        .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_PAGE_FAULTS, .domains = DOMAIN_USER});
 }

@@ -28,6 +28,10 @@ struct counting {
 
 struct counters;
 
+// The first counter that anyone opens after a quiet second takes the kernel 5 to 20 ms. This opens
+// one and closes it, so that a caller can spend that time on another thread.
+void counters_warm_up(void);
+
 // NULL only when memory runs out: an event that does not open is reported as unavailable.
 // `events` must outlive it. Its descriptors close on exec.
 struct counters *counters_open(const struct event_list *events, struct counting counting);

@@ -60,7 +60,7 @@ expect_text listed "0 Iprobe 100000 - -"
 for ending in kill abort exit; do
   wattif run -- "$mpirun" -np 1 "$(program exchange)" 5 "$ending" >out 2>err || true
   show_last
-  expect_text err "only 0 of 1 rank"
+  expect_text err "1 of 1 ranks did not report"
   calls=$(of_rank 0 "" mpi_calls)
   case $ending in
     kill) expect_equal "a killed rank's calls" "$calls" null ;;

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/utsname.h>
 
+#include "sense/monitor.h"
 #include "sense/node/source.h"
 
 struct sheet {
@@ -83,18 +84,24 @@ static void describe_topology(const struct sheet *sheet, hwloc_topology_t topolo
 }
 
 // A large node takes long to explore, so repetitions share what the first has found.
-static void describe_hardware(const struct sheet *sheet)
+static struct run hardware;
+
+void monitor_explore(void)
 {
-    static struct run known;
     hwloc_topology_t topology;
-    if (known.facts.count == 0 && start_hwloc(&topology)) {
+    if (hardware.facts.count == 0 && start_hwloc(&topology)) {
         if (load_topology(topology)) {
-            describe_topology(&(struct sheet){&known, ""}, topology);
+            describe_topology(&(struct sheet){&hardware, ""}, topology);
         }
         hwloc_topology_destroy(topology);
     }
-    for (size_t i = 0; i < known.facts.count; i++) {
-        put_text(sheet, known.facts.items[i].key, known.facts.items[i].text);
+}
+
+static void describe_hardware(const struct sheet *sheet)
+{
+    monitor_explore();
+    for (size_t i = 0; i < hardware.facts.count; i++) {
+        put_text(sheet, hardware.facts.items[i].key, hardware.facts.items[i].text);
     }
 }
 
