@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-3-Clause
-wattif_room(campaign USES base record sense workload SOURCES
+wattif_room(campaign USES base record sense store workload network replay analyse SOURCES
   archives.c
   command_line.c
   energy_total.c
@@ -21,3 +21,5 @@ foreach(variable ASAN_OPTIONS CUDA_INJECTION64_PATH LD_LIBRARY_PATH LD_PRELOAD W
   file(WRITE ${forward}/${variable} "-x ${variable}\n")
 endforeach()
 install(DIRECTORY ${forward} DESTINATION ${CMAKE_INSTALL_LIBDIR}/wattif)
+
+add_subdirectory(sweep)

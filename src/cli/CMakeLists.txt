@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: BSD-3-Clause
 wattif_room(cli USES base record sense store workload network replay analyse campaign
                 LINKS wattif_cupti PkgConfig::JANSSON ${CMAKE_DL_LIBS} SOURCES
+  bench.c
+  calibrate.c
+  cancel.c
   checkup.c
   command.c
   compare.c
@@ -11,6 +14,7 @@ wattif_room(cli USES base record sense store workload network replay analyse cam
   job_list.c
   labels.c
   list.c
+  mpi_helper.c
   output.c
   parallel.c
   prediction.c
@@ -22,9 +26,12 @@ wattif_room(cli USES base record sense store workload network replay analyse cam
   run.c
   selection.c
   show.c
+  status.c
   stored_runs.c
   summary.c
   summary_tables.c
+  sweep.c
+  sweep_results.c
   trace.c
   trace_report.c
   tracer_lines.c

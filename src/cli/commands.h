@@ -8,6 +8,11 @@
 extern const struct command run_command;
 extern const struct command trace_command;
 extern const struct command replay_command;
+extern const struct command bench_command;
+extern const struct command calibrate_command;
+extern const struct command sweep_command;
+extern const struct command status_command;
+extern const struct command cancel_command;
 extern const struct command list_command;
 extern const struct command show_command;
 extern const struct command compare_command;

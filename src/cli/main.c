@@ -10,9 +10,23 @@
 #include "cli/commands.h"
 
 static const struct command *const commands[] = {
-    &run_command,    &trace_command,   &replay_command,  &list_command,
-    &show_command,   &compare_command, &history_command, &export_command,
-    &import_command, &remove_command,  &doctor_command,  NULL,
+    &run_command,
+    &trace_command,
+    &replay_command,
+    &bench_command,
+    &calibrate_command,
+    &sweep_command,
+    &status_command,
+    &cancel_command,
+    &list_command,
+    &show_command,
+    &compare_command,
+    &history_command,
+    &export_command,
+    &import_command,
+    &remove_command,
+    &doctor_command,
+    NULL,
 };
 
 static void print_usage(FILE *to)
@@ -21,7 +35,7 @@ static void print_usage(FILE *to)
           "Measures a parallel program, and predicts its time on another network.\n\nCommands:\n",
           to);
     for (const struct command *const *command = commands; *command; command++) {
-        fprintf(to, "  %-8s %s\n", (*command)->name, (*command)->summary);
+        fprintf(to, "  %-10s %s\n", (*command)->name, (*command)->summary);
     }
     fputs("\nExample:\n"
           "  wattif run -- ./solver\n"

@@ -24,18 +24,9 @@ static const struct team_plugin *plugin;
 static struct team *team;
 static int real_stderr = -1;
 
-static const char *launchers_mpi(void)
-{
-    const char *chosen = getenv("WATTIF_MPI");
-    if (chosen && *chosen) {
-        return chosen;
-    }
-    return getenv("OMPI_COMM_WORLD_SIZE") || getenv("PMIX_RANK") ? "openmpi" : "mpich";
-}
-
 static const struct team_plugin *load_plugin(void)
 {
-    struct label name = label_format("%s/libwattif-team-%s.so", PLUGIN_FOLDER, launchers_mpi());
+    struct label name = label_format("%s/libwattif-team-%s.so", PLUGIN_FOLDER, launcher_mpi());
     // Open MPI's own plugins need its symbols.
     void *library =
         dlopen(path_join(files_program_folder().text, name.text).text, RTLD_NOW | RTLD_GLOBAL);
@@ -75,7 +66,7 @@ wattif_status parallel_begin(bool can_divide, struct team **out, wattif_error *e
         return error_set(err, WATTIF_EUNAVAILABLE,
                          "%s does not see the launcher's %u processes; set WATTIF_MPI to openmpi "
                          "or mpich, or give srun the right --mpi",
-                         launchers_mpi(), place.size);
+                         launcher_mpi(), place.size);
     }
     if (team->rank > 0) {
         fall_silent();

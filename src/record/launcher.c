@@ -76,3 +76,12 @@ struct launcher_place launcher_place(void)
     }
     return (struct launcher_place){.size = 1};
 }
+
+const char *launcher_mpi(void)
+{
+    const char *chosen = getenv("WATTIF_MPI");
+    if (chosen && *chosen) {
+        return chosen;
+    }
+    return getenv("OMPI_COMM_WORLD_SIZE") || getenv("PMIX_RANK") ? "openmpi" : "mpich";
+}

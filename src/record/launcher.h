@@ -13,6 +13,9 @@ struct launcher_place {
 
 struct launcher_place launcher_place(void);
 
+// The ABI of the launcher's MPI, "openmpi" or "mpich", unless WATTIF_MPI names one.
+const char *launcher_mpi(void);
+
 // FNV-1a, continued from `hash`.
 static inline uint64_t hash_text(uint64_t hash, const char *text)
 {
