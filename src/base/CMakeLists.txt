@@ -2,6 +2,7 @@
 wattif_room(base GUEST LINKS m SOURCES
   array.c
   calendar.c
+  curve.c
   error.c
   files.c
   host.c

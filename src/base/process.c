@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
@@ -103,7 +104,7 @@ static void wait_and_forward(pid_t child, struct process_hooks hooks, double sta
     int status = 0;
     while (wait4(child, &status, WNOHANG, &end->usage) == 0) {
         siginfo_t info;
-        struct timespec patience = timespec_of(hooks.tick(hooks.context));
+        struct timespec patience = timespec_of(hooks.tick ? hooks.tick(hooks.context) : INFINITY);
         int received = sigtimedwait(&held, &info, &patience);
         if (received > 0 && received != SIGCHLD && !has_reached(child, &info)) {
             kill(child, received);
@@ -145,7 +146,9 @@ struct process_end process_run(char *const *argv, struct process_hooks hooks)
     struct process_end end = {.start_errno = child < 0 ? errno : 0};
     close(line[1]);
     if (child > 0) {
-        hooks.forked(hooks.context, child);
+        if (hooks.forked) {
+            hooks.forked(hooks.context, child);
+        }
         witness_forget();
         double start = process_clock_seconds();
         send(line[0], "", 1, MSG_NOSIGNAL);

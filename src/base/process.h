@@ -16,6 +16,7 @@ struct process_end {
     struct rusage usage; // with the children that it waited for
 };
 
+// All but `prepare` may be NULL.
 struct process_hooks {
     void *context;
     // Called in the child. False, with errno set, if the program must not start.

@@ -12,6 +12,7 @@ static const size_t field_sizes[] = {
     [SETTING_QUANTITY] = sizeof(double),        [SETTING_COUNT] = sizeof(uint32_t),
     [SETTING_CHOICE] = sizeof(unsigned),        [SETTING_SWITCH] = sizeof(bool),
     [SETTING_LIST] = sizeof(struct count_list), [SETTING_TEXT] = SETTING_TEXT_BYTES,
+    [SETTING_CURVE] = sizeof(struct curve),
 };
 
 union value {
@@ -20,6 +21,7 @@ union value {
     unsigned choice;
     bool on;
     struct count_list list;
+    struct curve curve;
     char text[SETTING_TEXT_BYTES];
 };
 
@@ -195,6 +197,8 @@ static wattif_status parse_value(const struct setting *setting, const char *text
         return WATTIF_OK;
     case SETTING_LIST:
         return parse_list(setting, text, &value->list, err);
+    case SETTING_CURVE:
+        return curve_parse(text, setting->least, setting->most, &value->curve, err);
     default:
         if (strlen(text) >= sizeof value->text) {
             return error_set(err, WATTIF_EINPUT, "the text is too long");
@@ -264,6 +268,12 @@ struct label setting_format(const struct setting *setting, const void *object)
     case SETTING_LIST:
         for (uint32_t i = 0; i < value.list.count; i++) {
             label_append(&label, "%s%u", i ? "x" : "", value.list.items[i]);
+        }
+        return label;
+    case SETTING_CURVE:
+        for (uint32_t i = 0; i < value.curve.count; i++) {
+            label_append(&label, "%s%.0f=%g", i ? " " : "", value.curve.points[i].bytes,
+                         value.curve.points[i].factor);
         }
         return label;
     default:

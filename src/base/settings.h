@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdint.h>
 
+#include "base/curve.h"
 #include "base/units.h"
 
 enum { LIST_MOST = 64, SETTING_TEXT_BYTES = 1024 };
@@ -23,6 +24,7 @@ enum setting_type {
     SETTING_SWITCH,   // bool
     SETTING_LIST,     // struct count_list, written 8x8x8 or [8, 8, 8]; empty
     SETTING_TEXT,     // char[SETTING_TEXT_BYTES]; empty
+    SETTING_CURVE,    // struct curve; empty
 };
 
 struct setting {

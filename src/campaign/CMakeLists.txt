@@ -23,3 +23,4 @@ endforeach()
 install(DIRECTORY ${forward} DESTINATION ${CMAKE_INSTALL_LIBDIR}/wattif)
 
 add_subdirectory(sweep)
+add_subdirectory(calibrate)

@@ -69,6 +69,7 @@ struct machine_link {
     uint32_t packet_bytes;
     double header_bytes;
     enum switching switching;
+    struct curve efficiency;
 };
 
 struct machine_node {
@@ -82,7 +83,10 @@ struct machine_node {
     enum rail_select rail_select;
     double rail_limit_bytes;
     double memory_bytes_per_s;
+    struct curve memory_efficiency;
     double memory_latency_s;
+    double eager_limit_bytes;
+    double overhead_s;
     uint32_t copy_queues;
     double copy_limit_bytes;
 };

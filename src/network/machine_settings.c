@@ -21,6 +21,7 @@
 #define CHOICE(field, initial, choices) \
     SETTING_CHOICE, UNIT_NONE, FIELD(field), initial, 0, 0, choices
 #define LIST(field) SETTING_LIST, UNIT_NONE, FIELD(field), "auto", 1, UINT16_MAX, NULL
+#define CURVE(field) SETTING_CURVE, UNIT_NONE, FIELD(field), "auto", 1e-4, 1e3, NULL
 #define PATH(field) SETTING_TEXT, UNIT_NONE, FIELD(field), "auto", 0, 0, NULL
 #define SWITCH(field) SETTING_SWITCH, UNIT_NONE, FIELD(field), "no", 0, 0, NULL
 
@@ -73,6 +74,8 @@ static const struct setting rows[] = {
     {"topology.file", PATH(topology.file), "Edge list: its path, from the machine file's folder"},
 
     {"link.bandwidth", RATE(link.local.bytes_per_s, NULL), "Rate of each direction of a link"},
+    {"link.efficiency", CURVE(link.efficiency),
+     "Share of the bandwidth that messages reach, by size, as in [1KiB=0.4, 1MiB=1]; auto is 1"},
     {"link.latency", TIME(link.local.latency_s, "100ns"), "Delay of each hop, switch included"},
     {"link.buffer", BUFFER(link.local.buffer_bytes),
      "Room for each virtual channel; auto is 64KiB, or more if the link needs it to stay full"},
@@ -115,12 +118,18 @@ static const struct setting rows[] = {
      "Only larger messages spread over the rails"},
     {"node.memory_bandwidth", RATE(node.memory_bytes_per_s, "10GB/s"),
      "Rate of one transfer inside a node"},
+    {"node.memory_efficiency", CURVE(node.memory_efficiency),
+     "Share of it that messages reach, by size, as for link.efficiency"},
     {"node.memory_latency", TIME(node.memory_latency_s, "100ns"),
      "Delay of a transfer inside a node"},
     {"node.copy_queues", COUNT(node.copy_queues, "auto", 4096),
      "Transfers that a node copies at once; auto is one for each rank"},
     {"node.copy_limit", SIZE(node.copy_limit_bytes, "0", 0x1p44),
      "Smaller transfers inside a node never queue"},
+    {"node.eager_limit", SIZE(node.eager_limit_bytes, "auto", 0x1p44),
+     "The eager limit inside a node; auto is mpi.eager_limit"},
+    {"node.overhead", TIME(node.overhead_s, "auto"),
+     "MPI's only cost for a request inside a node; auto is the same costs as between nodes"},
 
     {"mpi.eager_limit", SIZE(mpi.eager_limit_bytes, "64KiB", 0x1p44),
      "Larger messages wait for their receive"},

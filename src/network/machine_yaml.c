@@ -68,7 +68,8 @@ static wattif_status read_value(struct reading *reading, const char *key, size_t
                          setting->key, *given_on);
     }
     *given_on = key_line;
-    if (reading->event.type == YAML_SEQUENCE_START_EVENT && setting->type == SETTING_LIST) {
+    if (reading->event.type == YAML_SEQUENCE_START_EVENT &&
+        (setting->type == SETTING_LIST || setting->type == SETTING_CURVE)) {
         return read_list(reading, setting, err);
     }
     if (!scalar(reading)) {

@@ -71,6 +71,11 @@ void network_send(struct network *network, ps_t time, const struct parcel *parce
     if (!kept) {
         return;
     }
+    kept->payload_bytes = parcel->bytes;
+    if (network->efficiency->count > 0 && parcel->from.node != parcel->to_node) {
+        double bytes = ceil(curve_divide(network->efficiency, (double)parcel->bytes));
+        kept->unsent = kept->undelivered = kept->bytes = (uint64_t)MIN(bytes, 0x1p62);
+    }
     kept->name = index;
     kept->handed_at = time;
     struct team *team = network->team;
@@ -141,7 +146,7 @@ static void count_delivery(struct node_traffic *node, const struct parcel *parce
         return;
     }
     node->received++;
-    node->bytes_received += parcel->bytes;
+    node->bytes_received += parcel->payload_bytes;
     node->latency_ps += (uint64_t)(time - parcel->handed_at);
     node->longest_latency_ps = MAX(node->longest_latency_ps, time - parcel->handed_at);
 }
@@ -163,7 +168,8 @@ static void copy_within_node(struct network *network, uint32_t index, ps_t now)
 {
     const struct machine_node *node = network->node;
     const struct parcel *parcel = &network->parcels.items[index];
-    ps_t duration = ps_from_seconds((double)parcel->bytes / node->memory_bytes_per_s);
+    ps_t duration = ps_from_seconds(curve_divide(&node->memory_efficiency, (double)parcel->bytes) /
+                                    node->memory_bytes_per_s);
     ps_t copied_at = ps_add(now, duration);
     if ((double)parcel->bytes >= node->copy_limit_bytes) {
         uint32_t queues = network->copy_queues;
@@ -187,10 +193,10 @@ void network_hand_over(struct network *network, const struct event *event)
     ps_t *free_at = &network->card_free_at[parcel->from.node];
     *free_at = ps_add(MAX(event->time, *free_at), ps_from_seconds(network->node->message_gap_s));
     parcel->ready_at = *free_at;
-    network->bytes_between_nodes += parcel->bytes;
+    network->bytes_between_nodes += parcel->payload_bytes;
     if (network->nodes) {
         network->nodes[parcel->from.node].sent++;
-        network->nodes[parcel->from.node].bytes_sent += parcel->bytes;
+        network->nodes[parcel->from.node].bytes_sent += parcel->payload_bytes;
     }
     network->model->carry(network, index, event->time);
 }

@@ -61,7 +61,8 @@ struct parcel {
     uint32_t token[2];
     bool reports_sent;
 
-    // The rest is the network's.
+    // The rest is the network's. Between nodes it makes `bytes` those that occupy the links.
+    uint64_t payload_bytes;
     uint16_t to_slot;
     uint32_t to_switch;
     uint32_t name; // in its packets: its index, or a number that its receiver's process knows
@@ -108,7 +109,8 @@ struct network {
     // The caller sets these and zeroes the rest.
     const struct network_model *model;
     const struct machine_node *node;
-    uint32_t cores; // in each node
+    const struct curve *efficiency; // of the links
+    uint32_t cores;                 // in each node
     uint64_t seed;
     struct fabric *fabric;
     struct calendar *calendar;
@@ -174,7 +176,7 @@ static inline uint32_t network_queue_of(const struct network *network, const str
 static inline bool network_spreads(const struct network *network, const struct parcel *parcel)
 {
     return network->node->rail_select == RAIL_ADAPTIVE &&
-           (double)parcel->bytes > network->node->rail_limit_bytes;
+           (double)parcel->payload_bytes > network->node->rail_limit_bytes;
 }
 
 // The port by which path or packet `number` of a parcel leaves its node. *to_switch comes as the

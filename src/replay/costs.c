@@ -20,6 +20,19 @@ struct mpi_costs costs_of_machine(const struct machine *machine)
     };
 }
 
+struct mpi_costs costs_within_node(const struct machine *machine)
+{
+    struct mpi_costs costs = costs_of_machine(machine);
+    costs.eager_limit_bytes =
+        (uint64_t)quantity_or(machine->node.eager_limit_bytes, machine->mpi.eager_limit_bytes);
+    if (!isnan(machine->node.overhead_s)) {
+        costs.overhead = ps_from_seconds(machine->node.overhead_s);
+        costs.nic_delay = costs.rendezvous_delay = 0;
+        costs.copy_ps_per_byte = 0;
+    }
+    return costs;
+}
+
 const struct collective_set *collectives_of_machine(const struct machine *machine)
 {
     static const struct collective_set *const sets[] = {

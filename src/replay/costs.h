@@ -36,6 +36,7 @@ struct start_costs {
 
 struct mpi_costs costs_of_machine(const struct machine *machine);
 
+struct mpi_costs costs_within_node(const struct machine *machine);
 const struct collective_set *collectives_of_machine(const struct machine *machine);
 
 bool costs_force_eager(enum pace pace);

@@ -50,6 +50,7 @@ struct transfer_end {
     uint8_t protocol;
     bool is_blocking : 1;
     bool has_acted : 1;
+    bool has_node_costs : 1;
 };
 
 // A send and its receive. Whichever is posted first makes it, and the other finds it: wildcards
@@ -121,6 +122,8 @@ struct engine {
     const struct replay_request *request;
     const struct machine *machine;
     struct mpi_costs costs;
+    struct mpi_costs node_costs;
+    bool has_node_costs; // that differ
     const struct collective_set *collective_set;
     struct placement placement;
     struct network network;

@@ -77,10 +77,14 @@ static bool open_engine(struct engine *engine, const struct replay_request *requ
     engine->end_ps = request->end_ps > 0 ? MIN(request->end_ps, PS_LIMIT) : PS_LIMIT;
     engine->machine = request->machine;
     engine->costs = costs_of_machine(request->machine);
+    engine->node_costs = costs_within_node(request->machine);
+    engine->has_node_costs = !isnan(request->machine->node.overhead_s) ||
+                             !isnan(request->machine->node.eager_limit_bytes);
     engine->collective_set = collectives_of_machine(request->machine);
     engine->calendar = calendar_create(fabric->places, fabric_window(fabric));
     engine->network = (struct network){
         .model = request->model,
+        .efficiency = &request->machine->link.efficiency,
         .node = &request->machine->node,
         .cores = engine->placement.cores,
         .seed = request->seed,

@@ -14,6 +14,11 @@ static struct posting posting_of(const struct transfer_end *end)
     return (struct posting){end->bytes, end->pace, end->protocol, end->is_blocking};
 }
 
+static const struct mpi_costs *costs_of(const struct engine *engine, const struct transfer_end *end)
+{
+    return end->has_node_costs ? &engine->node_costs : &engine->costs;
+}
+
 static void release(struct engine *engine, uint32_t index)
 {
     if (--engine->transfers.items[index].holders == 0) {
@@ -62,16 +67,16 @@ void transfer_act(struct engine *engine, handle request, ps_t time)
     struct transfer_end *end = engine_end(engine, request);
     struct posting posting = posting_of(end);
     bool is_send = handle_kind(request) == HANDLE_SEND;
-    struct start_costs costs = is_send ? costs_of_send(&engine->costs, &posting)
-                                       : costs_of_receive(&engine->costs, &posting);
+    struct start_costs costs = is_send ? costs_of_send(costs_of(engine, end), &posting)
+                                       : costs_of_receive(costs_of(engine, end), &posting);
     end->has_acted = true;
     dispatch(engine, handle_index(request), is_send ? PURPOSE_DATA : PURPOSE_ANSWER,
              MAX(time, end->ready_at) + costs.react);
 }
 
 static enum protocol choose_protocol(const struct engine *engine, const struct job *job,
-                                     const struct envelope *envelope, uint64_t bytes,
-                                     enum pace pace, unsigned flags)
+                                     const struct envelope *envelope,
+                                     const struct transfer_end *end, unsigned flags)
 {
     if (envelope->from == envelope->to) {
         return PROTOCOL_SELF;
@@ -79,11 +84,12 @@ static enum protocol choose_protocol(const struct engine *engine, const struct j
 
     const bool *hides = job->workload->hides_receives;
     bool may_be_lost = hides && hides[envelope->to - job->first_rank] && !(envelope->context & 1);
-    if (flags & OP_BUFFERED || costs_force_eager(pace) || may_be_lost) {
+    if (flags & OP_BUFFERED || costs_force_eager(end->pace) || may_be_lost) {
         return PROTOCOL_EAGER;
     }
-    return flags & OP_SYNCHRONOUS || bytes > engine->costs.eager_limit_bytes ? PROTOCOL_RENDEZVOUS
-                                                                             : PROTOCOL_EAGER;
+    return flags & OP_SYNCHRONOUS || end->bytes > costs_of(engine, end)->eager_limit_bytes
+               ? PROTOCOL_RENDEZVOUS
+               : PROTOCOL_EAGER;
 }
 
 static bool receivers_start(const struct engine *engine, const struct transfer_end *end)
@@ -96,7 +102,7 @@ static ps_t start_send(struct engine *engine, uint32_t index, ps_t now)
     struct transfer *transfer = &engine->transfers.items[index];
     struct transfer_end *end = &transfer->ends[HANDLE_SEND];
     struct posting posting = posting_of(end);
-    struct start_costs costs = costs_of_send(&engine->costs, &posting);
+    struct start_costs costs = costs_of_send(costs_of(engine, end), &posting);
     struct job *job = &engine->jobs[engine->ranks[end->rank].job];
     job->messages++;
     job->bytes += end->bytes;
@@ -114,7 +120,7 @@ static ps_t start_send(struct engine *engine, uint32_t index, ps_t now)
     } else if (receivers_start(engine, end)) {
         prompt(engine, index, end->ready_at);
     } else {
-        dispatch(engine, index, PURPOSE_ASK, end->ready_at + engine->costs.nic_delay);
+        dispatch(engine, index, PURPOSE_ASK, end->ready_at + costs_of(engine, end)->nic_delay);
     }
     return costs.busy;
 }
@@ -128,7 +134,7 @@ static ps_t start_receive(struct engine *engine, uint32_t index, ps_t now)
         (end->protocol == PROTOCOL_RENDEZVOUS && receivers_start(engine, end))) {
         transfer_act(engine, handle_of(HANDLE_RECEIVE, index), now);
     }
-    return costs_of_receive(&engine->costs, &posting).busy;
+    return costs_of_receive(costs_of(engine, end), &posting).busy;
 }
 
 handle transfer_post(struct engine *engine, ps_t *clock, enum handle_kind kind,
@@ -147,7 +153,10 @@ handle transfer_post(struct engine *engine, ps_t *clock, enum handle_kind kind,
     const struct job *job = &engine->jobs[engine->ranks[end->rank].job];
     end->bytes = bytes;
     end->pace = (uint8_t)pace;
-    end->protocol = (uint8_t)choose_protocol(engine, job, envelope, bytes, pace, flags);
+    const struct seat *seats = engine->placement.seats;
+    end->has_node_costs =
+        engine->has_node_costs && seats[envelope->from].node == seats[envelope->to].node;
+    end->protocol = (uint8_t)choose_protocol(engine, job, envelope, end, flags);
     end->is_blocking = flags & OP_BLOCKING;
     ps_t busy = kind == HANDLE_SEND ? start_send(engine, index, *clock)
                                     : start_receive(engine, index, *clock);
@@ -165,9 +174,9 @@ bool transfer_wait(struct engine *engine, ps_t *clock, handle request, handle wa
     struct posting posting = posting_of(end);
     ps_t end_at = 0;
     if (handle_kind(request) == HANDLE_SEND) {
-        end_at = costs_finish_send(&engine->costs, &posting, *clock, end->done_at);
+        end_at = costs_finish_send(costs_of(engine, end), &posting, *clock, end->done_at);
     } else {
-        end_at = costs_finish_receive(&engine->costs, &posting, *clock, end->done_at);
+        end_at = costs_finish_receive(costs_of(engine, end), &posting, *clock, end->done_at);
         engine->bytes_delivered += end->bytes;
         if (engine_is_foreign(
                 engine, engine_end(engine, handle_of(HANDLE_SEND, handle_index(request)))->rank)) {

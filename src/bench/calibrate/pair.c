@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Timing messages between two ranks.
+#include "pair.h"
+
+#include <mpi.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/array.h"
+#include "base/statistics.h"
+
+enum { TAG_DATA, TAG_CONTROL };
+enum { SMALLEST_BYTES = 8, FIRST_STEP_BYTES = 256, LARGEST_BYTES = 8 << 20, MOST_BATCHES = 9 };
+static const double BATCH_SECONDS = 0.01;
+// Sizes stop growing once a message takes this long, which bounds the time on a slow link.
+static const double LONG_SECONDS = 0.12;
+
+static char outgoing[LARGEST_BYTES];
+static char incoming[LARGEST_BYTES];
+
+struct pair {
+    int peer;
+    bool is_leader;
+};
+
+typedef void step(struct pair pair, int bytes);
+
+// Both get the leader's number, and leave at about the same time.
+static double agree(struct pair pair, double number)
+{
+    double other = 0;
+    MPI_Sendrecv(&number, 1, MPI_DOUBLE, pair.peer, TAG_CONTROL, &other, 1, MPI_DOUBLE, pair.peer,
+                 TAG_CONTROL, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    return pair.is_leader ? number : other;
+}
+
+static void there_and_back(struct pair pair, int bytes)
+{
+    for (int turn = 0; turn < 2; turn++) {
+        if (turn == pair.is_leader) {
+            MPI_Recv(incoming, bytes, MPI_BYTE, pair.peer, TAG_DATA, MPI_COMM_WORLD,
+                     MPI_STATUS_IGNORE);
+        } else {
+            MPI_Send(outgoing, bytes, MPI_BYTE, pair.peer, TAG_DATA, MPI_COMM_WORLD);
+        }
+    }
+}
+
+static void exchange(struct pair pair, int bytes)
+{
+    MPI_Request request;
+    MPI_Irecv(incoming, bytes, MPI_BYTE, pair.peer, TAG_DATA, MPI_COMM_WORLD, &request);
+    MPI_Send(outgoing, bytes, MPI_BYTE, pair.peer, TAG_DATA, MPI_COMM_WORLD);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+static double time_batch(struct pair pair, step *take, int bytes, int steps)
+{
+    agree(pair, 0);
+    double start = MPI_Wtime();
+    for (int i = 0; i < steps; i++) {
+        take(pair, bytes);
+    }
+    return agree(pair, (MPI_Wtime() - start) / steps);
+}
+
+// The median of a few batches, each long enough that its start does not count.
+static double time_step(struct pair pair, step *take, int bytes)
+{
+    int steps = 1;
+    double seconds[MOST_BATCHES] = {time_batch(pair, take, bytes, steps)};
+    while (steps * seconds[0] < BATCH_SECONDS / 2) {
+        steps *= 4;
+        seconds[0] = time_batch(pair, take, bytes, steps);
+    }
+    size_t batches = steps * seconds[0] > 6 * BATCH_SECONDS ? 3 : MOST_BATCHES;
+    for (size_t i = 1; i < batches; i++) {
+        seconds[i] = time_batch(pair, take, bytes, steps);
+    }
+    return median_of(seconds, batches);
+}
+
+// Whether the send completes before its receive is posted. No clock is needed: messages keep their
+// order, so after a few small ones have gone to and fro, an eager one has arrived.
+static bool is_eager(struct pair pair, int bytes)
+{
+    MPI_Request request;
+    int is_done = 0;
+    MPI_Isend(outgoing, bytes, MPI_BYTE, pair.is_leader ? pair.peer : MPI_PROC_NULL, TAG_DATA,
+              MPI_COMM_WORLD, &request);
+    for (int i = 0; i < 8; i++) {
+        agree(pair, 0);
+    }
+    MPI_Request_get_status(request, &is_done, MPI_STATUS_IGNORE);
+    bool answer = agree(pair, is_done) != 0;
+    if (!pair.is_leader) {
+        MPI_Recv(incoming, bytes, MPI_BYTE, pair.peer, TAG_DATA, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    }
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    return answer;
+}
+
+static int find_eager_limit(struct pair pair)
+{
+    int eager = 0;
+    int too_large = SMALLEST_BYTES;
+    while (too_large < LARGEST_BYTES / 4 && is_eager(pair, too_large)) {
+        eager = too_large;
+        too_large *= 2;
+    }
+    while (too_large - eager > MAX(1, eager / 2048)) {
+        int middle = (eager + too_large) / 2;
+        *(is_eager(pair, middle) ? &eager : &too_large) = middle;
+    }
+    return eager;
+}
+
+// The processor time of a small message that has no waiting in it, shared over the four steps that
+// the model charges: starting and finishing the send and the receive.
+static double find_overhead(struct pair pair)
+{
+    enum { TRIALS = 101 };
+    double seconds[TRIALS];
+    for (int i = 0; i < TRIALS; i++) {
+        MPI_Request requests[2];
+        double start = MPI_Wtime();
+        MPI_Isend(outgoing, SMALLEST_BYTES, MPI_BYTE, pair.peer, TAG_DATA, MPI_COMM_WORLD,
+                  &requests[0]);
+        seconds[i] = MPI_Wtime() - start;
+        agree(pair, 0);
+        start = MPI_Wtime();
+        MPI_Irecv(incoming, SMALLEST_BYTES, MPI_BYTE, pair.peer, TAG_DATA, MPI_COMM_WORLD,
+                  &requests[1]);
+        MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+        seconds[i] += MPI_Wtime() - start;
+    }
+    return median_of(seconds, TRIALS) / 4;
+}
+
+static double report_size(const char *name, struct pair pair, int bytes)
+{
+    double one_way = time_step(pair, there_and_back, bytes) / 2;
+    double both_ways = time_step(pair, exchange, bytes);
+    if (pair.is_leader) {
+        printf(TIMING_MARK " %s size %d %.9g %.9g\n", name, bytes, one_way, both_ways);
+    }
+    return one_way;
+}
+
+void pair_measure(const char *name, int peer, int is_leader)
+{
+    struct pair pair = {peer, is_leader};
+    memset(outgoing, 1, sizeof outgoing);
+    memset(incoming, 1, sizeof incoming);
+    // Connections open, and TCP's windows grow.
+    time_batch(pair, exchange, 128 << 10, 4);
+    int limit = find_eager_limit(pair);
+    double overhead = find_overhead(pair);
+    if (is_leader) {
+        printf(TIMING_MARK " %s eager %d\n" TIMING_MARK " %s overhead %.9g\n", name, limit, name,
+               overhead);
+    }
+    report_size(name, pair, SMALLEST_BYTES);
+    double seconds = 0;
+    for (int bytes = FIRST_STEP_BYTES;
+         bytes <= LARGEST_BYTES && (seconds < LONG_SECONDS || bytes / 8 <= limit); bytes *= 2) {
+        // The protocol changes here, and the time jumps.
+        if (limit > MAX(bytes / 2, FIRST_STEP_BYTES) && limit < bytes) {
+            report_size(name, pair, limit);
+        }
+        seconds = report_size(name, pair, bytes);
+    }
+}

@@ -1,0 +1,13 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Timing messages between two ranks.
+#ifndef WATTIF_BENCH_CALIBRATE_PAIR_H
+#define WATTIF_BENCH_CALIBRATE_PAIR_H
+
+// Prints the lines that campaign/calibrate/timings.h reads, each starting with `name`. The other
+// rank calls it too, and only the leader prints.
+void pair_measure(const char *name, int peer, int is_leader);
+
+// The first word of each line, since the launcher may print too.
+#define TIMING_MARK "wattif-timing"
+
+#endif
