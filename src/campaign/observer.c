@@ -3,27 +3,13 @@
 #include "campaign/observer.h"
 
 #include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 
 #include "base/host.h"
 
-static void *warm_up(void *unused)
-{
-    counters_warm_up();
-    return unused;
-}
-
 void observer_start(struct observer *observer, bool watches_host, double interval_seconds)
 {
-    pthread_t warmer;
-    bool is_warming = pthread_create(&warmer, NULL, warm_up, NULL) == 0;
-    if (watches_host) {
-        monitor_explore();
-    }
-    if (is_warming) {
-        pthread_join(warmer, NULL);
-    }
+    counters_warm_up();
     observer->monitor = watches_host ? monitor_start(host_sysfs(), interval_seconds) : NULL;
 }
 

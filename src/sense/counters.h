@@ -29,7 +29,7 @@ struct counting {
 struct counters;
 
 // The first counter that anyone opens after a quiet second takes the kernel 5 to 20 ms. This opens
-// one and closes it, so that a caller can spend that time on another thread.
+// one and closes it, so that the wait does not fall into a measurement.
 void counters_warm_up(void);
 
 // NULL only when memory runs out: an event that does not open is reported as unavailable.

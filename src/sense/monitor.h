@@ -7,9 +7,6 @@
 
 struct monitor;
 
-// Explores the hardware now, which monitor_finish would otherwise do.
-void monitor_explore(void);
-
 // Opens every meter and gauge under `sysfs`, and takes the first sample. NULL only when memory runs
 // out. It starts no thread, and its descriptors close on exec.
 struct monitor *monitor_start(const char *sysfs, double interval_seconds);

@@ -8,7 +8,6 @@
 #include <string.h>
 #include <sys/utsname.h>
 
-#include "sense/monitor.h"
 #include "sense/node/source.h"
 
 struct sheet {
@@ -84,24 +83,18 @@ static void describe_topology(const struct sheet *sheet, hwloc_topology_t topolo
 }
 
 // A large node takes long to explore, so repetitions share what the first has found.
-static struct run hardware;
-
-void monitor_explore(void)
+static void describe_hardware(const struct sheet *sheet)
 {
+    static struct run known;
     hwloc_topology_t topology;
-    if (hardware.facts.count == 0 && start_hwloc(&topology)) {
+    if (known.facts.count == 0 && start_hwloc(&topology)) {
         if (load_topology(topology)) {
-            describe_topology(&(struct sheet){&hardware, ""}, topology);
+            describe_topology(&(struct sheet){&known, ""}, topology);
         }
         hwloc_topology_destroy(topology);
     }
-}
-
-static void describe_hardware(const struct sheet *sheet)
-{
-    monitor_explore();
-    for (size_t i = 0; i < hardware.facts.count; i++) {
-        put_text(sheet, hardware.facts.items[i].key, hardware.facts.items[i].text);
+    for (size_t i = 0; i < known.facts.count; i++) {
+        put_text(sheet, known.facts.items[i].key, known.facts.items[i].text);
     }
 }
 
