@@ -11,7 +11,7 @@ MAKEFLAGS += --no-print-directory
 build = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_FLAGS) && cmake --build $(1) -j $(JOBS)
 run_tests = cd $(1) && ctest --output-on-failure -j $(JOBS)
 
-.PHONY: all demo test test-gpu sanitize bench lint format clean
+.PHONY: all demo test test-gpu sanitize bench validate lint format clean
 
 all:
 	@scripts/packages.sh build
@@ -40,6 +40,11 @@ bench:
 	@scripts/packages.sh build test bench
 	$(call build,$(BUILD),-DWATTIF_TESTS=ON)
 	@benchmarks/all.sh $(BUILD)
+
+validate:
+	@scripts/packages.sh build validate
+	$(call build,$(BUILD))
+	@benchmarks/validation/validate.py $(BUILD)
 
 lint:
 	@scripts/packages.sh build test lint

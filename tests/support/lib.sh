@@ -43,8 +43,7 @@ need_shared() {
 need_hosts() {
   on_hosts=()
   (($1 == 2)) || return 0
-  need_shared tools/two-hosts
-  on_hosts=("$SHARED/tools/two-hosts" 10gbit)
+  on_hosts=("$SOURCE/tests/tools/two-hosts.sh" 10gbit)
   if ! "${on_hosts[@]}" true 2>/dev/null; then
     echo "skipped: network namespaces cannot be made here"
     exit 77
