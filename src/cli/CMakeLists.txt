@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: BSD-3-Clause
-wattif_room(cli USES base record sense store workload network replay analyse campaign
+wattif_room(cli USES base record sense store workload network replay analyse campaign bench
                 LINKS wattif_cupti PkgConfig::JANSSON ${CMAKE_DL_LIBS} SOURCES
   bench.c
+  bench_report.c
   calibrate.c
   cancel.c
   checkup.c
@@ -14,6 +15,7 @@ wattif_room(cli USES base record sense store workload network replay analyse cam
   job_list.c
   labels.c
   list.c
+  measuring.c
   mpi_helper.c
   output.c
   parallel.c

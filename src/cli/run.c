@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // wattif run: runs a program, says what it cost, and keeps that.
 #include <errno.h>
-
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -9,18 +8,16 @@
 #include "base/units.h"
 #include "base/words.h"
 #include "campaign/command_line.h"
-#include "campaign/launch.h"
 #include "cli/commands.h"
 #include "cli/labels.h"
+#include "cli/measuring.h"
 #include "cli/output.h"
 #include "cli/summary.h"
 #include "cli/trace_report.h"
 #include "record/launcher.h"
-#include "record/orders.h"
 #include "sense/events.h"
 #include "store/store.h"
 
-enum { EXIT_OWN_FAILURE = 125, EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127 };
 enum { MOST_REPETITIONS = 10000 };
 enum {
     LABELS,
@@ -71,16 +68,10 @@ static wattif_status read_events(struct plan *plan, wattif_error *err)
 {
     struct launch *launch = &plan->launch;
     const char *names = arguments_value(plan->arguments, EVENTS);
-    launch->events = names ? names : "";
     launch->names_events = names != NULL;
-    if (names && (!*names || strlen(names) >= ORDERS_EVENT_BYTES)) {
-        return error_set(err, WATTIF_EINPUT,
-                         "--events needs a list of under %d characters, such as cycles,page-faults",
-                         ORDERS_EVENT_BYTES);
-    }
     struct event_list *events = NULL;
     wattif_status status =
-        domains_parse(arguments_value(plan->arguments, COUNT_IN), &launch->domains, err);
+        measuring_read_events(names, arguments_value(plan->arguments, COUNT_IN), launch, err);
     if (status == WATTIF_OK && names && plan->repetitions > 1) {
         status = events_resolve(names, launch->domains, &events, err);
     }
@@ -126,16 +117,6 @@ static wattif_status read_plan(struct plan *plan, wattif_error *err)
     return status == WATTIF_OK ? read_events(plan, err) : status;
 }
 
-static struct process_end failure(bool speaks, int exit_status, const char *text)
-{
-    if (!speaks) {
-        // Rank 0 has probably failed in the same way. It speaks first, and the launcher ends us.
-        process_sleep(3);
-    }
-    say("%s", text);
-    return (struct process_end){.exit_status = exit_status};
-}
-
 static wattif_status begin_run(const struct plan *plan, runs *done, struct run *run,
                                wattif_error *err)
 {
@@ -154,39 +135,17 @@ static wattif_status begin_run(const struct plan *plan, runs *done, struct run *
 static struct process_end run_once(const struct plan *plan, runs *done)
 {
     struct run run = {0};
-    struct launch_outcome outcome = {.speaks = launcher_place().rank == 0};
     wattif_error err;
-    wattif_status status = begin_run(plan, done, &run, &err);
-    if (status == WATTIF_OK) {
-        status = launch_execute(&plan->launch, &run, &outcome, &err);
-        trace_report_end_progress();
-    }
-    struct process_end end = outcome.end;
-    if (!outcome.has_started) {
-        int exit_status = status != WATTIF_OK         ? EXIT_OWN_FAILURE
-                          : end.start_errno == ENOENT ? EXIT_NOT_FOUND
-                                                      : EXIT_NOT_EXECUTABLE;
-        if (status == WATTIF_OK) {
-            error_format(&err, "cannot run '%s': %s", plan->launch.command[0],
-                         strerror(end.start_errno));
-        }
-        end = failure(outcome.speaks, exit_status, err.text);
-    } else if (outcome.speaks) {
-        if (status != WATTIF_OK) {
-            say("%s", err.text);
-            end.exit_status = end.exit_status ? end.exit_status : EXIT_OWN_FAILURE;
-        } else if (plan->launch.trace_folder) {
-            trace_report(&outcome.archives, plan->launch.trace_folder);
-        }
-        if (*outcome.store.text) {
-            setenv("WATTIF_STORE", outcome.store.text, 1);
-        }
+    bool is_ours = false;
+    struct process_end end = begin_run(plan, done, &run, &err) == WATTIF_OK
+                                 ? measuring_launch(&plan->launch, &run, &is_ours)
+                                 : measuring_refuse(EXIT_OWN_FAILURE, err.text);
+    if (is_ours) {
         keep_run(&run);
         if (ARRAY_PUSH(*done, run)) {
             run = (struct run){0};
         }
     }
-    archives_clear(&outcome.archives);
     run_clear(&run);
     return end;
 }
@@ -234,22 +193,18 @@ static int run(const struct arguments *arguments)
     process_hold_signals();
     struct process_end end = read_plan(&plan, &err) == WATTIF_OK
                                  ? run_all(&plan, &done)
-                                 : failure(launcher_place().rank == 0, EXIT_OWN_FAILURE, err.text);
+                                 : measuring_refuse(EXIT_OWN_FAILURE, err.text);
     if (done.count > 0 && arguments_value(arguments, JSON)) {
         end.exit_status = print_json(&done) || end.exit_status ? end.exit_status : EXIT_OWN_FAILURE;
     } else if (done.count > 0 && !arguments_value(arguments, QUIET)) {
         summary_print(&done, SUMMARY_BRIEF, stderr);
     }
-    process_release_signals();
     runs_clear(&done);
     for (size_t i = 0; i < plan.sets.count; i++) {
         free(plan.sets.items[i]);
     }
     free(plan.sets.items);
-    if (end.signal) {
-        process_die_of(end.signal);
-    }
-    return end.exit_status;
+    return measuring_end(end);
 }
 
 static void more_help(void)

@@ -233,6 +233,13 @@ static void print_unavailable(struct summary *summary, enum summary_length lengt
     }
 }
 
+void summary_print_energy(const struct run *run, FILE *out)
+{
+    struct summary summary = {run, out, {{0}}};
+    print_energy(&summary);
+    notes_clear(&summary.told);
+}
+
 void summary_print(runs *list, enum summary_length length, FILE *out)
 {
     struct label repetitions = list->count > 1 ? describe_repetitions(list) : (struct label){0};

@@ -13,6 +13,9 @@ enum summary_length { SUMMARY_BRIEF, SUMMARY_USUAL, SUMMARY_ALL };
 void summary_print(runs *list, enum summary_length length, FILE *out);
 wattif_status summary_print_json(runs *list, wattif_error *err);
 
+// Only the lines about energy.
+void summary_print_energy(const struct run *run, FILE *out);
+
 // Its MPI calls, regions and GPU work, and unless it is brief, its ranks, hosts and meters.
 void summary_print_tables(const struct run *run, enum summary_length length, FILE *out);
 

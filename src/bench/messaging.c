@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Timing what is too short to time once, and messages that go back and forth.
+#include "bench/messaging.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/process.h"
+#include "base/random.h"
+
+enum { BATCHES = 7, LEAST_BATCHES = 2, MOST_REPEATS = 1 << 20, MOST_GROWTH = 16 };
+
+double activity_seconds(struct activity activity, double batch_seconds)
+{
+    // Finding the length of a batch also makes the connections and warms the caches.
+    int repeats = 1;
+    for (;;) {
+        double seconds = activity.time(activity.context, repeats);
+        if (seconds >= batch_seconds / 2 || repeats == MOST_REPEATS) {
+            break;
+        }
+        repeats = (int)fmin(repeats * fmin(batch_seconds / seconds, MOST_GROWTH), MOST_REPEATS);
+    }
+    double best = INFINITY;
+    double spent = 0;
+    for (int i = 0; i < BATCHES && (i < LEAST_BATCHES || spent < BATCHES * batch_seconds); i++) {
+        double seconds = activity.time(activity.context, repeats);
+        best = fmin(best, seconds / repeats);
+        spent += seconds;
+    }
+    return best;
+}
+
+// The probe's profile would add to the latency of shared memory, so only a trace sees these calls.
+static void bounce(struct rally *rally, int repeats)
+{
+    const struct session *session = rally->session;
+    __typeof__(&MPI_Send) send = session->is_traced ? MPI_Send : PMPI_Send;
+    __typeof__(&MPI_Recv) receive = session->is_traced ? MPI_Recv : PMPI_Recv;
+    char *ball = session->memory;
+    int bytes = (int)rally->bytes;
+    int partner = rally->partner;
+    for (int i = 0; i < repeats; i++) {
+        if (session->rank == partner) {
+            MPI_Sendrecv(ball, bytes, MPI_BYTE, partner, 0, ball + bytes, bytes, MPI_BYTE, partner,
+                         0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        } else if (session->rank < partner) {
+            send(ball, bytes, MPI_BYTE, partner, 0, MPI_COMM_WORLD);
+            receive(ball, bytes, MPI_BYTE, partner, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        } else {
+            receive(ball, bytes, MPI_BYTE, partner, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+            send(ball, bytes, MPI_BYTE, partner, 0, MPI_COMM_WORLD);
+        }
+    }
+    rally->sent_bytes += (double)bytes * repeats;
+}
+
+// The rank that serves sees whole round trips, and tells the other.
+static double time_rally(void *context, int repeats)
+{
+    struct rally *rally = context;
+    double start = process_clock_seconds();
+    bounce(rally, repeats);
+    double seconds = process_clock_seconds() - start;
+    double others = 0;
+    MPI_Sendrecv(&seconds, 1, MPI_DOUBLE, rally->partner, 1, &others, 1, MPI_DOUBLE, rally->partner,
+                 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    return rally->session->rank < rally->partner ? seconds : others;
+}
+
+static unsigned char pattern(size_t bytes, size_t index)
+{
+    return (unsigned char)(hash_mix(bytes + index / 8) >> index % 8 * 8);
+}
+
+double rally_seconds(struct rally *rally)
+{
+    struct session *session = rally->session;
+    bool is_alone = session->rank == rally->partner;
+    unsigned char *ball = session->memory;
+    unsigned char *arrival = is_alone ? ball + rally->bytes : ball;
+    for (size_t i = 0; i < rally->bytes; i++) {
+        arrival[i] = (unsigned char)~pattern(rally->bytes, i);
+        ball[i] = session->rank <= rally->partner ? pattern(rally->bytes, i) : arrival[i];
+    }
+    time_rally(rally, 0); // so that the first batch does not wait for the partner
+    double seconds = activity_seconds((struct activity){rally, time_rally}, rally->batch_seconds);
+    // Each sends on what it received, so damage to any message lasts until here.
+    for (size_t i = 0; i < rally->bytes; i++) {
+        session->is_right &= arrival[i] == pattern(rally->bytes, i);
+    }
+    return is_alone ? seconds : seconds / 2;
+}
+
+void rest_until_all_arrive(MPI_Comm ranks)
+{
+    MPI_Request request;
+    MPI_Ibarrier(ranks, &request);
+    for (int is_done = 0; MPI_Test(&request, &is_done, MPI_STATUS_IGNORE), !is_done;) {
+        process_sleep(1e-3);
+    }
+}

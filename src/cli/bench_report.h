@@ -1,0 +1,16 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Telling a benchmark's result.
+#ifndef WATTIF_CLI_BENCH_REPORT_H
+#define WATTIF_CLI_BENCH_REPORT_H
+
+#include <stdio.h>
+
+#include "bench/catalogue.h"
+#include "record/run.h"
+
+void bench_report_print(const struct benchmark *benchmark, const struct run *run, FILE *out);
+
+// The table of a benchmark's figures by size, kernel or node; nothing if the run has none.
+void bench_report_figures(const struct run *run, const char *heading, FILE *out);
+
+#endif

@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// What `run` and `bench` share: launching a command, telling its failures, and ending as it did.
+#ifndef WATTIF_CLI_MEASURING_H
+#define WATTIF_CLI_MEASURING_H
+
+#include "campaign/launch.h"
+
+enum { EXIT_OWN_FAILURE = 125, EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127 };
+
+// Sets the launch's events and domains from the values of --events and --count-in, or NULL.
+wattif_status measuring_read_events(const char *names, const char *domains, struct launch *launch,
+                                    wattif_error *err);
+
+// Says why the command was not started, once for all ranks if it can.
+struct process_end measuring_refuse(int exit_status, const char *text);
+
+// Runs it while the signals are held, and says what went wrong. `is_ours` tells whether `run` is
+// complete and this process is the one to keep and report it.
+struct process_end measuring_launch(const struct launch *launch, struct run *run, bool *is_ours);
+
+// Releases the signals, and dies as the command did or gives its exit status.
+int measuring_end(struct process_end end);
+
+#endif
