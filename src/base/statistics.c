@@ -33,7 +33,9 @@ double quantile_of(double *samples, size_t count, double share)
     qsort(samples, count, sizeof *samples, by_size);
     double place = share * (double)(count - 1);
     size_t below = (size_t)place;
-    return below + 1 < count ? samples[below] + (place - (double)below) * (samples[below + 1] - samples[below]) : samples[below];
+    return below + 1 < count
+               ? samples[below] + (place - (double)below) * (samples[below + 1] - samples[below])
+               : samples[below];
 }
 
 double median_of(double *samples, size_t count)
@@ -58,7 +60,8 @@ double student_tail(double t, double freedom)
 {
     double a = freedom / 2;
     double x = freedom / (freedom + t * t);
-    return x < (a + 1) / (a + 2.5) ? beta_below_mean(x, a, 0.5) : 1 - beta_below_mean(t * t / (freedom + t * t), 0.5, a);
+    return x < (a + 1) / (a + 2.5) ? beta_below_mean(x, a, 0.5)
+                                   : 1 - beta_below_mean(t * t / (freedom + t * t), 0.5, a);
 }
 
 double student_bound(double tail, double freedom)
@@ -84,8 +87,30 @@ struct interval welch_interval(struct moments a, struct moments b, double confid
     double reach = variance;
     if (variance > 0) {
         double share = of_a / variance;
-        double freedom = 1 / (share * share / (double)(a.count - 1) + (1 - share) * (1 - share) / (double)(b.count - 1));
+        double freedom = 1 / (share * share / (double)(a.count - 1) +
+                              (1 - share) * (1 - share) / (double)(b.count - 1));
         reach = student_bound(1 - confidence, freedom) * sqrt(variance);
     }
     return (struct interval){difference, difference - reach, difference + reach};
+}
+
+struct interval median_interval(double *samples, size_t count, double *confidence)
+{
+    struct interval interval = {median_of(samples, count), NAN, NAN};
+    double wanted = *confidence;
+    double n = (double)count;
+    double chance = 1;
+    *confidence = NAN;
+    // How many samples fall below the true median is binomial.
+    for (size_t outside = 0; outside < count / 2; outside++) {
+        double k = (double)outside;
+        chance -= 2 * exp(lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1) - n * M_LN2);
+        if (chance < wanted) {
+            break;
+        }
+        interval.low = samples[outside];
+        interval.high = samples[count - 1 - outside];
+        *confidence = chance;
+    }
+    return interval;
 }

@@ -33,4 +33,8 @@ struct interval {
 // Welch's interval for the mean of `b` less that of `a`.
 struct interval welch_interval(struct moments a, struct moments b, double confidence);
 
+// The median between the nearest two samples that hold it with at least the chance `*confidence`,
+// whatever their distribution. That becomes their true chance, or NAN. Sorts the samples.
+struct interval median_interval(double *samples, size_t count, double *confidence);
+
 #endif

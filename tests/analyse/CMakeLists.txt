@@ -2,3 +2,4 @@
 wattif_unit_test(changes wattif_analyse)
 wattif_unit_test(comparison wattif_analyse)
 wattif_script_test(commands)
+wattif_unit_test(scaling wattif_analyse)
