@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # The room needs no MPI. What does is in a helper program, one for each ABI.
-wattif_room(bench GUEST USES base record SOURCES
+wattif_room(bench GUEST USES base record LINKS ${CMAKE_DL_LIBS} SOURCES
+  blas.c
   catalogue.c
   keys.c
   link_verdict.c
@@ -9,7 +10,6 @@ wattif_room(bench GUEST USES base record SOURCES
 
 foreach(abi IN LISTS WATTIF_MPIS)
   wattif_mpi_executable(wattif-bench-${abi} ${abi}
-    blas.c
     collectives.c
     links.c
     main.c
@@ -20,8 +20,7 @@ foreach(abi IN LISTS WATTIF_MPIS)
     sort.c
     stream.c
   )
-  target_link_libraries(wattif-bench-${abi} PRIVATE wattif_bench_guest wattif_sense_guest
-                                                    ${CMAKE_DL_LIBS})
+  target_link_libraries(wattif-bench-${abi} PRIVATE wattif_bench_guest wattif_sense_guest)
   set_target_properties(wattif-bench-${abi} PROPERTIES
     INSTALL_RPATH_USE_LINK_PATH ON
     RUNTIME_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${WATTIF_PROBE_FOLDER})

@@ -4,6 +4,7 @@
 
 #include "bench/blas.h"
 #include "bench/session.h"
+#include "record/launcher.h"
 
 static wattif_status (*const runners[BENCHMARKS])(struct session *session, wattif_error *err) = {
     [BENCH_MATMUL] = matmul_run,           [BENCH_SORT] = sort_run,
@@ -25,6 +26,11 @@ static wattif_status verify(struct session *session, wattif_error *err)
 
 static wattif_status run(struct session *session, int argc, char **argv, wattif_error *err)
 {
+    if (session->ranks == 1 && launcher_place().size > 1) {
+        return error_set(err, WATTIF_EINPUT,
+                         "each rank finds itself alone, so the launcher is not of their MPI; set "
+                         "WATTIF_MPI to openmpi or mpich, or give srun the right --mpi");
+    }
     wattif_status status = benchmark_find(argc > 1 ? argv[1] : "", &session->benchmark, err);
     if (status == WATTIF_OK && argc > 2) {
         status = benchmark_read_size(session->benchmark, argv[2], &session->size, err);
@@ -46,7 +52,8 @@ int main(int argc, char **argv)
     session_close(&session);
     MPI_Finalize();
     // Rank 0 fails for all, or the launcher would end it before it has said why.
-    if (status == WATTIF_OK || session.rank != 0) {
+    if (status == WATTIF_OK || session.rank != 0 ||
+        (session.ranks == 1 && launcher_place().rank != 0)) {
         return 0;
     }
     fprintf(stderr, "wattif: %s\n", err.text);

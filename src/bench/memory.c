@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// Reads the kernel's estimate of available memory, and the limits that a batch system has set.
+// Reads what the kernel says of memory and caches, and the limits that a batch system has set.
 #include "bench/memory.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/files.h"
 #include "base/host.h"
@@ -55,4 +56,31 @@ double memory_available_bytes(void)
     return fmin(1024 * number_after("/proc/meminfo", "MemAvailable:"),
                 fmin(group_limit_bytes("0::", "fs/cgroup", "memory.max"),
                      group_limit_bytes(":memory:", "fs/cgroup/memory", "memory.limit_in_bytes")));
+}
+
+// Of a mask such as "00ff,000000ff".
+static int count_cpus(const char *mask)
+{
+    int cpus = 0;
+    for (; *mask; mask++) {
+        cpus += __builtin_popcountl(strtoul((char[]){*mask, '\0'}, NULL, 16));
+    }
+    return cpus;
+}
+
+// The C library's figure will not do: on AMD processors it is the sum of all caches of a package.
+double memory_cache_share_bytes(int ranks)
+{
+    double share_bytes = 0;
+    for (int index = 0;; index++) {
+        struct path cache = path_join(
+            host_sysfs(), label_format("devices/system/cpu/cpu0/cache/index%d", index).text);
+        double bytes = 1024 * number_after(path_join(cache.text, "size").text, "");
+        int sharers = count_cpus(find_after(path_join(cache.text, "shared_cpu_map").text, "").text);
+        if (!isfinite(bytes) || sharers == 0) {
+            return share_bytes;
+        }
+        double caches = ceil((double)sysconf(_SC_NPROCESSORS_ONLN) / sharers);
+        share_bytes = fmax(share_bytes, bytes * fmin(caches / ranks, 1));
+    }
 }

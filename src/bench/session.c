@@ -135,7 +135,8 @@ double session_stop(struct session *session, double work)
     }
     run_measured(&session->piece, scope, "wall_seconds", seconds);
     if (work > 0) {
-        run_measured(&session->piece, scope, session->benchmark->rank_rate, work / seconds);
+        run_measured(&session->piece, scope, session->benchmark->rank_rate,
+                     work / (seconds - session->idle_seconds));
     }
     double now = host_date_seconds();
     run_add_span(&session->piece, (struct span){scope, now - seconds, now});

@@ -15,7 +15,8 @@ struct session {
     int ranks;
     MPI_Comm node; // the ranks that share its memory
     bool is_traced;
-    bool is_right; // as far as this rank knows; the benchmark sets it
+    bool is_right;       // as far as this rank knows; the benchmark sets it
+    double idle_seconds; // of the timed part, which the rank's rate leaves out
     struct run piece;
 
     const char *spool; // or NULL
@@ -27,7 +28,7 @@ struct session {
     size_t memory_bytes;
 };
 
-// All ranks call these together, and all get the same status.
+// All ranks call these together. If any has failed, all agree on its status and its text.
 void session_open(struct session *session);
 void session_close(struct session *session);
 wattif_status session_agree(wattif_status status, wattif_error *err);

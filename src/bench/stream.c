@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // The four kernels of McCalpin's STREAM, on all ranks at once.
 #include <math.h>
-#include <unistd.h>
 
 #include "base/process.h"
+#include "bench/memory.h"
 #include "bench/session.h"
 
 enum { PASSES = 10, LEAST_DEFAULT_BYTES = 128 << 20, CACHES_IN_ARRAY = 4 };
@@ -79,12 +79,11 @@ static void choose_size(struct session *session)
 {
     int sharers = 1;
     MPI_Comm_size(session->node, &sharers);
-    long cache_bytes = sysconf(_SC_LEVEL3_CACHE_SIZE);
-    uint64_t enough_bytes = CACHES_IN_ARRAY * (uint64_t)MAX(cache_bytes, 0) / (uint64_t)sharers;
+    uint64_t enough_bytes = CACHES_IN_ARRAY * (uint64_t)memory_cache_share_bytes(sharers);
     MPI_Allreduce(MPI_IN_PLACE, &enough_bytes, 1, MPI_UINT64_T, MPI_MAX, MPI_COMM_WORLD);
     if (session->size == 0) {
         session->size = MAX(enough_bytes, LEAST_DEFAULT_BYTES);
-    } else if (session->size < MIN(enough_bytes, LEAST_DEFAULT_BYTES) && session->rank == 0) {
+    } else if (session->size < enough_bytes && session->rank == 0) {
         notes_add(&session->piece.notes,
                   "arrays this small stay partly in the caches; for memory's bandwidth, leave "
                   "--size out");
@@ -115,8 +114,10 @@ wattif_status stream_run(struct session *session, wattif_error *err)
             // they had run together.
             double start = process_clock_seconds();
             kernels[k].run(arrays);
+            double own_seconds = process_clock_seconds() - start;
             MPI_Barrier(MPI_COMM_WORLD);
             seconds[k][pass] = process_clock_seconds() - start;
+            session->idle_seconds += seconds[k][pass] - own_seconds;
             moved_bytes += kernels[k].arrays_moved * array_bytes;
         }
     }

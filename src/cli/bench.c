@@ -94,18 +94,10 @@ static void complete_run(struct run *run, struct process_end *end)
     }
     uint32_t ranks = launcher_place().size;
     run_set_pair(run, &run->parameters, "ranks", label_format("%u", ranks).text);
-    double joined = run_number(run, WHOLE_RUN, "ranks");
-    const char *trouble =
-        run->status != RUN_OK ? NULL
-        : !run_find(run, WHOLE_RUN, METRIC_VERIFIED)
-            ? "the result did not arrive; set WATTIF_SPOOL to a folder that all hosts can write"
-        : run_number(run, WHOLE_RUN, METRIC_VERIFIED) > 1 || joined < ranks
-            ? "the ranks each ran alone, so the launcher is not of their MPI; set WATTIF_MPI to "
-              "openmpi or mpich, or give srun the right --mpi"
-            : NULL;
-    if (trouble) {
-        notes_add(&run->notes, "%s", trouble);
-        run_unavailable(run, WHOLE_RUN, METRIC_VERIFIED, trouble);
+    if (run->status == RUN_OK && !run_find(run, WHOLE_RUN, METRIC_VERIFIED)) {
+        notes_add(
+            &run->notes,
+            "the result did not arrive; set WATTIF_SPOOL to a folder that all hosts can write");
         run->status = RUN_FAILED;
         run->exit_status = end->exit_status = EXIT_FAILED;
     }
@@ -161,17 +153,13 @@ static int bench(const struct arguments *arguments)
         status = error_set(&err, WATTIF_ESYSTEM, "cannot run '%s': %s", plan.helper.text,
                            strerror(errno));
     }
-    struct process_end end;
-    if (status == WATTIF_OK) {
-        process_hold_signals();
-        end = measure(arguments, &plan, &run);
-        run_clear(&run);
-        return measuring_end(end);
-    }
+    process_hold_signals();
+    struct process_end end =
+        status == WATTIF_OK ? measure(arguments, &plan, &run)
+                            : measuring_refuse(status == WATTIF_EINPUT ? EXIT_USAGE : EXIT_FAILED,
+                                               make_printable(err.text));
     run_clear(&run);
-    end = measuring_refuse(status == WATTIF_EINPUT ? EXIT_USAGE : EXIT_FAILED,
-                           make_printable(err.text));
-    return end.exit_status;
+    return measuring_end(end);
 }
 
 static void more_help(void)

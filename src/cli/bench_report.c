@@ -12,12 +12,6 @@
 
 enum { MOST_RANK_COLUMNS = 24 };
 
-static void add_value(struct table *table, const struct value *value)
-{
-    table_cell(table, "%s%s", value && value->source == SOURCE_ESTIMATED ? "~" : "",
-               value ? format_metric(value->name, value->number).text : "-");
-}
-
 static void print_results(const struct run *run, FILE *out)
 {
     static const char *const lines[][2] = {
@@ -33,43 +27,6 @@ static void print_results(const struct run *run, FILE *out)
         }
     }
     summary_print_energy(run, out);
-}
-
-// The value that stands for a row of figures: its latency, or its bandwidth if it has no latency.
-static bool starts_figures(const struct run *run, const struct value *value)
-{
-    struct scope scope = value->scope;
-    return scope.kind == PART_REGION && scope.rank == SCOPE_ALL &&
-           !run_find(run, scope, "wall_seconds") &&
-           strcmp(value->name,
-                  run_find(run, scope, METRIC_LATENCY) ? METRIC_LATENCY : METRIC_BANDWIDTH) == 0;
-}
-
-void bench_report_figures(const struct run *run, const char *heading, FILE *out)
-{
-    bool has_latency = run_find(run, WHOLE_RUN, METRIC_LATENCY);
-    struct table table = {.indent = 2};
-    table_column(&table, 'l', heading);
-    if (has_latency) {
-        table_column(&table, 'r', "time");
-    }
-    table_column(&table, 'r', "bandwidth");
-    size_t headings = table.cells.count;
-    for (size_t i = 0; i < run->values.count; i++) {
-        const struct value *value = &run->values.items[i];
-        if (starts_figures(run, value)) {
-            table_cell(&table, "%s", value->scope.part);
-            if (has_latency) {
-                add_value(&table, run_find(run, value->scope, METRIC_LATENCY));
-            }
-            add_value(&table, run_find(run, value->scope, METRIC_BANDWIDTH));
-        }
-    }
-    if (table.cells.count > headings) {
-        fputc('\n', out);
-        table_write(&table, out);
-    }
-    table_clear(&table);
 }
 
 static bool is_timed(struct scope scope)
@@ -115,12 +72,12 @@ static void add_energy(struct table *table, const struct run *run, const struct 
         sharers += ranks[i].host == host;
     }
     const struct value *energy = run_find(run, scope_of_host(host), "energy_joules");
-    add_value(table, energy);
-    add_value(table, energy && energy->source != SOURCE_UNAVAILABLE
-                         ? &(struct value){.name = energy->name,
-                                           .number = energy->number / (double)sharers,
-                                           .source = SOURCE_ESTIMATED}
-                         : NULL);
+    summary_add_cell(table, energy);
+    summary_add_cell(table, energy && energy->source != SOURCE_UNAVAILABLE
+                                ? &(struct value){.name = energy->name,
+                                                  .number = energy->number / (double)sharers,
+                                                  .source = SOURCE_ESTIMATED}
+                                : NULL);
 }
 
 static void print_ranks(const struct benchmark *benchmark, const struct run *run, FILE *out)
@@ -151,7 +108,7 @@ static void print_ranks(const struct benchmark *benchmark, const struct run *run
         table_cell(&table, "%d", rank->rank);
         table_cell(&table, "%s", rank->host);
         for (size_t c = 0; c < column_count; c++) {
-            add_value(&table, run_find(run, *rank, columns[c]));
+            summary_add_cell(&table, run_find(run, *rank, columns[c]));
         }
         if (has_energy) {
             add_energy(&table, run, ranks.items, ranks.count, rank->host);
@@ -202,7 +159,7 @@ void bench_report_print(const struct benchmark *benchmark, const struct run *run
                                : "WRONG RESULT");
     print_results(run, out);
     if (benchmark->row_means) {
-        bench_report_figures(run, benchmark->row_means, out);
+        summary_print_figures(run, benchmark->row_means, out);
     }
     print_ranks(benchmark, run, out);
     print_missing_counts(run, out);

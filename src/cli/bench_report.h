@@ -10,7 +10,4 @@
 
 void bench_report_print(const struct benchmark *benchmark, const struct run *run, FILE *out);
 
-// The table of a benchmark's figures by size, kernel or node; nothing if the run has none.
-void bench_report_figures(const struct run *run, const char *heading, FILE *out);
-
 #endif

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/units.h"
+#include "bench/catalogue.h"
 #include "cli/output.h"
 #include "cli/selection.h"
 #include "cli/summary.h"
@@ -23,15 +24,31 @@ struct listing {
 };
 
 static const struct listing listings[] = {
-    {"MPI call", ROW_OF_PART, PART_MPI, true, {"wall_seconds", "visits", "bytes_sent", "bytes_received"}, true},
+    {"MPI call",
+     ROW_OF_PART,
+     PART_MPI,
+     true,
+     {"wall_seconds", "visits", "bytes_sent", "bytes_received"},
+     true},
     {"region", ROW_OF_PART, PART_REGION, true, {"wall_seconds", "self_seconds", "visits"}, false},
     {"GPU kernel", ROW_OF_PART, PART_KERNEL, true, {"wall_seconds", "visits"}, false},
     {"GPU copy", ROW_OF_PART, PART_COPY, true, {"wall_seconds", "visits"}, false},
     {"GPU wait", ROW_OF_PART, PART_WAIT, true, {"wall_seconds", "visits"}, false},
     {"job", ROW_OF_PART, PART_JOB, false, {"predicted_seconds"}, false},
     {"meter", ROW_OF_PART, PART_METER, false, {"energy_joules"}, false},
-    {"rank", ROW_OF_RANK, PART_WHOLE, false, {"cpu_seconds", "mpi_seconds", "wall_seconds" OUTSIDE_MPI, "mpi_bytes_sent", "max_rss_bytes", "instructions", "page-faults"}, true},
-    {"host", ROW_OF_HOST, PART_WHOLE, false, {"cpu_seconds", "energy_joules", "max_rss_bytes"}, true},
+    {"rank",
+     ROW_OF_RANK,
+     PART_WHOLE,
+     false,
+     {"cpu_seconds", "mpi_seconds", "wall_seconds" OUTSIDE_MPI, "mpi_bytes_sent", "max_rss_bytes",
+      "instructions", "page-faults"},
+     true},
+    {"host",
+     ROW_OF_HOST,
+     PART_WHOLE,
+     false,
+     {"cpu_seconds", "energy_joules", "max_rss_bytes"},
+     true},
 };
 
 struct row {
@@ -47,7 +64,9 @@ struct layout {
 
 static bool is_in(const struct listing *listing, struct scope scope)
 {
-    enum row_kind rows = scope.rank != SCOPE_ALL ? ROW_OF_RANK : *scope.host ? ROW_OF_HOST : ROW_OF_PART;
+    enum row_kind rows = scope.rank != SCOPE_ALL ? ROW_OF_RANK
+                         : *scope.host           ? ROW_OF_HOST
+                                                 : ROW_OF_PART;
     return scope.kind == listing->kind && scope.thread == SCOPE_ALL && rows == listing->rows;
 }
 
@@ -64,7 +83,8 @@ static void add_column(struct layout *layout, const char *name)
 }
 
 // With NULL, all that the rows have, but for their extremes.
-static void add_columns(const struct run *run, const struct listing *listing, const char *name, struct layout *layout)
+static void add_columns(const struct run *run, const struct listing *listing, const char *name,
+                        struct layout *layout)
 {
     for (size_t i = 0; i < run->values.count; i++) {
         const struct value *value = &run->values.items[i];
@@ -79,7 +99,8 @@ static int by_weight(const void *a, const void *b)
 {
     const struct row *x = a;
     const struct row *y = b;
-    return x->weight != y->weight ? (x->weight < y->weight) - (x->weight > y->weight) : strcmp(x->scope.part, y->scope.part);
+    return x->weight != y->weight ? (x->weight < y->weight) - (x->weight > y->weight)
+                                  : strcmp(x->scope.part, y->scope.part);
 }
 
 static void lay_out(const struct run *run, const struct listing *listing, struct layout *layout)
@@ -87,7 +108,8 @@ static void lay_out(const struct run *run, const struct listing *listing, struct
     for (size_t i = 0; i < run->values.count; i++) {
         const struct value *value = &run->values.items[i];
         if (is_in(listing, value->scope) && strcmp(value->name, listing->columns[0]) == 0) {
-            double weight = listing->rows == ROW_OF_RANK ? -value->scope.rank : fmax(value->number, 0);
+            double weight =
+                listing->rows == ROW_OF_RANK ? -value->scope.rank : fmax(value->number, 0);
             if (!ARRAY_PUSH(layout->rows, (struct row){value->scope, weight})) {
                 break;
             }
@@ -120,9 +142,18 @@ static void add_name(struct table *table, struct scope scope, enum summary_lengt
     }
 }
 
-static void print_listing(const struct run *run, const struct listing *listing, const struct layout *layout, enum summary_length length, FILE *out)
+void summary_add_cell(struct table *table, const struct value *value)
 {
-    size_t shown = MIN(layout->rows.count, length == SUMMARY_BRIEF ? 5 : length == SUMMARY_USUAL ? 20 : SIZE_MAX);
+    table_cell(table, "%s%s", value && value->source == SOURCE_ESTIMATED ? "~" : "",
+               value ? format_metric(value->name, value->number).text : "-");
+}
+
+static void print_listing(const struct run *run, const struct listing *listing,
+                          const struct layout *layout, enum summary_length length, FILE *out)
+{
+    size_t shown = MIN(layout->rows.count, length == SUMMARY_BRIEF   ? 5
+                                           : length == SUMMARY_USUAL ? 20
+                                                                     : SIZE_MAX);
     struct table table = {.indent = 2};
     table_column(&table, 'l', listing->heading);
     for (size_t c = 0; c < layout->column_count; c++) {
@@ -132,20 +163,58 @@ static void print_listing(const struct run *run, const struct listing *listing, 
     for (size_t r = 0; r < shown; r++) {
         add_name(&table, layout->rows.items[r].scope, length);
         for (size_t c = 0; c < layout->column_count; c++) {
-            const struct value *value = run_find(run, layout->rows.items[r].scope, layout->columns[c]);
-            bool is_estimate = value && value->source == SOURCE_ESTIMATED;
-            has_estimate |= is_estimate;
-            table_cell(&table, "%s%s", is_estimate ? "~" : "", format_metric(layout->columns[c], value ? value->number : NAN).text);
+            const struct value *value =
+                run_find(run, layout->rows.items[r].scope, layout->columns[c]);
+            has_estimate |= value && value->source == SOURCE_ESTIMATED;
+            summary_add_cell(&table, value);
         }
     }
     fputc('\n', out);
     table_write(&table, out);
     if (shown < layout->rows.count) {
-        fprintf(out, "  and %s more: wattif show --all %s\n", format_count(layout->rows.count - shown).text, run->id);
+        fprintf(out, "  and %s more: wattif show --all %s\n",
+                format_count(layout->rows.count - shown).text, run->id);
     }
     if (has_estimate) {
         fputs("  ~ marks an estimate\n", out);
     }
+}
+
+// The value that stands for a row of figures: its latency, or its bandwidth if it has no latency.
+static bool starts_figures(const struct run *run, const struct value *value)
+{
+    struct scope scope = value->scope;
+    return scope.kind == PART_REGION && scope.rank == SCOPE_ALL &&
+           !run_find(run, scope, "wall_seconds") &&
+           strcmp(value->name,
+                  run_find(run, scope, METRIC_LATENCY) ? METRIC_LATENCY : METRIC_BANDWIDTH) == 0;
+}
+
+void summary_print_figures(const struct run *run, const char *heading, FILE *out)
+{
+    bool has_latency = run_find(run, WHOLE_RUN, METRIC_LATENCY);
+    struct table table = {.indent = 2};
+    table_column(&table, 'l', heading);
+    if (has_latency) {
+        table_column(&table, 'r', "time");
+    }
+    table_column(&table, 'r', "bandwidth");
+    size_t headings = table.cells.count;
+    for (size_t i = 0; i < run->values.count; i++) {
+        const struct value *value = &run->values.items[i];
+        if (starts_figures(run, value)) {
+            table_cell(&table, "%s", value->scope.part);
+            if (has_latency) {
+                summary_add_cell(&table, run_find(run, value->scope, METRIC_LATENCY));
+            }
+            summary_add_cell(&table, run_find(run, value->scope, METRIC_BANDWIDTH));
+        }
+    }
+    if (table.cells.count > headings) {
+        fputc('\n', out);
+        table_write(&table, out);
+    }
+    table_clear(&table);
 }
 
 // Hosts are mostly alike, so only the first is told of.
@@ -159,10 +228,15 @@ static void print_facts(const struct run *run, enum summary_length length, FILE 
     for (size_t i = 0; i < run->facts.count; i++) {
         const struct fact *fact = &run->facts.items[i];
         first_host = !first_host && *fact->host ? fact->host : first_host;
-        if (length == SUMMARY_ALL || (!text_starts_with(fact->key, "energy_") && !text_starts_with(fact->key, "trace_") && (!*fact->host || fact->host == first_host))) {
+        if (length == SUMMARY_ALL ||
+            (!text_starts_with(fact->key, "energy_") && !text_starts_with(fact->key, "trace_") &&
+             (!*fact->host || fact->host == first_host))) {
             table_cell(&table, "%s", fact->host);
             table_cell(&table, "%s", fact->key);
-            table_cell(&table, "%s", text_ends_with(fact->key, "_bytes") ? format_bytes(strtod(fact->text, NULL)).text : fact->text);
+            table_cell(&table, "%s",
+                       text_ends_with(fact->key, "_bytes")
+                           ? format_bytes(strtod(fact->text, NULL)).text
+                           : fact->text);
         }
     }
     fputs(table.cells.count > 3 ? "\n" : "", out);
@@ -171,18 +245,21 @@ static void print_facts(const struct run *run, enum summary_length length, FILE 
 
 void summary_print_tables(const struct run *run, enum summary_length length, FILE *out)
 {
-    for (const struct listing *listing = listings; listing < listings + COUNT_OF(listings); listing++) {
+    for (const struct listing *listing = listings; listing < listings + COUNT_OF(listings);
+         listing++) {
         struct layout layout = {0};
         if (listing->is_in_brief || length != SUMMARY_BRIEF) {
             lay_out(run, listing, &layout);
         }
         // One rank, host or job is the whole run.
-        if (layout.column_count > 0 && layout.rows.count > (listing->rows != ROW_OF_PART || listing->kind == PART_JOB)) {
+        if (layout.column_count > 0 &&
+            layout.rows.count > (listing->rows != ROW_OF_PART || listing->kind == PART_JOB)) {
             print_listing(run, listing, &layout, length, out);
         }
         free(layout.rows.items);
     }
     if (length != SUMMARY_BRIEF) {
+        summary_print_figures(run, "figure", out);
         print_facts(run, length, out);
     }
 }
