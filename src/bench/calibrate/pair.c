@@ -11,7 +11,8 @@
 #include "base/statistics.h"
 
 enum { TAG_DATA, TAG_CONTROL };
-enum { SMALLEST_BYTES = 8, FIRST_STEP_BYTES = 256, LARGEST_BYTES = 8 << 20, MOST_BATCHES = 9 };
+enum { SMALLEST_BYTES = 8, FIRST_STEP_BYTES = 256, LARGEST_BYTES = 8 << 20, MOST_SIZES = 20 };
+enum { PASSES = 3, BATCHES_PER_PASS = 3 };
 static const double BATCH_SECONDS = 0.01;
 // Sizes stop growing once a message takes this long, which bounds the time on a slow link.
 static const double LONG_SECONDS = 0.12;
@@ -65,20 +66,44 @@ static double time_batch(struct pair pair, step *take, int bytes, int steps)
     return agree(pair, (MPI_Wtime() - start) / steps);
 }
 
-// The median of a few batches, each long enough that its start does not count.
-static double time_step(struct pair pair, step *take, int bytes)
+struct timing {
+    int steps; // in a batch: enough that its start does not count
+    size_t count;
+    double seconds[PASSES * BATCHES_PER_PASS];
+};
+
+struct size {
+    int bytes;
+    struct timing round_trip;
+    struct timing exchange;
+};
+
+static void add_batches(struct pair pair, step *take, int bytes, struct timing *timing)
 {
-    int steps = 1;
-    double seconds[MOST_BATCHES] = {time_batch(pair, take, bytes, steps)};
-    while (steps * seconds[0] < BATCH_SECONDS / 2) {
-        steps *= 4;
-        seconds[0] = time_batch(pair, take, bytes, steps);
+    timing->steps = MAX(timing->steps, 1);
+    double seconds = time_batch(pair, take, bytes, timing->steps);
+    while (timing->steps * seconds < BATCH_SECONDS / 2) {
+        timing->steps *= 4;
+        seconds = time_batch(pair, take, bytes, timing->steps);
     }
-    size_t batches = steps * seconds[0] > 6 * BATCH_SECONDS ? 3 : MOST_BATCHES;
-    for (size_t i = 1; i < batches; i++) {
-        seconds[i] = time_batch(pair, take, bytes, steps);
+    timing->seconds[timing->count++] = seconds;
+    for (int i = 1; i < BATCHES_PER_PASS && timing->steps * seconds < 6 * BATCH_SECONDS; i++) {
+        timing->seconds[timing->count++] = time_batch(pair, take, bytes, timing->steps);
     }
-    return median_of(seconds, batches);
+}
+
+// Whatever else runs on the hosts can only add time, so this is the lower quartile.
+static double quiet_seconds(struct timing timing)
+{
+    size_t place = timing.count / 4;
+    return quantile_of(timing.seconds, timing.count,
+                       place ? (double)place / (double)(timing.count - 1) : 0);
+}
+
+static void time_size(struct pair pair, struct size *size)
+{
+    add_batches(pair, there_and_back, size->bytes, &size->round_trip);
+    add_batches(pair, exchange, size->bytes, &size->exchange);
 }
 
 // Whether the send completes before its receive is posted. No clock is needed: messages keep their
@@ -138,14 +163,24 @@ static double find_overhead(struct pair pair)
     return median_of(seconds, TRIALS) / 4;
 }
 
-static double report_size(const char *name, struct pair pair, int bytes)
+// Times each size once, and gives how many there are.
+static size_t choose_sizes(struct pair pair, int limit, struct size sizes[MOST_SIZES])
 {
-    double one_way = time_step(pair, there_and_back, bytes) / 2;
-    double both_ways = time_step(pair, exchange, bytes);
-    if (pair.is_leader) {
-        printf(TIMING_MARK " %s size %d %.9g %.9g\n", name, bytes, one_way, both_ways);
+    size_t count = 0;
+    for (int bytes = SMALLEST_BYTES; bytes <= LARGEST_BYTES;
+         bytes = MAX(2 * bytes, FIRST_STEP_BYTES)) {
+        // The protocol changes here, and the time jumps.
+        if (limit > MAX(bytes / 2, FIRST_STEP_BYTES) && limit < bytes) {
+            sizes[count].bytes = limit;
+            time_size(pair, &sizes[count++]);
+        }
+        sizes[count].bytes = bytes;
+        time_size(pair, &sizes[count++]);
+        if (quiet_seconds(sizes[count - 1].round_trip) > 2 * LONG_SECONDS && bytes / 4 > limit) {
+            break;
+        }
     }
-    return one_way;
+    return count;
 }
 
 void pair_measure(const char *name, int peer, int is_leader)
@@ -161,14 +196,14 @@ void pair_measure(const char *name, int peer, int is_leader)
         printf(TIMING_MARK " %s eager %d\n" TIMING_MARK " %s overhead %.9g\n", name, limit, name,
                overhead);
     }
-    report_size(name, pair, SMALLEST_BYTES);
-    double seconds = 0;
-    for (int bytes = FIRST_STEP_BYTES;
-         bytes <= LARGEST_BYTES && (seconds < LONG_SECONDS || bytes / 8 <= limit); bytes *= 2) {
-        // The protocol changes here, and the time jumps.
-        if (limit > MAX(bytes / 2, FIRST_STEP_BYTES) && limit < bytes) {
-            report_size(name, pair, limit);
-        }
-        seconds = report_size(name, pair, bytes);
+    struct size sizes[MOST_SIZES] = {{0}};
+    size_t count = choose_sizes(pair, limit, sizes);
+    // In passes, so that a slow spell does not spoil all the timings of one size.
+    for (size_t i = count; i < PASSES * count; i++) {
+        time_size(pair, &sizes[i % count]);
+    }
+    for (size_t i = 0; is_leader && i < count; i++) {
+        printf(TIMING_MARK " %s size %d %.9g %.9g\n", name, sizes[i].bytes,
+               quiet_seconds(sizes[i].round_trip) / 2, quiet_seconds(sizes[i].exchange));
     }
 }
