@@ -135,8 +135,9 @@ static const struct setting rows[] = {
      "Larger messages wait for their receive"},
     {"mpi.collectives", CHOICE(mpi.collectives, "mpich", "mpich|openmpi|tracer"),
      "Whose algorithms turn collectives into messages"},
-    {"mpi.progress", CHOICE(mpi.progress, "in-calls", "in-calls|background"),
-     "Whether handshakes and collectives move on while a rank computes"},
+    {"mpi.progress", CHOICE(mpi.progress, "in-calls", "in-calls|background|in-waits"),
+     "When handshakes and collectives move on: in any MPI call, always, or in calls that wait or "
+     "test"},
     {"mpi.rendezvous", CHOICE(mpi.rendezvous, "sender", "sender|receiver"),
      "Who begins the handshake for a large message"},
     {"mpi.overhead", TIME(mpi.overhead_s, "0"), "Processor time to start or to finish a request"},

@@ -200,6 +200,8 @@ bool collective_wait(struct engine *engine, ps_t *clock, handle request, handle 
 void collective_resume(struct engine *engine, uint32_t index, ps_t time);
 
 // ranks.c
+// Whether the rank has yet to read the question for this receive, and so will answer it later.
+bool rank_puts_off(struct engine *engine, uint32_t index, handle receive, ps_t known_at);
 void rank_wake_at(struct engine *engine, uint32_t rank, ps_t time);
 void rank_run(struct engine *engine, uint32_t index);
 // Lets a handshake's end act, or a collective go on: now, or when the rank is next in MPI.

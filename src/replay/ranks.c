@@ -24,14 +24,13 @@ static void make_progress(struct engine *engine, handle subject, ps_t time)
     }
 }
 
-void rank_progress(struct engine *engine, uint32_t index, handle subject)
+static bool polls_only_in_waits(const struct engine *engine)
 {
-    struct rank *rank = &engine->ranks[index];
-    if (engine->now <= rank->computing_from ||
-        engine->machine->mpi.progress == PROGRESS_BACKGROUND) {
-        make_progress(engine, subject, engine->now);
-        return;
-    }
+    return engine->machine->mpi.progress == PROGRESS_IN_WAITS;
+}
+
+static void defer(struct engine *engine, struct rank *rank, handle subject)
+{
     uint32_t entry = POOL_TAKE(engine->deferred);
     if (!entry) {
         engine_out_of_memory(engine);
@@ -39,6 +38,42 @@ void rank_progress(struct engine *engine, uint32_t index, handle subject)
     }
     engine->deferred.items[entry].subject = subject;
     QUEUE_APPEND(engine->deferred, rank->deferred, entry);
+}
+
+void rank_progress(struct engine *engine, uint32_t index, handle subject)
+{
+    struct rank *rank = &engine->ranks[index];
+    if (engine->now > rank->computing_from &&
+        engine->machine->mpi.progress != PROGRESS_BACKGROUND) {
+        defer(engine, rank, subject);
+        return;
+    }
+    // Its clock may be ahead, past calls that do not poll.
+    ps_t polls_from = polls_only_in_waits(engine) ? MIN(rank->clock, rank->computing_from) : 0;
+    make_progress(engine, subject, MAX(engine->now, polls_from));
+}
+
+bool rank_puts_off(struct engine *engine, uint32_t index, handle receive, ps_t known_at)
+{
+    struct rank *rank = &engine->ranks[index];
+    bool is_unread = polls_only_in_waits(engine) && known_at >= rank->computing_from;
+    if (is_unread) {
+        defer(engine, rank, receive);
+    }
+    return is_unread;
+}
+
+// Starting a request looks at nothing that has come in, and nor does finishing a send that is done.
+static bool polls(struct engine *engine, const struct rank *rank, const struct op *op)
+{
+    if (!polls_only_in_waits(engine)) {
+        return true;
+    }
+    handle awaited = op->kind == OP_WAIT ? rank->requests[op->request] : 0;
+    if (awaited && handle_kind(awaited) == HANDLE_SEND) {
+        return engine_end(engine, awaited)->done_at > rank->clock;
+    }
+    return op->kind != OP_SEND && op->kind != OP_RECEIVE && op->kind != OP_COLLECTIVE;
 }
 
 static void enter_mpi(struct engine *engine, struct rank *rank)
@@ -116,7 +151,11 @@ static bool perform(struct engine *engine, uint32_t index, const struct op *op)
         rank_mark(engine, index, op->flags & OP_CLOSES ? MARKER_END : MARKER_BEGIN, op->call);
         return true;
     }
-    enter_mpi(engine, rank);
+    if (polls(engine, rank, op)) {
+        enter_mpi(engine, rank);
+    } else {
+        rank->computing_from = MIN(rank->computing_from, rank->clock);
+    }
     switch (op->kind) {
     case OP_END:
         rank_end(engine, index);

@@ -130,11 +130,14 @@ static ps_t start_receive(struct engine *engine, uint32_t index, ps_t now)
     struct transfer_end *end = &engine->transfers.items[index].ends[HANDLE_RECEIVE];
     struct posting posting = posting_of(end);
     end->ready_at = now;
-    if (end->heard_at != PS_NEVER ||
-        (end->protocol == PROTOCOL_RENDEZVOUS && receivers_start(engine, end))) {
-        transfer_act(engine, handle_of(HANDLE_RECEIVE, index), now);
+    const struct mpi_costs *costs = costs_of(engine, end);
+    handle receive = handle_of(HANDLE_RECEIVE, index);
+    if (end->heard_at != PS_NEVER
+            ? !rank_puts_off(engine, end->rank, receive, end->heard_at)
+            : end->protocol == PROTOCOL_RENDEZVOUS && receivers_start(engine, end)) {
+        transfer_act(engine, receive, now);
     }
-    return costs_of_receive(costs_of(engine, end), &posting).busy;
+    return costs_of_receive(costs, &posting).busy;
 }
 
 handle transfer_post(struct engine *engine, ps_t *clock, enum handle_kind kind,

@@ -85,6 +85,7 @@ wattif_status fit_machine(const struct timings *timings, struct machine *machine
         settings_assign(&machine_settings, machine, "topology.kind", "fattree", err);
     machine->mpi.collectives =
         strstr(timings->library.text, "Open MPI") ? COLLECTIVES_OPENMPI : COLLECTIVES_MPICH;
+    machine->mpi.progress = PROGRESS_IN_WAITS;
     machine->mpi.reduce_bytes_per_s =
         timings->reduce_bytes_per_s > 0 ? timings->reduce_bytes_per_s : INFINITY;
 
