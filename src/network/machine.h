@@ -99,6 +99,7 @@ struct machine_mpi {
     double overhead_s;
     double nic_delay_s;
     double rendezvous_delay_s;
+    double send_buffer_bytes;
     double copy_bytes_per_s;
     double reduce_bytes_per_s;
 };

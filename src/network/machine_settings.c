@@ -144,6 +144,8 @@ static const struct setting rows[] = {
     {"mpi.nic_delay", TIME(mpi.nic_delay_s, "0"), "Delay between MPI and the network card"},
     {"mpi.rendezvous_delay", TIME(mpi.rendezvous_delay_s, "0"),
      "Extra delay before a large message's data leaves"},
+    {"mpi.send_buffer", SIZE(mpi.send_buffer_bytes, "0", 0x1p44),
+     "A large send to another node is complete once only this much is left, as with TCP"},
     {"mpi.copy_bandwidth", RATE(mpi.copy_bytes_per_s, "unlimited"),
      "Rate at which each end copies an eager message"},
     {"mpi.reduce_bandwidth", RATE(mpi.reduce_bytes_per_s, "unlimited"),

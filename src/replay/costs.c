@@ -16,6 +16,7 @@ struct mpi_costs costs_of_machine(const struct machine *machine)
         .copy_ps_per_byte = PS_PER_S / machine->mpi.copy_bytes_per_s,
         .reduce_ps_per_byte = PS_PER_S / machine->mpi.reduce_bytes_per_s,
         .eager_limit_bytes = (uint64_t)machine->mpi.eager_limit_bytes,
+        .send_buffer_bytes = (uint64_t)machine->mpi.send_buffer_bytes,
         .follows_tracer = machine->conventions.eager_costs,
     };
 }
@@ -25,6 +26,7 @@ struct mpi_costs costs_within_node(const struct machine *machine)
     struct mpi_costs costs = costs_of_machine(machine);
     costs.eager_limit_bytes =
         (uint64_t)quantity_or(machine->node.eager_limit_bytes, machine->mpi.eager_limit_bytes);
+    costs.send_buffer_bytes = 0;
     if (!isnan(machine->node.overhead_s)) {
         costs.overhead = ps_from_seconds(machine->node.overhead_s);
         costs.nic_delay = costs.rendezvous_delay = 0;

@@ -14,6 +14,7 @@ struct mpi_costs {
     double copy_ps_per_byte;
     double reduce_ps_per_byte;
     uint64_t eager_limit_bytes;
+    uint64_t send_buffer_bytes;
     bool follows_tracer;
 };
 

@@ -79,7 +79,8 @@ static bool open_engine(struct engine *engine, const struct replay_request *requ
     engine->costs = costs_of_machine(request->machine);
     engine->node_costs = costs_within_node(request->machine);
     engine->has_node_costs = !isnan(request->machine->node.overhead_s) ||
-                             !isnan(request->machine->node.eager_limit_bytes);
+                             !isnan(request->machine->node.eager_limit_bytes) ||
+                             engine->costs.send_buffer_bytes > 0;
     engine->collective_set = collectives_of_machine(request->machine);
     engine->calendar = calendar_create(fabric->places, fabric_window(fabric));
     engine->network = (struct network){

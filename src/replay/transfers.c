@@ -6,8 +6,9 @@
 
 enum { HANDSHAKE_BYTES = 16 };
 
-// What a parcel is, in the second half of its token.
-enum purpose { PURPOSE_DATA, PURPOSE_ASK, PURPOSE_ANSWER };
+// What a parcel is, in the second half of its token. Data that overflows the send buffer goes
+// first, and when it has left, the send is complete and the rest follows.
+enum purpose { PURPOSE_DATA, PURPOSE_ASK, PURPOSE_ANSWER, PURPOSE_OVERFLOW };
 
 static struct posting posting_of(const struct transfer_end *end)
 {
@@ -26,20 +27,36 @@ static void release(struct engine *engine, uint32_t index)
     }
 }
 
+static bool is_buffered(const struct engine *engine, const struct transfer_end *end)
+{
+    return costs_of(engine, end)->send_buffer_bytes > 0 && end->protocol == PROTOCOL_RENDEZVOUS;
+}
+
+static uint64_t overflow_of(const struct engine *engine, const struct transfer_end *end)
+{
+    return is_buffered(engine, end)
+               ? end->bytes - MIN(end->bytes, costs_of(engine, end)->send_buffer_bytes)
+               : 0;
+}
+
 static void dispatch(struct engine *engine, uint32_t index, enum purpose purpose, ps_t time)
 {
     struct transfer *transfer = &engine->transfers.items[index];
     bool goes_back = purpose == PURPOSE_ANSWER;
     const struct transfer_end *from = &transfer->ends[goes_back ? HANDLE_RECEIVE : HANDLE_SEND];
     const struct transfer_end *to = &transfer->ends[goes_back ? HANDLE_SEND : HANDLE_RECEIVE];
+    uint64_t overflow = overflow_of(engine, from);
+    bool is_data = purpose == PURPOSE_DATA || purpose == PURPOSE_OVERFLOW;
     struct parcel parcel = {
-        .bytes = purpose == PURPOSE_DATA ? from->bytes : HANDSHAKE_BYTES,
+        .bytes = !is_data                      ? HANDSHAKE_BYTES
+                 : purpose == PURPOSE_OVERFLOW ? overflow
+                                               : from->bytes - overflow,
         .from = engine->placement.seats[from->rank],
         .to_node = engine->placement.seats[to->rank].node,
         .sender = from->rank,
         .serial = engine->ranks[from->rank].serial++,
         .token = {index, purpose},
-        .reports_sent = purpose == PURPOSE_DATA && from->done_at == PS_NEVER,
+        .reports_sent = is_data && from->done_at == PS_NEVER,
     };
     transfer->holders += !engine_is_foreign(engine, to->rank) + parcel.reports_sent;
     network_send(&engine->network, MIN(time, PS_LIMIT), &parcel);
@@ -61,6 +78,19 @@ static void prompt(struct engine *engine, uint32_t index, ps_t time)
                                 .data = {index, PURPOSE_ASK}});
 }
 
+// As if an overflow of no bytes had left then.
+static void fill_buffer_at(struct engine *engine, uint32_t index, ps_t time)
+{
+    struct transfer *transfer = &engine->transfers.items[index];
+    uint32_t sender = transfer->ends[HANDLE_SEND].rank;
+    transfer->holders++;
+    calendar_push(engine->calendar, (struct event){.time = MIN(time, PS_LIMIT),
+                                                   .place = engine_place_of(engine, sender),
+                                                   .key = event_key(EVENT_SENT, sender),
+                                                   .serial = engine->ranks[sender].serial++,
+                                                   .data = {index, PURPOSE_OVERFLOW}});
+}
+
 // The end is posted and has heard from the other: a sender sends its data, a receiver its answer.
 void transfer_act(struct engine *engine, handle request, ps_t time)
 {
@@ -70,8 +100,14 @@ void transfer_act(struct engine *engine, handle request, ps_t time)
     struct start_costs costs = is_send ? costs_of_send(costs_of(engine, end), &posting)
                                        : costs_of_receive(costs_of(engine, end), &posting);
     end->has_acted = true;
-    dispatch(engine, handle_index(request), is_send ? PURPOSE_DATA : PURPOSE_ANSWER,
-             MAX(time, end->ready_at) + costs.react);
+    time = MAX(time, end->ready_at) + costs.react;
+    if (!is_send || !is_buffered(engine, end)) {
+        dispatch(engine, handle_index(request), is_send ? PURPOSE_DATA : PURPOSE_ANSWER, time);
+    } else if (overflow_of(engine, end) > 0) {
+        dispatch(engine, handle_index(request), PURPOSE_OVERFLOW, time);
+    } else {
+        fill_buffer_at(engine, handle_index(request), time);
+    }
 }
 
 static enum protocol choose_protocol(const struct engine *engine, const struct job *job,
@@ -215,7 +251,11 @@ void transfer_on_event(struct engine *engine, const struct event *event)
     handle request = handle_of(at_sender ? HANDLE_SEND : HANDLE_RECEIVE, index);
     struct transfer_end *end = engine_end(engine, request);
     uint32_t rank = end->rank;
-    if (purpose != PURPOSE_DATA) {
+    if (purpose == PURPOSE_OVERFLOW && !at_sender) {
+        release(engine, index);
+        return;
+    }
+    if (purpose == PURPOSE_ASK || purpose == PURPOSE_ANSWER) {
         end->heard_at = event->time;
         if (end->ready_at != PS_NEVER && !end->has_acted) {
             rank_progress(engine, rank, request);
@@ -225,6 +265,9 @@ void transfer_on_event(struct engine *engine, const struct event *event)
     }
     handle waiter = end->waiter;
     end->done_at = event->time;
+    if (purpose == PURPOSE_OVERFLOW) {
+        dispatch(engine, index, PURPOSE_DATA, event->time);
+    }
     release(engine, index);
     if (handle_kind(waiter) == HANDLE_RANK) {
         rank_run(engine, rank);

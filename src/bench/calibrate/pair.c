@@ -163,6 +163,27 @@ static double find_overhead(struct pair pair)
     return median_of(seconds, TRIALS) / 4;
 }
 
+// What was still to be carried when a large send returned.
+static double find_send_buffer(struct pair pair, const struct size *size)
+{
+    enum { TRIALS = 3 };
+    double shares[TRIALS];
+    for (int i = 0; i < TRIALS; i++) {
+        agree(pair, 0);
+        double start = MPI_Wtime();
+        if (pair.is_leader) {
+            MPI_Send(outgoing, size->bytes, MPI_BYTE, pair.peer, TAG_DATA, MPI_COMM_WORLD);
+        } else {
+            MPI_Recv(incoming, size->bytes, MPI_BYTE, pair.peer, TAG_DATA, MPI_COMM_WORLD,
+                     MPI_STATUS_IGNORE);
+        }
+        double returned = MPI_Wtime();
+        agree(pair, 0);
+        shares[i] = (MPI_Wtime() - returned) / (MPI_Wtime() - start);
+    }
+    return size->bytes * median_of(shares, TRIALS);
+}
+
 // Times each size once, and gives how many there are.
 static size_t choose_sizes(struct pair pair, int limit, struct size sizes[MOST_SIZES])
 {
@@ -201,6 +222,10 @@ void pair_measure(const char *name, int peer, int is_leader)
     // In passes, so that a slow spell does not spoil all the timings of one size.
     for (size_t i = count; i < PASSES * count; i++) {
         time_size(pair, &sizes[i % count]);
+    }
+    double buffer = find_send_buffer(pair, &sizes[count - 1]);
+    if (is_leader) {
+        printf(TIMING_MARK " %s buffer %.0f\n", name, buffer);
     }
     for (size_t i = 0; is_leader && i < count; i++) {
         printf(TIMING_MARK " %s size %d %.9g %.9g\n", name, sizes[i].bytes,

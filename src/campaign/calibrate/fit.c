@@ -17,6 +17,26 @@ static const double HOP_SECONDS = 100e-9;
 static const double LEAST_EFFICIENCY = 1e-3;
 static const double MOST_EFFICIENCY = 100;
 
+// Past the eager limit an exchange may run one way after the other, when an answer gets stuck
+// behind data. The replay finds that by itself, so it must not be in the efficiency too.
+static enum traffic traffic_to_fit(const struct pair_timings *pair, size_t size)
+{
+    return pair->sizes[size].bytes > pair->eager_limit_bytes ? TRAFFIC_ONE_WAY : TRAFFIC_EXCHANGE;
+}
+
+// How much slower one direction is while the other is busy too, from the exchange that went best.
+static double duplex_factor(const struct pair_timings *pair)
+{
+    double least = 2;
+    for (size_t i = 0; i < pair->size_count; i++) {
+        const double *seconds = pair->sizes[i].seconds;
+        if (traffic_to_fit(pair, i) == TRAFFIC_ONE_WAY) {
+            least = fmin(least, seconds[TRAFFIC_EXCHANGE] / seconds[TRAFFIC_ONE_WAY]);
+        }
+    }
+    return least < 1.1 ? fmax(least, 1) : 1;
+}
+
 bool fit_uses(const struct pair_timings *pair, size_t size, enum traffic traffic)
 {
     if (size == 0) {
@@ -27,7 +47,7 @@ bool fit_uses(const struct pair_timings *pair, size_t size, enum traffic traffic
                        (pair->sizes[size - 1].bytes <= limit && pair->sizes[size].bytes > limit);
     int exponent = 0;
     bool is_power_of_4 = frexp(pair->sizes[size].bytes, &exponent) == 0.5 && exponent % 2 == 1;
-    return traffic == TRAFFIC_EXCHANGE &&
+    return traffic == traffic_to_fit(pair, size) &&
            (is_power_of_4 || is_by_limit || size + 1 == pair->size_count);
 }
 
@@ -51,17 +71,19 @@ static wattif_status fit_efficiency(const struct pair_timings *pair, bool within
     wattif_status status = WATTIF_OK;
     for (size_t i = 1; i < pair->size_count; i++) {
         struct timed_size size = pair->sizes[i];
-        if (!fit_uses(pair, i, TRAFFIC_EXCHANGE)) {
+        enum traffic traffic = traffic_to_fit(pair, i);
+        if (!fit_uses(pair, i, traffic)) {
             continue;
         }
+        double wanted =
+            size.seconds[traffic] * (traffic == TRAFFIC_ONE_WAY ? duplex_factor(pair) : 1);
         struct curve_point *point = &curve->points[curve->count++];
         *point = (struct curve_point){size.bytes, 1};
         // The handshakes take the first point's efficiency, so later points leave earlier ones be.
         for (int round = 0; status == WATTIF_OK && round < 3; round++) {
             double predicted = 0;
-            status = rehearse(machine, within_node, TRAFFIC_EXCHANGE, size.bytes, &predicted, err);
-            double carried =
-                size.bytes / point->factor + (size.seconds[TRAFFIC_EXCHANGE] - predicted) * rate;
+            status = rehearse(machine, within_node, traffic, size.bytes, &predicted, err);
+            double carried = size.bytes / point->factor + (wanted - predicted) * rate;
             point->factor =
                 fmax(size.bytes / fmax(carried, size.bytes / MOST_EFFICIENCY), LEAST_EFFICIENCY);
         }
@@ -96,6 +118,11 @@ wattif_status fit_machine(const struct timings *timings, struct machine *machine
     machine->link.local.latency_s = fmin(HOP_SECONDS, delay / 4);
     machine->mpi.nic_delay_s = delay / 2 - machine->link.local.latency_s;
     machine->mpi.eager_limit_bytes = link->eager_limit_bytes;
+    // A smaller one cannot be told from the answer's delay.
+    if (timings->between.send_buffer_bytes >
+        fmax(link->eager_limit_bytes / 2, 8 * delay * rate_of(link))) {
+        machine->mpi.send_buffer_bytes = timings->between.send_buffer_bytes;
+    }
     if (status == WATTIF_OK) {
         status = fit_efficiency(link, false, machine, err);
     }

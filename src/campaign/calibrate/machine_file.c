@@ -75,8 +75,8 @@ char *fit_as_yaml(const struct timings *timings, const struct machine *machine)
     fputs("mpi:\n", file);
     write_settings(file, machine,
                    (const char *[]){"mpi.eager_limit", "mpi.overhead", "mpi.nic_delay",
-                                    "mpi.reduce_bandwidth", "mpi.collectives", "mpi.progress",
-                                    NULL});
+                                    "mpi.send_buffer", "mpi.reduce_bandwidth", "mpi.collectives",
+                                    "mpi.progress", NULL});
     if (timings->within.size_count) {
         fprintf(file, "\n# Measured inside %s.\nnode:\n", timings->within.hosts.text);
         write_settings(file, machine,

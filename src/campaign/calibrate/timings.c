@@ -62,6 +62,8 @@ static void read_line(char *line, struct timings *timings)
         pair->eager_limit_bytes = next_number(&words);
     } else if (strcmp(key, "overhead") == 0) {
         pair->overhead_seconds = next_number(&words);
+    } else if (strcmp(key, "buffer") == 0) {
+        pair->send_buffer_bytes = next_number(&words);
     } else if (strcmp(key, "size") == 0) {
         read_size(&words, pair);
     }

@@ -13,6 +13,7 @@ struct pair_timings {
     struct label hosts; // "" if no such pair was launched
     double eager_limit_bytes;
     double overhead_seconds;
+    double send_buffer_bytes;
     size_t size_count;
     struct timed_size {
         double bytes; // rising
