@@ -53,7 +53,7 @@ static bool advance(void *context, uint64_t bytes)
     conversion->done_bytes += bytes;
     if (conversion->tracing->show_progress) {
         conversion->tracing->show_progress((double)conversion->done_bytes /
-                                       (double)conversion->total_bytes);
+                                           (double)conversion->total_bytes);
     }
     return !process_interrupted();
 }
@@ -101,7 +101,8 @@ static wattif_status convert(const struct tracing *tracing, const struct spool *
         is_complete &= jobs[i].summary.is_complete;
     }
     struct path place;
-    status = trace_folder_install(tracing->folder, staged.text, job_count, is_complete, &place, err);
+    status =
+        trace_folder_install(tracing->folder, staged.text, job_count, is_complete, &place, err);
     if (status != WATTIF_OK) {
         return status;
     }
@@ -114,7 +115,8 @@ static wattif_status convert(const struct tracing *tracing, const struct spool *
     return WATTIF_OK;
 }
 
-wattif_status archives_collect(const struct tracing *tracing, struct archives *archives, wattif_error *err)
+wattif_status archives_collect(const struct tracing *tracing, struct archives *archives,
+                               wattif_error *err)
 {
     double patience = !tracing->is_inside_launcher    ? 0
                       : tracing->end.exit_status == 0 ? patience_seconds

@@ -28,7 +28,8 @@ struct archives {
 };
 
 // The caller clears the zeroed `archives`, also on failure.
-wattif_status archives_collect(const struct tracing *tracing, struct archives *archives, wattif_error *err);
+wattif_status archives_collect(const struct tracing *tracing, struct archives *archives,
+                               wattif_error *err);
 void archives_clear(struct archives *archives);
 
 #endif

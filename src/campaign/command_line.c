@@ -38,7 +38,8 @@ static struct path locate(const char *word)
 
 static char *const *find_launcher(char *const *command)
 {
-    static const char *const launchers[] = {"mpirun", "mpiexec", "orterun", "prterun", "srun", "aprun", "jsrun", "ibrun"};
+    static const char *const launchers[] = {"mpirun", "mpiexec", "orterun", "prterun",
+                                            "srun",   "aprun",   "jsrun",   "ibrun"};
     for (; *command; command++) {
         const char *name = basename(*command);
         // Debian has mpirun.mpich and its like.
@@ -60,7 +61,7 @@ bool command_has_launcher(char *const *command)
 const char *command_program_name(char *const *command)
 {
     for (char *const *word = find_launcher(command); word && *++word;) {
-        if (**word != '-' &&  is_program(locate(*word).text)) {
+        if (**word != '-' && is_program(locate(*word).text)) {
             return basename(*word);
         }
     }

@@ -90,7 +90,8 @@ static bool extend(const struct environment *environment, const char *variable, 
 static bool inject_into_cuda(const struct environment *environment)
 {
     static const char variable[] = "CUDA_INJECTION64_PATH";
-    return setenv(variable, path_join(environment->probe_folder.text, "libwattif-cuda.so").text, 0) == 0 &&
+    return setenv(variable, path_join(environment->probe_folder.text, "libwattif-cuda.so").text,
+                  0) == 0 &&
            forward(environment, variable);
 }
 
@@ -103,7 +104,8 @@ bool environment_apply(const struct environment *environment)
         return false;
     }
     // We go first, to see the calls of another tool. AddressSanitizer would abort over that.
-    return inject_into_cuda(environment) && extend(environment, "LD_PRELOAD", FRONT,
+    return inject_into_cuda(environment) &&
+           extend(environment, "LD_PRELOAD", FRONT,
                   path_join(by_name ? "" : folder, PRELOAD_NAME).text) &&
            extend(environment, "ASAN_OPTIONS", BACK, "verify_asan_link_order=0") &&
            setenv(SPOOL_VARIABLE, environment->spool.text, 1) == 0 &&

@@ -110,7 +110,7 @@ static wattif_status parse(const struct command *command, int argc, char **argv,
         }
     }
     arguments->all = argv;
-arguments->words = argv + optind;
+    arguments->words = argv + optind;
     arguments->word_count = (size_t)(argc - optind);
     return WATTIF_OK;
 }

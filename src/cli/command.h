@@ -25,7 +25,7 @@ struct given_flag {
 struct arguments {
     ARRAY(struct given_flag) flags;
     char **all;   // from the command's name on, ending with NULL
- char **words; // what is not a flag, ending with NULL
+    char **words; // what is not a flag, ending with NULL
     size_t word_count;
 };
 

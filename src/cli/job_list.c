@@ -78,8 +78,8 @@ static wattif_status load_job(struct job_list *list, size_t j, bool is_divided,
     const char *word = list->words[j];
     if (!pattern_is_meant(word)) {
         struct path trace;
-wattif_status status = stored_runs_find_trace(word, &trace, err);
-return status == WATTIF_OK ? trace_load(trace.text, &options, job, notes, err) : status;
+        wattif_status status = stored_runs_find_trace(word, &trace, err);
+        return status == WATTIF_OK ? trace_load(trace.text, &options, job, notes, err) : status;
     }
     if (!edits_are_empty(options.edits)) {
         notes_add(notes, "%s: --iterations and --directive have no effect on a pattern", word);

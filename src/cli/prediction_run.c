@@ -10,7 +10,8 @@ static void predicted(struct run *run, struct scope scope, const char *name, dou
     run_put(run, (struct value){scope, name, number, SOURCE_PREDICTED, ""});
 }
 
-static void add_job(struct run *run, struct scope scope, const struct workload *workload, const struct job_result *job)
+static void add_job(struct run *run, struct scope scope, const struct workload *workload,
+                    const struct job_result *job)
 {
     predicted(run, scope, "predicted_seconds", ps_to_seconds(job->predicted_ps));
     predicted(run, scope, "compute_seconds", job->compute_seconds);
@@ -30,7 +31,8 @@ static void add_parameters(const struct prediction *prediction, struct run *run)
         run_set_pair(run, &run->tags, "placement", prediction->placement);
     }
     for (size_t i = 0; i < prediction->table->varied_count; i++) {
-        run_set_pair(run, &run->parameters, prediction->table->varied[i].setting->key, prediction->what_if->values[i]);
+        run_set_pair(run, &run->parameters, prediction->table->varied[i].setting->key,
+                     prediction->what_if->values[i]);
     }
     run_set_fact(run, "", "network", prediction->result->fabric.topology.summary.text);
 }
@@ -46,13 +48,17 @@ void prediction_as_run(const struct prediction *prediction, struct run *run)
     while (length > 1 && name[length - 1] == '/') {
         length--;
     }
-    run->name = run_text(run, label_format("replay-%s", basename(label_format("%.*s", (int)length, name).text)).text);
+    run->name = run_text(
+        run,
+        label_format("replay-%s", basename(label_format("%.*s", (int)length, name).text)).text);
     add_parameters(prediction, run);
 
     size_t slowest = SIZE_MAX;
     for (size_t j = 0; j < request->job_count; j++) {
         if (!request->jobs[j]->is_background) {
-            slowest = slowest == SIZE_MAX || jobs[j].predicted_ps > jobs[slowest].predicted_ps ? j : slowest;
+            slowest = slowest == SIZE_MAX || jobs[j].predicted_ps > jobs[slowest].predicted_ps
+                          ? j
+                          : slowest;
         }
     }
     if (slowest != SIZE_MAX) {

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // wattif replay: predicts workloads on one machine, or on each of a table of what-ifs.
+#include "analyse/repetitions.h"
 #include "cli/commands.h"
 #include "cli/job_list.h"
-#include "analyse/repetitions.h"
 #include "cli/labels.h"
 #include "cli/parallel.h"
 #include "cli/prediction.h"
@@ -26,7 +26,7 @@ enum {
     FLAG_SEED,
     FLAG_JSON,
     FLAG_SETTINGS,
- FLAG_LABELS
+    FLAG_LABELS
 };
 
 static const struct flag flags[] = {
@@ -43,7 +43,7 @@ static const struct flag flags[] = {
     [FLAG_SEED] = {"seed", "N", "Seed of random routing and placement (default 1)"},
     [FLAG_JSON] = {"json", NULL, "Print the results as JSON"},
     [FLAG_SETTINGS] = {"settings", NULL, "List the settings of a machine, and stop"},
-LABEL_FLAGS(FLAG_LABELS),
+    LABEL_FLAGS(FLAG_LABELS),
 };
 
 struct named_rule {
@@ -52,9 +52,9 @@ struct named_rule {
 };
 
 struct study {
-const struct arguments *arguments;
-runs results;
- struct what_ifs table;
+    const struct arguments *arguments;
+    runs results;
+    struct what_ifs table;
     struct job_list jobs;
     ARRAY(struct named_rule) placements;
     const char *map_folder;
@@ -261,7 +261,8 @@ static void choose_row(struct study *study, struct what_if *what_if, struct pred
     }
 }
 
-static wattif_status add_result(struct study *study, const struct prediction *prediction, wattif_error *err)
+static wattif_status add_result(struct study *study, const struct prediction *prediction,
+                                wattif_error *err)
 {
     if (!ARRAY_RESERVE(study->results, study->results.count + 1)) {
         return error_no_memory(err);
@@ -310,7 +311,7 @@ static wattif_status predict(struct study *study, bool as_json, wattif_error *er
         traffic_warn(&what_if.machine, &result, name_of(study, &prediction).text, &study->notes);
         json_array_append_new(predictions, prediction_as_json(&prediction));
         prediction_add_rows(&prediction, first_ps, &table);
-status = status == WATTIF_OK ? add_result(study, &prediction, err) : status;
+        status = status == WATTIF_OK ? add_result(study, &prediction, err) : status;
     }
     progress_end(&study->progress);
     if (status == WATTIF_OK) {
@@ -342,8 +343,9 @@ static int run(const struct arguments *arguments)
     study.request = (struct replay_request){.progress = show_progress, .context = &study};
     wattif_error err;
     wattif_status status = check_labels(arguments, &err);
-if (status == WATTIF_OK) {
-status = read_machines(arguments, &study, &err);}
+    if (status == WATTIF_OK) {
+        status = read_machines(arguments, &study, &err);
+    }
     if (status == WATTIF_OK) {
         status = read_engine_flags(arguments, &study, &err);
     }
@@ -361,10 +363,10 @@ status = read_machines(arguments, &study, &err);}
     }
     progress_end(&study.progress);
     for (size_t i = 0; status == WATTIF_OK && parallel_is_first() && i < study.results.count; i++) {
-keep_run(&study.results.items[i]);
-}
-runs_clear(&study.results);
-job_list_clear(&study.jobs);
+        keep_run(&study.results.items[i]);
+    }
+    runs_clear(&study.results);
+    job_list_clear(&study.jobs);
     for (size_t i = 0; i < study.placements.count; i++) {
         placement_rule_clear(&study.placements.items[i].rule);
     }

@@ -162,9 +162,12 @@ static bool has_unit(const char *name, const char *unit)
 
 struct label format_metric(const char *name, double number)
 {
-    static const char *const prefixed[][2] = {
-        {"_joules", "J"}, {"_watts", "W"}, {"_hertz", "Hz"}, {"_bytes_per_second", "B/s"},
-        {"_flops_per_second", "flop/s"}, {"_keys_per_second", "key/s"}};
+    static const char *const prefixed[][2] = {{"_joules", "J"},
+                                              {"_watts", "W"},
+                                              {"_hertz", "Hz"},
+                                              {"_bytes_per_second", "B/s"},
+                                              {"_flops_per_second", "flop/s"},
+                                              {"_keys_per_second", "key/s"}};
     if (!isfinite(number)) {
         return label_format("-");
     }

@@ -8,7 +8,8 @@
 
 #include "campaign/trace_folder.h"
 
-wattif_status stored_runs_load(struct store *store, const char *word, enum run_detail detail, runs *list, wattif_error *err)
+wattif_status stored_runs_load(struct store *store, const char *word, enum run_detail detail,
+                               runs *list, wattif_error *err)
 {
     run_ids ids = {0};
     wattif_status status = store_resolve(store, word, &ids, err);
@@ -16,7 +17,9 @@ wattif_status stored_runs_load(struct store *store, const char *word, enum run_d
         status = error_no_memory(err);
     }
     for (size_t i = 0; status == WATTIF_OK && i < ids.count; i++) {
-        status = store_load(store, ids.items[i].text, i + 1 == ids.count ? detail : MIN(detail, DETAIL_VALUES), &list->items[list->count++], err);
+        status = store_load(store, ids.items[i].text,
+                            i + 1 == ids.count ? detail : MIN(detail, DETAIL_VALUES),
+                            &list->items[list->count++], err);
     }
     free(ids.items);
     return status;
@@ -28,7 +31,11 @@ static void find_traced(struct store *store, const char *word, struct run *run)
     enum { LOOKED_AT = 100 };
     static const struct pair executed = {"kind", "run"};
     bool is_last = strcmp(word, "last") == 0;
-    struct run_filter filter = {.names = &word, .name_count = !is_last, .where = &executed, .where_count = 1, .newest = LOOKED_AT};
+    struct run_filter filter = {.names = &word,
+                                .name_count = !is_last,
+                                .where = &executed,
+                                .where_count = 1,
+                                .newest = LOOKED_AT};
     run_ids ids = {0};
     wattif_error ignored;
     if (store_find(store, &filter, &ids, &ignored) != WATTIF_OK || ids.count == 0) {
@@ -48,15 +55,23 @@ wattif_status stored_runs_find_trace(const char *word, struct path *trace, watti
     struct notes notes = {0};
     struct run run = {0};
     wattif_status status = WATTIF_OK;
-    if (access(word, F_OK) != 0 && store_open(store_path().text, &store, &notes, err) == WATTIF_OK) {
+    if (access(word, F_OK) != 0 &&
+        store_open(store_path().text, &store, &notes, err) == WATTIF_OK) {
         find_traced(store, word, &run);
     }
     const char *stamp = run_fact(&run, "", FACT_TRACE_STAMP);
     if (stamp && strcmp(stamp, trace_folder_stamp(run.trace).text) != 0) {
-        status = error_set(err, WATTIF_EINPUT, "the trace of run %s in %s has since been moved, removed or replaced; give the path of the one that you mean", run.id, run.trace);
-    } else if (run.trace && *run.trace) { *trace = path_join("", run.trace);
+        status = error_set(err, WATTIF_EINPUT,
+                           "the trace of run %s in %s has since been moved, removed or replaced; "
+                           "give the path of the one that you mean",
+                           run.id, run.trace);
+    } else if (run.trace && *run.trace) {
+        *trace = path_join("", run.trace);
     } else if (run.trace) {
-        status = error_set(err, WATTIF_EINPUT, "'%s' is no file, and the run of that name has no trace; run it again with --trace DIR", word);
+        status = error_set(
+            err, WATTIF_EINPUT,
+            "'%s' is no file, and the run of that name has no trace; run it again with --trace DIR",
+            word);
     }
     run_clear(&run);
     notes_clear(&notes);

@@ -6,9 +6,10 @@
 #include "analyse/repetitions.h"
 #include "store/store.h"
 
-// `word` is as for store_resolve. Only the newest run gets more than DETAIL_VALUES. The caller clears
-// the zeroed list, also on failure.
-wattif_status stored_runs_load(struct store *store, const char *word, enum run_detail detail, runs *list, wattif_error *err);
+// `word` is as for store_resolve. Only the newest run gets more than DETAIL_VALUES. The caller
+// clears the zeroed list, also on failure.
+wattif_status stored_runs_load(struct store *store, const char *word, enum run_detail detail,
+                               runs *list, wattif_error *err);
 
 // Gives the trace of the run that `word` names, unless there is a file of that name or no such run;
 // then it gives `word`.

@@ -107,4 +107,3 @@ void trace_report(const struct archives *archives, const char *folder)
             quoted(first->folder.text).text);
     }
 }
-

@@ -22,7 +22,7 @@ const char *const run_status_names[RUN_STATUSES] = {"ok", "failed", "killed", "i
 
 bool metric_is_metered(const char *name)
 {
- return text_ends_with(name, "_joules") || text_ends_with(name, "_watts");
+    return text_ends_with(name, "_joules") || text_ends_with(name, "_watts");
 }
 
 void run_begin(struct run *run, const char *kind)

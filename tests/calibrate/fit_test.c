@@ -20,7 +20,9 @@ static struct pair_timings timings_of(double delay, double rate, double limit)
 
 TEST(the_written_file_replays_the_timings_that_it_has_not_seen)
 {
-    struct timings timings = {.library = {"Open MPI v5"}, .between = timings_of(2e-6, 12.5e9, 16384), .within = timings_of(2e-7, 8e9, 4096)};
+    struct timings timings = {.library = {"Open MPI v5"},
+                              .between = timings_of(2e-6, 12.5e9, 16384),
+                              .within = timings_of(2e-7, 8e9, 4096)};
     struct machine machine;
     wattif_error err;
     assert_ok(fit_machine(&timings, &machine, &err), &err);
@@ -34,7 +36,9 @@ TEST(the_written_file_replays_the_timings_that_it_has_not_seen)
     assert_int_equal(machine.mpi.collectives, COLLECTIVES_OPENMPI);
     for (int within = 0; within < 2; within++) {
         struct fit_check check;
-        assert_ok(fit_check(&machine, within ? &timings.within : &timings.between, within, &check, &err), &err);
+        assert_ok(
+            fit_check(&machine, within ? &timings.within : &timings.between, within, &check, &err),
+            &err);
         assert_true(check.median_error < 0.005);
         assert_true(check.worst_error < 0.1);
     }

@@ -55,10 +55,14 @@ TEST(efficiency_stretches_a_message_by_its_size)
 
 TEST(a_node_can_have_its_own_costs)
 {
-#define NODE SWITCH "mpi: {overhead: 9us, nic_delay: 9us}\nnode: {ranks: 2, overhead: 1us, memory_bandwidth: 1GB/s, memory_latency: 3us, memory_efficiency: 1=0.5}\n"
+#define NODE \
+    SWITCH "mpi: {overhead: 9us, nic_delay: 9us}\nnode: {ranks: 2, overhead: 1us, " \
+           "memory_bandwidth: 1GB/s, memory_latency: 3us, memory_efficiency: 1=0.5}\n"
     assert_near(predict(one_message(1, 1000), NODE), (1 + 2 + 3 + 1) * US, 1e-5);
-    assert_near(predict(one_message(1, 1000), NODE "node.eager_limit: 999"), (1 + 2 * 3.032 + 2 + 3 + 1) * US, 1e-5);
-    assert_near(predict(one_message(2, 1000), NODE "node.eager_limit: 999"), (4 * 9 + 2 + 1) * US, 1e-5);
+    assert_near(predict(one_message(1, 1000), NODE "node.eager_limit: 999"),
+                (1 + 2 * 3.032 + 2 + 3 + 1) * US, 1e-5);
+    assert_near(predict(one_message(2, 1000), NODE "node.eager_limit: 999"), (4 * 9 + 2 + 1) * US,
+                1e-5);
 }
 
 static struct program *send_then_compute(void)
@@ -71,9 +75,11 @@ static struct program *send_then_compute(void)
 TEST(a_send_buffer_lets_the_sender_go_on_early)
 {
     assert_near(predict(send_then_compute(), SWITCH), (4 + 1000 + 2000) * US, 1e-3);
-    assert_near(predict(send_then_compute(), SWITCH "mpi.send_buffer: 300kB"), (4 + 700 + 2000) * US, 1e-3);
+    assert_near(predict(send_then_compute(), SWITCH "mpi.send_buffer: 300kB"),
+                (4 + 700 + 2000) * US, 1e-3);
     assert_near(predict(send_then_compute(), SWITCH "mpi.send_buffer: 1MB"), (4 + 2000) * US, 1e-3);
-    assert_near(predict(one_message(1, 1000000), SWITCH "mpi.send_buffer: 300kB"), (6 + 1000) * US, 1e-2);
+    assert_near(predict(one_message(1, 1000000), SWITCH "mpi.send_buffer: 300kB"), (6 + 1000) * US,
+                1e-2);
 }
 
 // Rank 1 posts its receive when the question has long been there, and then computes.
@@ -91,7 +97,8 @@ static struct program *late_receive(void)
 TEST(progress_in_waits_leaves_a_question_unread)
 {
     assert_near(predict(late_receive(), SWITCH), (50 + 500) * US, 1e-3);
-    assert_near(predict(late_receive(), SWITCH "mpi.progress: in-waits"), (50 + 500 + 4 + 100) * US, 1e-3);
+    assert_near(predict(late_receive(), SWITCH "mpi.progress: in-waits"), (50 + 500 + 4 + 100) * US,
+                1e-3);
 }
 
 // The four nodes of one switch send to those of the next, over one link unless they take detours.
@@ -373,7 +380,11 @@ int main(void)
         cmocka_unit_test(links_to_the_nodes_of_a_torus_are_like_others),
         cmocka_unit_test(a_large_message_first_needs_a_round_trip),
         cmocka_unit_test(software_costs_are_paid_at_both_ends),
-        cmocka_unit_test(a_message_inside_a_node_is_a_copy),cmocka_unit_test(efficiency_stretches_a_message_by_its_size),cmocka_unit_test(a_node_can_have_its_own_costs),cmocka_unit_test(a_send_buffer_lets_the_sender_go_on_early),cmocka_unit_test(progress_in_waits_leaves_a_question_unread),
+        cmocka_unit_test(a_message_inside_a_node_is_a_copy),
+        cmocka_unit_test(efficiency_stretches_a_message_by_its_size),
+        cmocka_unit_test(a_node_can_have_its_own_costs),
+        cmocka_unit_test(a_send_buffer_lets_the_sender_go_on_early),
+        cmocka_unit_test(progress_in_waits_leaves_a_question_unread),
         cmocka_unit_test(senders_share_the_receivers_link),
         cmocka_unit_test(
             a_handshake_waits_for_a_computing_rank_unless_progress_is_in_the_background),

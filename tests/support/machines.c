@@ -102,9 +102,9 @@ struct machine random_machine(struct random *random, uint32_t nodes)
     machine.mpi.eager_limit_bytes = random_below(random, 3) * 2000;
     machine.mpi.collectives = random_below(random, 3);
     machine.mpi.progress = random_below(random, 3);
-machine.mpi.send_buffer_bytes = random_below(random, 2) ? 0 : random_below(random, 20000);
-machine.node.eager_limit_bytes = random_below(random, 2) ? NAN : machine.mpi.eager_limit_bytes + random_below(random, 9000);
-machine.link.efficiency = (struct curve){random_below(random, 3), {{100, 0.5}, {5000, 1.2}}};
+    machine.mpi.send_buffer_bytes = random_below(random, 2) ? 0 : random_below(random, 20000);
+    machine.node.eager_limit_bytes =
+        random_below(random, 2) ? NAN : machine.mpi.eager_limit_bytes + random_below(random, 9000);
     machine.mpi.rendezvous = random_below(random, 2);
     machine.mpi.overhead_s = 1e-7 * random_below(random, 3);
     machine.mpi.nic_delay_s = 1e-7 * random_below(random, 3);
