@@ -182,7 +182,7 @@ bool scaling_fit(const struct scaling_point *points, size_t count, double noise_
     struct contest contest = {points, count,
                               isnan(noise_share) ? USUAL_NOISE : fmax(noise_share, LEAST_NOISE),
                               .best.cost = INFINITY, .rival.cost = INFINITY};
-    enter(&contest, (struct law){{CONSTANT}, 1, 0}, -COMMON);
+    enter(&contest, (struct law){{CONSTANT}, 1, 0}, -PRICE_OF_COEFFICIENT);
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         struct term term = {shapes[i].numerator, shapes[i].denominator, shapes[i].logs, 0};
         enter(&contest, (struct law){{term}, 1, 0}, shapes[i].price);

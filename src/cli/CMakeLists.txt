@@ -11,6 +11,8 @@ wattif_room(cli USES base record sense store workload network replay analyse cam
   doctor.c
   export.c
   history.c
+  history_check.c
+  history_results.c
   import.c
   job_list.c
   labels.c

@@ -1,26 +1,33 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// wattif history: shows a name over time, and marks where it changed.
+// wattif history: shows a name over time, marks where it changed, and checks its health.
 #include "analyse/history.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "analyse/metrics.h"
 #include "base/units.h"
 #include "base/words.h"
 #include "cli/commands.h"
+#include "cli/history_check.h"
 #include "cli/output.h"
 #include "cli/selection.h"
 #include "cli/stored_runs.h"
 
-enum { FILTER, METRIC = FILTER + FILTER_FLAG_COUNT, BY, LAST, JSON };
+enum { FILTER, METRIC = FILTER + FILTER_FLAG_COUNT, BY, LAST, CHECK, OVERDUE, JSON };
 enum { LISTED_RUNS = 30, MOST_RUNS = 100000, BAR_WIDTH = 30 };
+enum { ROUNDS_TO_CHECK = 10, EXIT_ALERT = 3 };
 
 static const struct flag flags[] = {
     FILTER_FLAGS(FILTER),
-    [METRIC] = {"metric", "NAME", "What to follow (default wall_seconds)"},
+    [METRIC] = {"metric", "NAME", "What to follow (default wall_seconds, or benchmark_seconds)"},
     [BY] = {"by", "host|KEY", "One series for each host, or each value of a parameter or tag"},
     [LAST] = {"last", "N", "Look at the newest N runs (default 3000)"},
+    [CHECK] = {"check", NULL,
+               "Name the slow and the missing hosts, and exit with 3 if there are any"},
+    [OVERDUE] = {"overdue", NULL, "With --check, also alert if the next round is late"},
     [JSON] = {"json", NULL, "Print the series as JSON"},
 };
 
@@ -55,16 +62,13 @@ static json_t *series_as_json(const struct past_series *series)
                      json_text(series->covers), "runs", list, "changes", steps);
 }
 
-static wattif_status print_json(const struct history *history, const char *metric,
-                                wattif_error *err)
+static json_t *history_as_json(const struct history *history, const char *metric)
 {
     json_t *series = json_array();
     for (size_t i = 0; i < history->series.count; i++) {
         json_array_append_new(series, series_as_json(&history->series.items[i]));
     }
-    return json_print(
-        json_pack("{s:o, s:o, s:[]}", "metric", json_text(metric), "series", series, "alerts"),
-        err);
+    return json_pack("{s:o, s:o, s:[]}", "metric", json_text(metric), "series", series, "alerts");
 }
 
 static struct label name_of(const struct past_series *series)
@@ -188,31 +192,92 @@ static wattif_status explain_emptiness(struct store *store, const char *name, co
     return status;
 }
 
-static wattif_status read_history(const struct arguments *arguments, const char *metric,
-                                  struct history *history, wattif_error *err)
+// That of the newest run that ended well.
+static wattif_status choose_metric(struct history_query *query, wattif_error *err)
 {
-    const char *last = arguments_value(arguments, LAST);
-    uint64_t newest = 0;
-    struct selection selection = {0};
-    wattif_status status =
-        word_as_count(last ? last : "3000", "--last", 1, MOST_RUNS, &newest, err);
+    run_ids ids = {0};
+    wattif_status status = store_find(query->store, &query->filter, &ids, err);
+    for (size_t i = ids.count; status == WATTIF_OK && !query->metric && i-- > 0;) {
+        struct run run = {0};
+        status = store_load(query->store, ids.items[i].text, DETAIL_SUMMARY, &run, err);
+        query->metric = run.status == RUN_OK ? metric_default(&run) : NULL;
+        run_clear(&run);
+    }
+    query->metric = query->metric ? query->metric : "wall_seconds";
+    free(ids.items);
+    return status;
+}
+
+static wattif_status read_history(const struct history_query *query, struct history *history,
+                                  wattif_error *err)
+{
+    wattif_status status = store_metric(query->store, &query->filter, query->metric, query->by,
+                                        take_row, history, err);
+    return status == WATTIF_OK && !history_finish(history) ? error_no_memory(err) : status;
+}
+
+static wattif_status show(const struct history_query *query, bool as_json, wattif_error *err)
+{
+    struct history history = {0};
+    wattif_status status = read_history(query, &history, err);
+    if (status == WATTIF_OK && history.series.count == 0) {
+        status = explain_emptiness(query->store, query->filter.names[0], query->metric, err);
+    } else if (status == WATTIF_OK && as_json) {
+        status = json_print(history_as_json(&history, query->metric), err);
+    } else if (status == WATTIF_OK) {
+        print_text(&history, query->by, query->metric);
+    }
+    history_clear(&history);
+    return status;
+}
+
+// A large fleet fills the usual number of runs in a few rounds, so then it reads more.
+static wattif_status read_rounds(struct history_query *query, bool may_read_more,
+                                 struct rounds *rounds, wattif_error *err)
+{
+    wattif_status status = history_results_read(query, rounds, err);
+    if (status == WATTIF_OK && may_read_more && rounds->results.count >= query->filter.newest &&
+        rounds->count < ROUNDS_TO_CHECK) {
+        query->filter.newest =
+            MIN(query->filter.newest * (ROUNDS_TO_CHECK / rounds->count + 1), MOST_RUNS);
+        rounds_clear(rounds);
+        return read_rounds(query, query->filter.newest < MOST_RUNS, rounds, err);
+    }
+    return status;
+}
+
+static wattif_status check(struct history_query *query, const struct arguments *arguments,
+                           size_t *finding_count, wattif_error *err)
+{
+    query->by = query->by ? query->by : "host";
+    struct rounds rounds = {0};
+    struct history history = {0};
+    json_t *object = NULL;
+    wattif_status status = read_rounds(query, !arguments_value(arguments, LAST), &rounds, err);
+    bool has_value = false;
+    for (size_t i = 0; i < rounds.results.count; i++) {
+        has_value |= !isnan(rounds.results.items[i].number);
+    }
+    // Old failures must not hide a misspelt metric.
+    if (status == WATTIF_OK && !has_value &&
+        (rounds.count == 0 || arguments_value(arguments, METRIC))) {
+        status = explain_emptiness(query->store, query->filter.names[0], query->metric, err);
+    }
+    if (status == WATTIF_OK && arguments_value(arguments, JSON)) {
+        status = read_history(query, &history, err);
+        object = history_as_json(&history, query->metric);
+        status = object ? status : error_no_memory(err);
+    }
     if (status == WATTIF_OK) {
-        status = selection_open(arguments, FILTER, &selection, err);
+        status = history_check_report(query, &rounds, arguments_value(arguments, OVERDUE), object,
+                                      finding_count, err);
     }
-    selection.filter.names = (const char *const *)arguments->words;
-    selection.filter.name_count = 1;
-    selection.filter.newest = newest;
-    if (status == WATTIF_OK) {
-        status = store_metric(selection.store, &selection.filter, metric,
-                              arguments_value(arguments, BY), take_row, history, err);
+    if (status == WATTIF_OK && object) {
+        status = json_print(json_incref(object), err);
     }
-    if (status == WATTIF_OK && !history_finish(history)) {
-        status = error_no_memory(err);
-    }
-    if (status == WATTIF_OK && history->series.count == 0) {
-        status = explain_emptiness(selection.store, arguments->words[0], metric, err);
-    }
-    selection_close(&selection);
+    json_decref(object);
+    history_clear(&history);
+    rounds_clear(&rounds);
     return status;
 }
 
@@ -222,18 +287,36 @@ static int run(const struct arguments *arguments)
         say("history needs one name, as in: %s", history_command.example);
         return EXIT_USAGE;
     }
-    const char *metric = arguments_value(arguments, METRIC);
-    metric = metric ? metric : "wall_seconds";
-    struct history history = {0};
-    wattif_error err;
-    wattif_status status = read_history(arguments, metric, &history, &err);
-    if (status == WATTIF_OK && arguments_value(arguments, JSON)) {
-        status = print_json(&history, metric, &err);
-    } else if (status == WATTIF_OK) {
-        print_text(&history, arguments_value(arguments, BY), metric);
+    if (arguments_value(arguments, OVERDUE) && !arguments_value(arguments, CHECK)) {
+        say("--overdue needs --check");
+        return EXIT_USAGE;
     }
-    history_clear(&history);
-    return conclude(status, &err);
+    const char *last = arguments_value(arguments, LAST);
+    uint64_t newest = 0;
+    struct selection selection = {0};
+    wattif_error err;
+    wattif_status status =
+        word_as_count(last ? last : "3000", "--last", 1, MOST_RUNS, &newest, &err);
+    if (status == WATTIF_OK) {
+        status = selection_open(arguments, FILTER, &selection, &err);
+    }
+    struct history_query query = {selection.store, selection.filter,
+                                  arguments_value(arguments, METRIC),
+                                  arguments_value(arguments, BY)};
+    query.filter.names = (const char *const *)arguments->words;
+    query.filter.name_count = 1;
+    query.filter.newest = newest;
+    if (status == WATTIF_OK && !query.metric) {
+        status = choose_metric(&query, &err);
+    }
+    size_t finding_count = 0;
+    if (status == WATTIF_OK) {
+        status = arguments_value(arguments, CHECK)
+                     ? check(&query, arguments, &finding_count, &err)
+                     : show(&query, arguments_value(arguments, JSON), &err);
+    }
+    selection_close(&selection);
+    return status == WATTIF_OK && finding_count > 0 ? EXIT_ALERT : conclude(status, &err);
 }
 
 const struct command history_command = {
