@@ -14,8 +14,8 @@ const char *const finding_kind_names[FINDING_KINDS] = {"past",    "peers", "fail
                                                        "missing", "fleet", "overdue"};
 
 enum { LEAST_FLEET = 5, LEAST_PEERS = 3, PEERS_WITHOUT_PAST = 10, ROUNDS_AGAINST_PEERS = 30 };
-// The chances in one round, of any size: 3% and 0.3% in 90 rounds.
-static const double HOST_FALSE_ALARMS = 0.03 / 90;
+// The chances in one round, whatever the size of the fleet: 4% and 0.3% in 90 rounds.
+static const double HOST_FALSE_ALARMS = 0.04 / 90;
 static const double FLEET_FALSE_ALARMS = 0.003 / 90;
 static const double HEALTHY_SPREAD = 0.014;
 static const double PEER_DEVIATIONS = 4.2;
@@ -191,8 +191,8 @@ static void judge_peers(struct check *check, const struct member *member, struct
     double scale = fmax(sqrt(moments_variance(peers)),
                         hypot(HEALTHY_SPREAD, deviation / sqrt((double)slowdown.length)));
     if (slowdown.excess > PEER_DEVIATIONS * scale &&
-        !slowdown_is_over(member->samples, member->count, slowdown, peers.mean - member->level,
-                          deviation)) {
+        !slowdown_recovery(member->samples, member->count, slowdown, peers.mean - member->level,
+                           deviation)) {
         report_slowdown(check, FINDING_PEERS, member, slowdown);
     }
 }

@@ -10,8 +10,8 @@
 
 static const double LONGEST_CAMPAIGN_SECONDS = 12 * 3600;
 static const double LONGEST_VISIT_SECONDS = 6 * 3600;
-// Runs that were made by hand, one host after another, leave nobody behind.
-static const double SHORTEST_SILENCE_SECONDS = 600;
+// Runs in quicker succession are taken for one round's, in which hosts may take turns.
+static const double SHORTEST_RHYTHM_SECONDS = 600;
 
 void rounds_add(struct rounds *rounds, struct result result)
 {
@@ -138,7 +138,8 @@ static void mark_left_behind(struct rounds *rounds, double *staying)
         const struct visit *last = &track->visits[track->visit_count - 1];
         double silence_seconds = rounds->newest_seconds - last->started_seconds;
         track->is_left_behind =
-            last->round > 0 && (*last->campaign || silence_seconds > SHORTEST_SILENCE_SECONDS) &&
+            last->round > 0 &&
+            (*last->campaign || rounds->rhythm_seconds > SHORTEST_RHYTHM_SECONDS) &&
             (staying[last->round] <= 0 || silence_seconds > 0.75 * rounds->rhythm_seconds);
     }
 }

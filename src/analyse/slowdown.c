@@ -59,8 +59,8 @@ struct scatter scatter_of(double *distances, size_t count)
     return (struct scatter){sqrt(squares / freedom), freedom};
 }
 
-bool slowdown_is_over(const double *samples, size_t count, struct slowdown slowdown, double usual,
-                      double deviation)
+size_t slowdown_recovery(const double *samples, size_t count, struct slowdown slowdown,
+                         double usual, double deviation)
 {
     double sum = 0;
     for (size_t length = 1; length < slowdown.length; length++) {
@@ -68,10 +68,10 @@ bool slowdown_is_over(const double *samples, size_t count, struct slowdown slowd
         double excess = sum / (double)length;
         if (excess < slowdown.excess / 2 &&
             slowdown.excess - excess > 3.5 * deviation / sqrt((double)length)) {
-            return true;
+            return length;
         }
     }
-    return false;
+    return 0;
 }
 
 static void sum_without_outliers(const double *samples, size_t count, double deviation,
@@ -89,15 +89,12 @@ static void sum_without_outliers(const double *samples, size_t count, double dev
     }
 }
 
-struct slowdown slowdown_find(const double *samples, size_t count, struct trial trial, double *sums)
+static struct slowdown strongest_end(const double *sums, size_t count, size_t first_start,
+                                     struct trial trial, double *its_usual)
 {
     struct slowdown found = {0};
-    if (count <= SLOWDOWN_LEAST_PAST) {
-        return found;
-    }
-    sum_without_outliers(samples, count, trial.scatter.deviation, sums);
     double strongest = 0;
-    for (size_t start = SLOWDOWN_LEAST_PAST; start < count; start++) {
+    for (size_t start = first_start; start < count; start++) {
         size_t length = count - start;
         // All of the past shows a slow drift, and the recent past the loss of an improvement.
         const size_t pasts[] = {start, MIN(start, RECENT_PAST)};
@@ -110,12 +107,30 @@ struct slowdown slowdown_find(const double *samples, size_t count, struct trial 
             double allowed =
                 trial.false_alarms * (length == 1 && i == 0 ? 1 : SHARE_OF_LONGER_ENDS);
             if (end.excess >= LEAST_EXCESS && t > strongest &&
-                student_tail(t, trial.scatter.freedom) / 2 < allowed &&
-                !slowdown_is_over(samples, count, end, usual, trial.scatter.deviation)) {
+                student_tail(t, trial.scatter.freedom) / 2 < allowed) {
                 strongest = t;
                 found = end;
+                *its_usual = usual;
             }
         }
     }
     return found;
+}
+
+struct slowdown slowdown_find(const double *samples, size_t count, struct trial trial, double *sums)
+{
+    if (count <= SLOWDOWN_LEAST_PAST) {
+        return (struct slowdown){0};
+    }
+    sum_without_outliers(samples, count, trial.scatter.deviation, sums);
+    // After one that is over, another may have begun.
+    for (size_t start = SLOWDOWN_LEAST_PAST;;) {
+        double usual = 0;
+        struct slowdown found = strongest_end(sums, count, start, trial, &usual);
+        size_t recovery = slowdown_recovery(samples, count, found, usual, trial.scatter.deviation);
+        if (recovery == 0) {
+            return found;
+        }
+        start = count - recovery;
+    }
 }

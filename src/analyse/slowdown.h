@@ -37,8 +37,8 @@ struct slowdown {
 struct slowdown slowdown_find(const double *samples, size_t count, struct trial trial,
                               double *sums);
 
-// Whether the newest samples show that a slowdown from the level `usual` is over.
-bool slowdown_is_over(const double *samples, size_t count, struct slowdown slowdown, double usual,
-                      double deviation);
+// The fewest of the newest samples that show a slowdown from the level `usual` to be over, or 0.
+size_t slowdown_recovery(const double *samples, size_t count, struct slowdown slowdown,
+                         double usual, double deviation);
 
 #endif

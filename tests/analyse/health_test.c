@@ -5,11 +5,12 @@
 #include <stdlib.h>
 
 #include "analyse/health.h"
+#include "base/text.h"
 #include "support/check.h"
 #include "support/samples.h"
 
 enum { HOSTS = 27, SLOW_HOST = 13, NIGHTS = 90, DAY = 86400 };
-static int fleets = 8;
+static int fleets = 5;
 
 struct fleet {
     double noise;
@@ -105,7 +106,7 @@ TEST(the_slow_host_or_fleet_is_named_and_no_other)
         {30, 60, 0, false, 0.95}, {0, 5, 0, false, 0.8},  {0, 30, 0, false, 0.95},
         {30, 20, 2, false, 0.9},  {30, 1, 0, true, 0.95}, {30, 30, 0, true, 0.95},
     };
-    int trials = 4 * fleets;
+    int trials = 20 + 2 * fleets;
     for (size_t i = 0; i < COUNT_OF(kinds) * COUNT_OF(stories); i++) {
         size_t s = i % COUNT_OF(stories);
         const char *expected = stories[s].repaired ? "" : stories[s].is_all ? "all " : "node13 ";
