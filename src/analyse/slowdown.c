@@ -11,6 +11,7 @@
 
 enum { RECENT_PAST = 14 };
 static const double LEAST_EXCESS = 0.04;
+static const double LEAST_LONE_EXCESS = 0.065;
 static const double SHARE_OF_LONGER_ENDS = 0.025;
 // A short series may be calm by luck, so this much noise is believed, with so much weight.
 static const double USUAL_NOISE = 0.01;
@@ -67,7 +68,7 @@ size_t slowdown_recovery(const double *samples, size_t count, struct slowdown sl
         sum += samples[count - length] - usual;
         double excess = sum / (double)length;
         if (excess < slowdown.excess / 2 &&
-            slowdown.excess - excess > 3.5 * deviation / sqrt((double)length)) {
+            slowdown.excess - excess > 3 * deviation / sqrt((double)length)) {
             return length;
         }
     }
@@ -106,7 +107,7 @@ static struct slowdown strongest_end(const double *sums, size_t count, size_t fi
                        trial.scatter.deviation / sqrt(1 / (double)length + 1 / (double)pasts[i]);
             double allowed =
                 trial.false_alarms * (length == 1 && i == 0 ? 1 : SHARE_OF_LONGER_ENDS);
-            if (end.excess >= LEAST_EXCESS && t > strongest &&
+            if (end.excess >= (length == 1 ? LEAST_LONE_EXCESS : LEAST_EXCESS) && t > strongest &&
                 student_tail(t, trial.scatter.freedom) / 2 < allowed) {
                 strongest = t;
                 found = end;
