@@ -28,8 +28,8 @@ static wattif_status run(struct session *session, int argc, char **argv, wattif_
 {
     if (session->ranks == 1 && launcher_place().size > 1) {
         return error_set(err, WATTIF_EINPUT,
-                         "each rank finds itself alone, so the launcher is not of their MPI; set "
-                         "WATTIF_MPI to openmpi or mpich, or give srun the right --mpi");
+                         "each rank finds itself alone; give srun --mpi=pmix or --mpi=pmi2, or set "
+                         "WATTIF_MPI to the launcher's MPI, openmpi or mpich");
     }
     wattif_status status = benchmark_find(argc > 1 ? argv[1] : "", &session->benchmark, err);
     if (status == WATTIF_OK && argc > 2) {

@@ -18,9 +18,9 @@ struct listing {
     enum row_kind rows;
     enum part_kind kind;
     bool is_in_brief;
+    bool is_closed;
     // The first columns, or with `is_closed` the only ones. Rows are sorted by the first.
     const char *columns[MOST_COLUMNS];
-    bool is_closed;
 };
 
 static const struct listing listings[] = {
@@ -28,27 +28,27 @@ static const struct listing listings[] = {
      ROW_OF_PART,
      PART_MPI,
      true,
-     {"wall_seconds", "visits", "bytes_sent", "bytes_received"},
-     true},
-    {"region", ROW_OF_PART, PART_REGION, true, {"wall_seconds", "self_seconds", "visits"}, false},
-    {"GPU kernel", ROW_OF_PART, PART_KERNEL, true, {"wall_seconds", "visits"}, false},
-    {"GPU copy", ROW_OF_PART, PART_COPY, true, {"wall_seconds", "visits"}, false},
-    {"GPU wait", ROW_OF_PART, PART_WAIT, true, {"wall_seconds", "visits"}, false},
-    {"job", ROW_OF_PART, PART_JOB, false, {"predicted_seconds"}, false},
-    {"meter", ROW_OF_PART, PART_METER, false, {"energy_joules"}, false},
+     true,
+     {"wall_seconds", "visits", "bytes_sent", "bytes_received"}},
+    {"region", ROW_OF_PART, PART_REGION, true, false, {"wall_seconds", "self_seconds", "visits"}},
+    {"GPU kernel", ROW_OF_PART, PART_KERNEL, true, false, {"wall_seconds", "visits"}},
+    {"GPU copy", ROW_OF_PART, PART_COPY, true, false, {"wall_seconds", "visits"}},
+    {"GPU wait", ROW_OF_PART, PART_WAIT, true, false, {"wall_seconds", "visits"}},
+    {"job", ROW_OF_PART, PART_JOB, false, false, {"predicted_seconds"}},
+    {"meter", ROW_OF_PART, PART_METER, false, false, {"energy_joules"}},
     {"rank",
      ROW_OF_RANK,
      PART_WHOLE,
      false,
-     {"cpu_seconds", "mpi_seconds", "wall_seconds" OUTSIDE_MPI, "mpi_bytes_sent", "max_rss_bytes",
-      "instructions", "page-faults"},
-     true},
+     true,
+     {"cpu_seconds", "mpi_seconds", ("wall_seconds" OUTSIDE_MPI), "mpi_bytes_sent", "max_rss_bytes",
+      "instructions", "page-faults"}},
     {"host",
      ROW_OF_HOST,
      PART_WHOLE,
      false,
-     {"cpu_seconds", "energy_joules", "max_rss_bytes"},
-     true},
+     true,
+     {"cpu_seconds", "energy_joules", "max_rss_bytes"}},
 };
 
 struct row {
