@@ -35,11 +35,14 @@ wattif_room(cli USES base record sense store workload network replay analyse cam
   summary.c
   summary_tables.c
   sweep.c
+  sweep_init.c
+  sweep_preview.c
   sweep_results.c
   trace.c
   trace_report.c
   tracer_lines.c
   tracer_options.c
+  tracker.c
 )
 
 add_executable(wattif main.c)

@@ -1,3 +1,44 @@
 // SPDX-License-Identifier: BSD-3-Clause
+// wattif cancel: stops a campaign's jobs.
 #include "cli/commands.h"
-const struct command cancel_command = {.name = "cancel", .summary = ""};
+#include "cli/output.h"
+#include "cli/tracker.h"
+
+enum { JSON };
+
+static const struct flag flags[] = {
+    [JSON] = {"json", NULL, "Print where the campaign stands as JSON"},
+};
+
+static int run(const struct arguments *arguments)
+{
+    struct campaign campaign = {0};
+    wattif_error err;
+    size_t stopped = 0;
+    wattif_status status =
+        arguments->word_count == 1
+            ? tracker_open(arguments->words[0], &campaign, &err)
+            : error_set(&err, WATTIF_EINPUT,
+                        "cancel needs one experiment's file or name; 'wattif status' lists them");
+    if (status == WATTIF_OK) {
+        status = campaign_cancel(&campaign, &stopped, &err);
+    }
+    if (status == WATTIF_OK && arguments_value(arguments, JSON)) {
+        status = json_print(tracker_json(&campaign), &err);
+    } else if (status == WATTIF_OK) {
+        write_line(stdout, "%s: %s; %s", campaign.plan.name, tracker_headline(&campaign).text,
+                   stopped ? "sweep again to resume" : "nothing was left to cancel");
+    }
+    campaign_close(&campaign);
+    return conclude(status, &err);
+}
+
+const struct command cancel_command = {
+    .name = "cancel",
+    .summary = "Stop a campaign's jobs, and keep the runs that are done",
+    .usage = "EXPERIMENT [OPTION...]",
+    .example = "wattif cancel experiment.yaml",
+    .flags = flags,
+    .flag_count = COUNT_OF(flags),
+    .run = run,
+};

@@ -1,3 +1,167 @@
 // SPDX-License-Identifier: BSD-3-Clause
+// wattif sweep: runs every combination of an experiment, here or on Slurm.
+#include <stdio.h>
+#include <string.h>
+
+#include "base/words.h"
+#include "campaign/sweep/experiment.h"
+#include "campaign/sweep/layout.h"
+#include "campaign/sweep/worker.h"
 #include "cli/commands.h"
-const struct command sweep_command = {.name = "sweep", .summary = ""};
+#include "cli/output.h"
+#include "cli/sweep_setup.h"
+#include "cli/tracker.h"
+
+enum { REPEAT, SYSTEM, METRIC, NEW, DETACH, DRY_RUN, JSON, INIT, YES, WORK };
+
+static const struct flag flags[] = {
+    [REPEAT] = {"repeat", "N", "Run each combination N times, whatever the file says"},
+    [SYSTEM] = {"system", "local|slurm|FILE", "Where to run (default the file's, or local)"},
+    [METRIC] = {"metric", "NAME", "Tabulate and fit this instead of the time"},
+    [NEW] = {"new", NULL, "Start over instead of resuming an unfinished campaign"},
+    [DETACH] = {"detach", NULL, "Start the jobs and return"},
+    [DRY_RUN] = {"dry-run", NULL, "Show the runs and job scripts, and start nothing"},
+    [JSON] = {"json", NULL, "Print the result as JSON"},
+    [INIT] = {"init", NULL, "Write experiment.yaml and system.yaml, asking for what they need"},
+    [YES] = {"yes", NULL, "With --init, take what is detected and ask nothing"},
+    [WORK] = {"work", "FOLDER", "What a campaign's own jobs call"},
+};
+
+// With no tracker there, a local job starts the retries itself.
+static void hand_over(const char *folder)
+{
+    struct path home = path_join(folder, "..");
+    struct campaign campaign = {0};
+    wattif_error err;
+    // Its input is the lock that says that this job is alive.
+    if (freopen("/dev/null", "r", stdin) &&
+        campaign_open(&campaign, home.text, &err) == WATTIF_OK && campaign.plan.retries > 0) {
+        campaign_advance(&campaign, &err);
+    }
+    campaign_close(&campaign);
+}
+
+static wattif_status work(const struct arguments *arguments, wattif_error *err)
+{
+    const char *folder = arguments_value(arguments, WORK);
+    uint64_t job = 0;
+    uint64_t index = WORKER_ALL_TASKS;
+    wattif_status status = word_as_count(arguments->words[0], "the job", 1, UINT32_MAX, &job, err);
+    if (status == WATTIF_OK && arguments->word_count > 1) {
+        status = word_as_count(arguments->words[1], "the task", 0, PLAN_MOST_RUNS, &index, err);
+    }
+    if (status != WATTIF_OK) {
+        return status;
+    }
+    status = worker_run(folder, job, index, err);
+    if (index == WORKER_ALL_TASKS) {
+        hand_over(folder);
+        return status == WATTIF_ESYSTEM ? WATTIF_OK : status; // each task has left its own reason
+    }
+    return status;
+}
+
+static wattif_status read_plan(const struct arguments *arguments, struct plan *plan,
+                               wattif_error *err)
+{
+    if (arguments->word_count != 1) {
+        return error_set(err, WATTIF_EINPUT,
+                         "sweep needs one experiment file; 'wattif sweep --init' writes one");
+    }
+    const char *repeat = arguments_value(arguments, REPEAT);
+    uint64_t count = 0;
+    wattif_status status =
+        repeat ? word_as_count(repeat, "--repeat", 1, PLAN_MOST_RUNS, &count, err) : WATTIF_OK;
+    struct experiment_overrides overrides = {arguments_value(arguments, SYSTEM),
+                                             arguments_value(arguments, METRIC), (int)count};
+    return status == WATTIF_OK ? experiment_read(arguments->words[0], overrides, plan, err)
+                               : status;
+}
+
+static wattif_status launch(const struct arguments *arguments, struct plan *plan,
+                            struct campaign *campaign, wattif_error *err)
+{
+    enum campaign_origin origin = CAMPAIGN_NEW;
+    wattif_status status =
+        campaign_start(campaign, plan, arguments_value(arguments, NEW) != NULL, &origin, err);
+    if (status != WATTIF_OK) {
+        return status;
+    }
+    if (origin == CAMPAIGN_EDITED) {
+        say("the experiment has changed, so its unfinished campaign is not resumed");
+    }
+    size_t open = campaign_tally(campaign).open;
+    say("%s campaign %s with %zu run%s to go (%s); it goes on if you leave: see 'wattif status'",
+        origin == CAMPAIGN_RESUMED ? "resuming" : "starting", campaign_id(campaign->folder.text),
+        open, plural(open), campaign->scheduler->name);
+    if (!arguments_value(arguments, DETACH)) {
+        return tracker_follow(campaign, err);
+    }
+    status = campaign_advance(campaign, err);
+    size_t held = campaign_tally(campaign).in_state[TASK_PLANNED];
+    if (status == WATTIF_OK && held > 0 && !campaign->scheduler->is_serial) {
+        say("warning: the queue has no room for %zu of the runs; 'wattif status EXPERIMENT' "
+            "submits them when it has",
+            held);
+    }
+    return status;
+}
+
+static int run(const struct arguments *arguments)
+{
+    wattif_error err;
+    if (arguments_value(arguments, WORK)) {
+        return conclude(work(arguments, &err), &err);
+    }
+    if (arguments_value(arguments, INIT)) {
+        return conclude(
+            arguments->word_count > 0
+                ? error_set(&err, WATTIF_EINPUT, "--init takes no file; it writes experiment.yaml")
+                : sweep_init(!arguments_value(arguments, YES), &err),
+            &err);
+    }
+    struct plan plan = {0};
+    struct campaign campaign = {0};
+    bool as_json = arguments_value(arguments, JSON) != NULL;
+    bool is_dry = arguments_value(arguments, DRY_RUN) != NULL;
+    wattif_status status = read_plan(arguments, &plan, &err);
+    if (status == WATTIF_OK) {
+        status = is_dry ? campaign_imagine(&campaign, &plan, &err)
+                        : launch(arguments, &plan, &campaign, &err);
+    }
+    if (status == WATTIF_OK && is_dry) {
+        status = sweep_preview(&campaign, as_json, &err);
+    }
+    int exit_status = status == WATTIF_OK && !is_dry ? tracker_report(&campaign, as_json)
+                                                     : conclude(status, &err);
+    campaign_close(&campaign);
+    plan_clear(&plan);
+    return exit_status;
+}
+
+static void more_help(void)
+{
+    puts(
+        "\nAn experiment file:\n"
+        "  name: sort-scaling\n"
+        "  command: mpirun -np {ranks} wattif bench sort --size {size}\n"
+        "  parameters:\n"
+        "    ranks: [1, 2, 4]\n"
+        "    size: {from: 100000, to: 10000000, factor: 10}\n"
+        "  repeat: 5\n"
+        "  resources: {tasks: \"{ranks}\", time: 10min}\n\n"
+        "Other keys: events, hosts, prologue, epilogue, environment, tags, retries, warmup, seed,\n"
+        "metric and system. A campaign has at most 100,000 runs. Sweeping again resumes one that\n"
+        "is unfinished. The exit status is 1 if some runs gave no result.");
+}
+
+const struct command sweep_command = {
+    .name = "sweep",
+    .summary = "Run every combination of an experiment's parameters, here or on Slurm",
+    .usage = "EXPERIMENT.yaml [OPTION...] | --init [--yes]",
+    .example = "wattif sweep experiment.yaml --system slurm",
+    .flags = flags,
+    .flag_count = COUNT_OF(flags),
+    .run = run,
+    .more_help = more_help,
+};

@@ -1,1 +1,21 @@
 # SPDX-License-Identifier: BSD-3-Clause
+target_sources(wattif_campaign PRIVATE
+  campaign.c
+  client.c
+  document.c
+  experiment.c
+  ledger.c
+  local.c
+  observing.c
+  parameters.c
+  plan.c
+  points.c
+  resources.c
+  scheduler.c
+  slurm.c
+  submitting.c
+  system.c
+  template.c
+  times.c
+  worker.c
+)

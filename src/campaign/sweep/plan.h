@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// All that a campaign will run. The runner knows only this, whatever made it.
+#ifndef WATTIF_CAMPAIGN_SWEEP_PLAN_H
+#define WATTIF_CAMPAIGN_SWEEP_PLAN_H
+
+#include "store/json.h"
+#include "store/store.h"
+
+enum { PLAN_MOST_RUNS = 100000 };
+
+// A view of `json`, which is what the campaign's folder keeps. Texts are "" if not given.
+struct plan {
+    json_t *json;
+    const char *name;
+    const char *source;    // the experiment's file
+    const char *directory; // in which the commands run
+    const char *metric;
+    const char *prologue;
+    const char *epilogue;
+    int repeat;
+    int retries;
+    int warmup;
+    int seed;
+    int is_by_host;
+    json_t *system; // see system.h
+    json_t *hosts;  // their names; filled by the runner if is_by_host
+    // Objects with the arrays `command` and `options` (for wattif run), the objects `parameters`,
+    // `environment` and `resources`, and `batch`: the first point that it is a repetition of.
+    json_t *points;
+};
+
+// Takes the reference, which may be NULL. The caller clears the plan even after a failure.
+wattif_status plan_adopt(struct plan *plan, json_t *json, wattif_error *err);
+void plan_clear(struct plan *plan);
+
+wattif_status plan_load(const char *folder, struct plan *plan, wattif_error *err);
+wattif_status plan_save(const char *folder, const struct plan *plan, wattif_error *err);
+
+// Whether they measure the same. Limits of time and memory, retries and the account may differ.
+bool plan_matches(const struct plan *a, const struct plan *b);
+
+// A task is one planned run. They are numbered in the order in which they start: each repetition
+// is a round through all points and hosts, shuffled anew.
+struct task {
+    const json_t *point;
+    size_t point_index;
+    size_t host_index;
+    const char *host; // "" for any
+    size_t repetition;
+};
+
+size_t plan_task_count(const struct plan *plan);
+struct task plan_task(const struct plan *plan, size_t number);
+
+// How often it executes its command, warm-up included.
+int task_executions(const struct plan *plan, struct task task);
+
+// "ranks=2 size=100 on node7, repetition 3"
+struct label task_describe(const struct plan *plan, struct task task);
+
+// These give "" for what is not a text.
+const char *text_of(const json_t *object, const char *key);
+const char *text_at(const json_t *array, size_t index);
+
+// Of all that is in it; the order of an object's keys does not count.
+uint64_t json_hash(const json_t *value);
+
+// Whole or not at all.
+wattif_status json_save(const char *path, const json_t *value, wattif_error *err);
+
+#endif
