@@ -46,7 +46,8 @@ write e.yaml 'command: a "b c" {n}/{x} {s}' 'repeat: 2' 'events: [[page-faults],
 expect_status 0 wattif sweep e.yaml --dry-run --json
 expect_json '[.runs[].command] | unique == [("100000", "1000000", "10000000") as $n |
   ("0.1", "0.2", "0.3") | ["a", "b c", "\($n)/\(.)", "007"]]'
-expect_json '[.runs[].options] | (.[:18] | unique | length) == 18 and .[:18] != .[18:] and
+expect_json '[.runs[].options] | (.[:18] | unique | length) == 18 and
+  (.[:18] | tojson) != (.[18:] | tojson) and
   (.[:18] | sort) == (.[18:] | sort)'
 order=$(jq -c .runs out)
 { printf '\xef\xbb\xbf' && sed 's/$/\r/; s/^repeat/Repeat/' e.yaml; } >windows.yaml

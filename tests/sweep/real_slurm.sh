@@ -28,12 +28,13 @@ write gate 'trap "exit 0" TERM' 'echo >>begun' 'until [ -e open ]; do sleep 0.05
 write e.yaml 'command: sh gate' 'parameters: {n: {from: 1, to: 20}}' 'repeat: 3' 'warmup: 0' \
   'resources: {time: 5min}'
 wattif sweep e.yaml --system slurm &>tracker &
+tracker=$!
 await grep -q "waiting" tracker
 await has_begun 4
 mapfile -t running < <(tasks_in running)
 mapfile -t pending < <(tasks_in pending)
 expect_equal "the tasks" $((${#running[@]} + ${#pending[@]})) 60
-kill -KILL $!
+kill -KILL "$tracker"
 scancel "${running[0]}" "${pending[20]}"
 scontrol requeue "${running[1]}"
 await has_begun 6
