@@ -203,7 +203,7 @@ wattif_status launch_execute(const struct launch *launch, struct run *run,
     } else {
         rmdir(flight.environment.spool.text); // if we made it anew after the others had finished
     }
-    if (flight.made_trace_folder && !flight.is_inside) {
+    if (launch->trace_folder && flight.made_trace_folder && !flight.is_inside) {
         rmdir(launch->trace_folder); // if it is still empty
     }
     events_free(flight.observer.events);
