@@ -32,7 +32,6 @@ foreach(room base record sense probe api store workload network replay analyse c
   add_subdirectory(src/${room})
 endforeach()
 
-add_subdirectory(src/bench/calibrate)
 add_subdirectory(examples)
 
 if(WATTIF_TESTS)

@@ -38,4 +38,7 @@ show wattif replay halo3d:ranks=512,bytes=256KiB,iterations=2,compute=100us --ma
   --set topology.taper=4 --placement linear --placement block --placement random
 show wattif replay halo3d:ranks=64,iterations=10 permutation:ranks=64,background=yes \
   --machine fattree --set topology.taper=4 --placement round-robin
+show wattif calibrate --output here.yaml -- "$launcher" -np 2
+show wattif replay heat --machine here.yaml --set node.ranks=2
+show "$launcher" -np 2 wattif bench sort --size 2000000
 show wattif list

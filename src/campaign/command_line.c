@@ -58,14 +58,21 @@ bool command_has_launcher(char *const *command)
     return find_launcher(command) != NULL;
 }
 
+static const char *name_at(char *const *word)
+{
+    bool is_benchmark = strcmp(basename(word[0]), "wattif") == 0 && word[1] &&
+                        strcmp(word[1], "bench") == 0 && word[2] && word[2][0] != '-';
+    return is_benchmark ? word[2] : basename(word[0]);
+}
+
 const char *command_program_name(char *const *command)
 {
     for (char *const *word = find_launcher(command); word && *++word;) {
         if (**word != '-' && is_program(locate(*word).text)) {
-            return basename(*word);
+            return name_at(word);
         }
     }
-    return basename(command[0]);
+    return name_at(command);
 }
 
 // An ELF program that names no dynamic linker.
