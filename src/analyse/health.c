@@ -285,11 +285,12 @@ static int by_group(const void *a, const void *b)
 bool health_check(const struct rounds *rounds, struct health_request request, struct health *health)
 {
     size_t room = 3 * rounds->visits.count + 1;
+    struct member *members = calloc(rounds->tracks.count + 1, sizeof *members);
     struct check check = {
         rounds,
         request,
         health,
-        .members = calloc(rounds->tracks.count + 1, sizeof *check.members),
+        .members = members,
         .samples = calloc(room, sizeof *check.samples),
         .visits = calloc(room, sizeof *check.visits),
         .order = calloc(room, sizeof *check.order),
@@ -310,7 +311,7 @@ bool health_check(const struct rounds *rounds, struct health_request request, st
         qsort(health->findings.items, health->findings.count, sizeof *health->findings.items,
               by_group);
     }
-    free(check.members);
+    free(members);
     free(check.samples);
     free(check.visits);
     free(check.order);

@@ -205,7 +205,7 @@ static int by_line(const void *a, const void *b, void *context)
 static bool follow_axis(struct sweep_table *table, size_t axis)
 {
     size_t count = table->rows.count;
-    struct sweep_row **rows = calloc(count, sizeof *rows);
+    struct sweep_row **rows = calloc(count + 1, sizeof *rows);
     if (!rows) {
         return false;
     }
