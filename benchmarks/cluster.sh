@@ -51,13 +51,22 @@ if ! command -v NPopenmpi >/dev/null; then
   echo "pingpong: skipped, since NetPIPE (NPopenmpi) is not installed"
   exit $status
 fi
-for bytes in 8 1024 65536 4194304; do
-  for ((round = 0; round < rounds; round++)); do
-    ours=$(metric bandwidth_bytes_per_second "${launch[@]}" wattif bench pingpong --size $bytes)
-    "${launch[@]}" NPopenmpi -l $bytes -u $bytes -p 0 -o netpipe >/dev/null 2>&1
-    # Its rate, in units of 2^20 bits a second, has more digits than its time.
-    awk -v ours="$ours" '{ print $1 / ours, 8 * $1 / ($2 * 2 ^ 20) }' netpipe
-  done >pairs
-  judge "pingpong of $bytes bytes, NetPIPE" us 1e6 0.9 1.1
-done
+
+# against_netpipe WHERE LAUNCHER...
+against_netpipe() {
+  for bytes in 8 65536 4194304; do
+    for ((round = 0; round < rounds; round++)); do
+      ours=$(metric bandwidth_bytes_per_second "${@:2}" -x WATTIF_STORE wattif bench pingpong --size $bytes)
+      "${@:2}" NPopenmpi -l $bytes -u $bytes -p 0 -o netpipe >/dev/null 2>&1
+      # Its rate, in units of 2^20 bits a second, has more digits than its time.
+      awk -v ours="$ours" '{ print $1 / ours, 8 * $1 / ($2 * 2 ^ 20) }' netpipe
+    done >pairs
+    judge "$bytes B $1, NetPIPE" us 1e6 0.9 1.1
+  done
+}
+
+against_netpipe "on a node" "${launch[@]}"
+if "$SOURCE/tests/tools/two-hosts.sh" 300mbit true 2>/dev/null; then
+  rounds=3 against_netpipe "at 300 Mbit/s" "$SOURCE/tests/tools/two-hosts.sh" 300mbit "${launch[@]}"
+fi
 exit $status

@@ -145,7 +145,7 @@ wattif_status collectives_run(struct session *session, wattif_error *err)
         }
     }
     size_t most_words = session->size / sizeof(uint64_t);
-    wattif_status status = session_allocate(session, 2 * ranks * session->size, err);
+    wattif_status status = session_allocate(session, PAGES_USUAL, 2 * ranks * session->size, err);
     if (status != WATTIF_OK) {
         return status;
     }

@@ -54,8 +54,8 @@ static wattif_status find_ends(struct session *session, struct survey *survey, w
         MPI_Allgather(&own, sizeof own, MPI_BYTE, survey->ends, sizeof own, MPI_BYTE, survey->team);
     }
     return status == WATTIF_OK
-               ? session_allocate(session, is_end ? 2 * MAX(session->size, SMALL_MESSAGE_BYTES) : 0,
-                                  err)
+               ? session_allocate(session, PAGES_USUAL,
+                                  is_end ? 2 * MAX(session->size, SMALL_MESSAGE_BYTES) : 0, err)
                : status;
 }
 

@@ -69,8 +69,8 @@ static wattif_status make_matrices(struct session *session, struct product *prod
     struct axis columns = product->columns;
     size_t block = rows.count * columns.count;
     size_t doubles = 3 * block + PANEL_DEPTH * (rows.count + columns.count);
-    wattif_status status =
-        session_allocate(session, (doubles + 2 * product->order + 1) * sizeof(double), err);
+    wattif_status status = session_allocate(
+        session, PAGES_HUGE, (doubles + 2 * product->order + 1) * sizeof(double), err);
     if (status != WATTIF_OK) {
         return status;
     }

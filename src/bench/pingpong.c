@@ -37,7 +37,8 @@ wattif_status pingpong_run(struct session *session, wattif_error *err)
     session->size = session->size ? session->size : DEFAULT_BYTES;
     int farthest = farthest_rank(session);
     bool plays = session->rank == 0 || session->rank == farthest;
-    wattif_status status = session_allocate(session, plays ? 2 * session->size : 0, err);
+    wattif_status status =
+        session_allocate(session, PAGES_USUAL, plays ? 2 * session->size : 0, err);
     if (status != WATTIF_OK) {
         return status;
     }

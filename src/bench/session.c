@@ -90,11 +90,14 @@ static wattif_status map_memory(struct session *session, size_t bytes, wattif_er
     return WATTIF_OK;
 }
 
-wattif_status session_allocate(struct session *session, size_t bytes, wattif_error *err)
+wattif_status session_allocate(struct session *session, enum pages pages, size_t bytes,
+                               wattif_error *err)
 {
     wattif_status status = session_agree(map_memory(session, MAX(bytes, 1), err), err);
     if (status == WATTIF_OK) {
-        madvise(session->memory, bytes, MADV_HUGEPAGE);
+        if (pages == PAGES_HUGE) {
+            madvise(session->memory, bytes, MADV_HUGEPAGE);
+        }
         // A page goes to the NUMA node of the rank that touches it first.
         size_t page_bytes = (size_t)sysconf(_SC_PAGESIZE);
         for (size_t offset = 0; offset < bytes; offset += page_bytes) {

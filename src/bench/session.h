@@ -8,6 +8,9 @@
 #include "bench/catalogue.h"
 #include "sense/counters.h"
 
+// Huge pages would make messages on a node up to twice as fast as a usual program's.
+enum pages { PAGES_USUAL, PAGES_HUGE };
+
 struct session {
     const struct benchmark *benchmark;
     uint64_t size; // 0 until the benchmark chooses its default
@@ -35,7 +38,8 @@ wattif_status session_agree(wattif_status status, wattif_error *err);
 
 // Gives the rank's one block of memory, zeroed and already paged in. Refuses if a node has too
 // little for its ranks.
-wattif_status session_allocate(struct session *session, size_t bytes, wattif_error *err);
+wattif_status session_allocate(struct session *session, enum pages pages, size_t bytes,
+                               wattif_error *err);
 
 // These enclose the timed part. `work` is this rank's, in the unit of its rate, and 0 if it only
 // stood by. The result is the slowest rank's seconds.

@@ -90,7 +90,7 @@ wattif_status sort_run(struct session *session, wattif_error *err)
 {
     uint64_t total = session->size = session->size ? session->size : DEFAULT_KEYS;
     size_t count = CEIL_DIV(total, (uint64_t)session->ranks);
-    wattif_status status = session_allocate(session, 2 * count * sizeof(uint32_t), err);
+    wattif_status status = session_allocate(session, PAGES_HUGE, 2 * count * sizeof(uint32_t), err);
     if (status != WATTIF_OK) {
         return status;
     }

@@ -95,7 +95,7 @@ wattif_status stream_run(struct session *session, wattif_error *err)
     choose_size(session);
     size_t count = session->size / sizeof(double);
     size_t stride = CEIL_DIV(count, 8) * 8 + GAP_ELEMENTS;
-    wattif_status status = session_allocate(session, 3 * stride * sizeof(double), err);
+    wattif_status status = session_allocate(session, PAGES_HUGE, 3 * stride * sizeof(double), err);
     if (status != WATTIF_OK) {
         return status;
     }
