@@ -21,6 +21,8 @@ static const struct flag flags[] = {
     [AS_RANK] = {"as-rank", NULL, "Be one of the ranks; this is what the launcher is given"},
 };
 
+static const double POOR_FIT = 0.15;
+
 struct calibration {
     struct timings timings;
     struct machine machine;
@@ -78,6 +80,17 @@ static wattif_status fit_and_write(struct calibration *calibration, FILE *file, 
     for (int within = 0; status == WATTIF_OK && within < 2; within++) {
         status = fit_check(machine, pair_of(calibration, within), within,
                            &calibration->checks[within], err);
+        const struct fit_check *check = &calibration->checks[within];
+        const char *where = within ? "inside a node" : "between nodes";
+        if (status == WATTIF_OK && pair_of(calibration, within)->size_count > 0) {
+            fprintf(file, "# Error of the fit %s: %.1f%% in the median, %.1f%% at worst.\n", where,
+                    100 * check->median_error, 100 * check->worst_error);
+            if (check->median_error > POOR_FIT) {
+                say("warning: the file fits the timings %s only to %.0f%%; other work may have "
+                    "disturbed them, so try again on idle nodes",
+                    where, 100 * check->median_error);
+            }
+        }
     }
     return status;
 }
