@@ -54,9 +54,8 @@ static wattif_status work(const struct arguments *arguments, wattif_error *err)
         return status;
     }
     status = worker_run(folder, job, index, err);
-    if (index == WORKER_ALL_TASKS) {
+    if (index == WORKER_ALL_TASKS && status != WATTIF_OK) {
         hand_over(folder);
-        return status == WATTIF_ESYSTEM ? WATTIF_OK : status; // each task has left its own reason
     }
     return status;
 }
@@ -99,7 +98,7 @@ static wattif_status launch(const struct arguments *arguments, struct plan *plan
     }
     status = campaign_advance(campaign, err);
     size_t held = campaign_tally(campaign).in_state[TASK_PLANNED];
-    if (status == WATTIF_OK && held > 0 && !campaign->scheduler->is_serial) {
+    if (status == WATTIF_OK && held > 0) {
         say("warning: the queue has no room for %zu of the runs; 'wattif status EXPERIMENT' "
             "submits them when it has",
             held);

@@ -37,6 +37,8 @@ refused "1: a shell would read 'a;b'" "command: bash -ec 'echo {n}'" 'parameters
 write e.yaml 'command: a'
 write s.yaml 'partition: a' 'acount: b'
 expect_refusal "s.yaml:2: unknown key 'acount'" wattif sweep e.yaml --system s.yaml
+: >s.yaml
+expect_refusal "s.yaml:1: the file is empty" wattif sweep e.yaml --system s.yaml
 expect_refusal "no campaign is called 'e'" wattif status e.yaml
 [[ ! -e .store ]] || fail "a refusal left files"
 

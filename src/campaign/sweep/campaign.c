@@ -207,7 +207,9 @@ wattif_status campaign_cancel(struct campaign *campaign, size_t *stopped, wattif
             ++*stopped;
         }
     }
-    ledger_cancel(ledger);
+    if (*stopped > 0) {
+        ledger_cancel(ledger);
+    }
     return unlock(campaign, WATTIF_OK, err);
 }
 
@@ -315,7 +317,9 @@ static wattif_status start(struct campaign *campaign, struct plan *plan, bool wa
                          "'wattif cancel'",
                          wants_new ? "" : "the experiment has changed, but ", plan->name);
     }
-    ledger_cancel(&campaign->ledger); // so that its trackers submit no more
+    if (tally.open > 0) {
+        ledger_cancel(&campaign->ledger); // so that its trackers submit no more
+    }
     status = ledger_commit(&campaign->ledger, err);
     return status == WATTIF_OK ? create(campaign, plan, err) : status;
 }

@@ -154,7 +154,8 @@ static wattif_status read_stream(struct reading *reading, struct entry *root, wa
             status = read_children(reading, root, 0, err);
         } else if (type > YAML_DOCUMENT_END_EVENT && !is_nothing) {
             return entry_error(&reading->place, err,
-                               "the file must be one mapping, with lines of 'key: value'");
+                               "the file must be one mapping, with lines of 'key: value' and a "
+                               "plain space after each colon");
         }
     }
     return status;

@@ -102,7 +102,8 @@ static bool agree_on(const json_t *a, const json_t *b, const char *const *keys)
 
 bool plan_matches(const struct plan *a, const struct plan *b)
 {
-    static const char *const of_plan[] = {"prologue", "epilogue", "repeat", "warmup", "seed", NULL};
+    static const char *const of_plan[] = {"directory", "prologue", "epilogue", "repeat",
+                                          "warmup",    "seed",     NULL};
     static const char *const of_system[] = {"scheduler", "partition", "modules", "setup", NULL};
     static const char *const of_point[] = {"command", "options", "environment", NULL};
     static const char *const of_resources[] = {"nodes", "tasks",      "tasks_per_node", "cpus",

@@ -122,7 +122,11 @@ wattif_status system_read(const char *word, json_t **out, wattif_error *err)
     struct entry root = {0};
     wattif_status status = document_read(word, &root, err);
     if (status == WATTIF_OK) {
-        status = document_check_version(&root, err);
+        status = root.children.count > 0
+                     ? document_check_version(&root, err)
+                     : entry_error(
+                           &root, err,
+                           "the file is empty; a system needs a line such as 'scheduler: slurm'");
     }
     if (status == WATTIF_OK) {
         status = read_root(&root, "slurm", out, err);

@@ -274,6 +274,9 @@ static wattif_status run_task(struct worker *worker, size_t index, size_t number
         .state = TASK_RUNNING,
     };
     double seconds = measure(&attempt);
+    if (attempt.state != TASK_DONE) {
+        dprintf(attempt.log, "wattif: %s: %s\n", task_state_names[attempt.state], attempt.why.text);
+    }
     close(attempt.log);
     json_t *outcome = json_pack("{ss so sf sf}", "state", task_state_names[attempt.state], "why",
                                 json_text(attempt.why.text), "seconds", seconds, "total_seconds",
@@ -282,8 +285,8 @@ static wattif_status run_task(struct worker *worker, size_t index, size_t number
         json_save(attempt.state == TASK_DONE ? done.text : failed.text, outcome, err);
     json_decref(outcome);
     if (status == WATTIF_OK && attempt.state != TASK_DONE) {
-        return error_set(err, WATTIF_ESYSTEM, "%s: %s", task_state_names[attempt.state],
-                         attempt.why.text);
+        return error_set(err, WATTIF_ESYSTEM, "job %zu ends without all of its results",
+                         worker->job);
     }
     return status;
 }
@@ -324,7 +327,8 @@ wattif_status worker_run(const char *folder, size_t job, size_t index, wattif_er
         status = run_tasks(&worker, json_object_get(orders, "tasks"), index, err);
         process_release_signals();
     }
-    if (worker.is_alone) {
+    // Other hosts cannot see its lock, and would wait for the missing results.
+    if (worker.is_alone && status != WATTIF_OK) {
         json_save(job_file(folder, job, "ended").text, json_true(), &(wattif_error){0});
     }
     json_decref(orders);
