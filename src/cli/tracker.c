@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/process.h"
@@ -17,6 +18,7 @@
 #include "cli/sweep_results.h"
 
 enum { MOST_FAILURES_SHOWN = 10, MOST_REASONS = 3, BAR_COLUMNS = 12 };
+static const double MOST_CPU_SHARE = 0.02;
 
 wattif_status tracker_open(const char *word, struct campaign *campaign, wattif_error *err)
 {
@@ -119,6 +121,7 @@ wattif_status tracker_follow(struct campaign *campaign, wattif_error *err)
     const char *erase = isatty(STDERR_FILENO) ? "\r\033[K" : "";
     double start_seconds = process_clock_seconds();
     double quiet_until_seconds = 0;
+    clock_t last_turn = clock();
     struct label shown = {""};
     wattif_error told = {""};
     wattif_status status = WATTIF_OK;
@@ -127,7 +130,8 @@ wattif_status tracker_follow(struct campaign *campaign, wattif_error *err)
         double elapsed_seconds = process_clock_seconds() - start_seconds;
         if (*campaign->trouble.text && strcmp(campaign->trouble.text, told.text) != 0) {
             told = campaign->trouble;
-            write_line(stderr, "%swattif: will try again: %s", *erase ? " " : "", told.text);
+            fputs(erase, stderr);
+            write_line(stderr, "wattif: will try again: %s", told.text);
         }
         if (*erase) {
             redraw(campaign);
@@ -137,7 +141,10 @@ wattif_status tracker_follow(struct campaign *campaign, wattif_error *err)
             say("%s", tracker_headline(campaign).text);
             quiet_until_seconds = elapsed_seconds + fmin(0.5 + elapsed_seconds / 10, 60);
         }
-        process_sleep(fmin(0.02 + elapsed_seconds / 20, 2));
+        // A large campaign is looked at less often, so as not to disturb runs on this host.
+        double cost_seconds = (double)(clock() - last_turn) / CLOCKS_PER_SEC;
+        last_turn = clock();
+        process_sleep(fmax(fmin(0.02 + elapsed_seconds / 20, 2), cost_seconds / MOST_CPU_SHARE));
     }
     fputs(erase, stderr);
     return status;
