@@ -16,7 +16,7 @@ export PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
 mkdir -p "$build/demo"
 cd "$build/demo"
 export WATTIF_STORE=$PWD/runs.db
-rm -f "$WATTIF_STORE"
+rm -rf "$WATTIF_STORE"*
 
 show() {
   printf '\n$ %s\n' "$*"
@@ -41,4 +41,12 @@ show wattif replay halo3d:ranks=64,iterations=10 permutation:ranks=64,background
 show wattif calibrate --output here.yaml -- "$launcher" -np 2
 show wattif replay heat --machine here.yaml --set node.ranks=2
 show "$launcher" -np 2 wattif bench sort --size 2000000
+cat >sort.yaml <<YAML
+command: wattif bench sort --size {size}
+parameters:
+  size: {from: 100000, to: 1600000, factor: 2}
+repeat: 2
+warmup: 0
+YAML
+show wattif sweep sort.yaml
 show wattif list

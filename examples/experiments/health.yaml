@@ -10,3 +10,4 @@ repeat: 3                    # their median is not moved by one disturbed run
 resources:
   nodes: 1
   tasks: 2                   # make it a node's cores, so that all sockets and channels are tried
+  exclusive: true            # other jobs on the node would look like a fault

@@ -35,7 +35,9 @@ static void transform(const double *samples, struct search *search)
         largest = fmax(largest, fabs(samples[i]));
     }
     for (size_t i = 0; i < search->count; i++) {
-        search->samples[i] = least > 0 ? log(samples[i] / least) : largest > 0 ? samples[i] / largest : 0;
+        search->samples[i] = least > 0     ? log(samples[i] / least)
+                             : largest > 0 ? samples[i] / largest
+                                           : 0;
     }
 }
 
@@ -116,18 +118,21 @@ static void confirm_steps(struct search *search)
         size_t weakest = 1;
         for (size_t i = 1; i + 1 < search->step_count; i++) {
             double after = gain_of(search, steps[i], steps[i + 1]);
-            double gain = gain_of(search, steps[i - 1], steps[i]) + after - gain_of(search, steps[i - 1], steps[i + 1]);
+            double gain = gain_of(search, steps[i - 1], steps[i]) + after -
+                          gain_of(search, steps[i - 1], steps[i + 1]);
             residue -= after;
             weakest = gain < least ? i : weakest;
             least = fmin(least, gain);
         }
         double freedom = (double)(search->count - (search->step_count - 1));
         double variance = fmax(residue / freedom, LEAST_NOISE * LEAST_NOISE);
-        if (student_tail(sqrt(fmax(least, 0) / variance), freedom) < FALSE_ALARMS / (double)search->count) {
+        if (student_tail(sqrt(fmax(least, 0) / variance), freedom) <
+            FALSE_ALARMS / (double)search->count) {
             return;
         }
         search->step_count--;
-        memmove(&steps[weakest], &steps[weakest + 1], (search->step_count - weakest) * sizeof *steps);
+        memmove(&steps[weakest], &steps[weakest + 1],
+                (search->step_count - weakest) * sizeof *steps);
     }
 }
 
@@ -155,7 +160,13 @@ bool changes_find(const double *samples, size_t count, changes *found)
     size_t *indices = calloc(2 * (count + 1), sizeof *indices);
     bool ok = numbers && indices;
     if (ok) {
-        struct search search = {count, numbers, numbers + count + 1, numbers + 2 * (count + 1), indices, indices + count + 1, 0};
+        struct search search = {count,
+                                numbers,
+                                numbers + count + 1,
+                                numbers + 2 * (count + 1),
+                                indices,
+                                indices + count + 1,
+                                0};
         transform(samples, &search);
         double noise = noise_of(&search);
         smooth_outliers(&search, noise);

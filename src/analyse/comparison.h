@@ -20,7 +20,8 @@ struct difference {
 };
 
 // The ratio of the geometric means, by Welch's interval on the logarithms. The samples are sorted.
-struct difference compare_samples(double *first, size_t first_count, double *second, size_t second_count);
+struct difference compare_samples(double *first, size_t first_count, double *second,
+                                  size_t second_count);
 
 struct comparison {
     ARRAY(struct difference) metrics; // of the whole run, that both have; the names are `first`'s

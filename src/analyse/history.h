@@ -28,7 +28,8 @@ struct history {
     bool is_out_of_memory;
 };
 
-void history_add(struct history *history, const char *group, const char *covers, struct past_run run, double number);
+void history_add(struct history *history, const char *group, const char *covers,
+                 struct past_run run, double number);
 
 // Sorts the series by their groups, and finds their changes. False if memory has run out.
 bool history_finish(struct history *history);

@@ -40,10 +40,12 @@ const struct value *repetitions_find(const runs *list, struct scope scope, const
 {
     const struct value *found = NULL;
     for (size_t i = 0; i < list->count; i++) {
-        const struct value *value = repetition_counts(list, i) ? run_find(&list->items[i], scope, name) : NULL;
+        const struct value *value =
+            repetition_counts(list, i) ? run_find(&list->items[i], scope, name) : NULL;
         // One estimate among them makes their median one.
-        bool is_better = value && (!found || found->source == SOURCE_UNAVAILABLE ||
-                                   (value->source != SOURCE_UNAVAILABLE && value->source >= found->source));
+        bool is_better =
+            value && (!found || found->source == SOURCE_UNAVAILABLE ||
+                      (value->source != SOURCE_UNAVAILABLE && value->source >= found->source));
         found = is_better ? value : found;
     }
     return found;
@@ -63,7 +65,8 @@ void repetitions_merge(runs *list)
             struct value value = run->values.items[v];
             if (!run_find(&medians, value.scope, value.name)) {
                 value = *repetitions_find(list, value.scope, value.name);
-                value.number = median_of(numbers, repetitions_numbers(list, value.scope, value.name, numbers));
+                value.number =
+                    median_of(numbers, repetitions_numbers(list, value.scope, value.name, numbers));
                 run_put(&medians, value);
             }
         }

@@ -104,7 +104,7 @@ TEST(the_slow_host_or_fleet_is_named_and_no_other)
     } stories[] = {
         {60, 1, 0, false, 0.35},  {60, 2, 0, false, 0.8}, {60, 3, 0, false, 0.95},
         {30, 60, 0, false, 0.95}, {0, 5, 0, false, 0.8},  {0, 30, 0, false, 0.95},
-        {30, 20, 3, false, 0.9},  {30, 1, 0, true, 0.9}, {30, 30, 0, true, 0.95},
+        {30, 20, 3, false, 0.9},  {30, 1, 0, true, 0.9},  {30, 30, 0, true, 0.95},
     };
     int trials = 20 + 2 * fleets;
     for (size_t i = 0; i < COUNT_OF(kinds) * COUNT_OF(stories); i++) {

@@ -79,3 +79,23 @@ expect_status 1 wattif status health --wait
 expect_text out "1 of 3 done, 2 missing"
 expect_status 1 wattif sweep health.yaml --detach
 expect_text err "starting campaign"
+
+# A node that other jobs keep busy does not hold the check up for ever.
+write impatient.yaml 'host_wait: 0s'
+experiment busy 'hosts: each' 'repeat: 2'
+expect_status 0 wattif sweep busy.yaml --system impatient.yaml --dry-run
+expect_text out "--array=0-1%1"
+expect_status 1 wattif sweep busy.yaml --system impatient.yaml
+expect_text err "on n1, repetition 2: missing: the node stayed busy"
+
+# What is cancelled after a resumption stays cancelled.
+experiment again
+expect_status 0 wattif sweep again.yaml --detach
+expect_status 0 wattif sweep again.yaml --detach
+sed -i s/PENDING/CANCELLED/ slurm/queue
+expect_status 1 wattif status again --json
+expect_json '[.failures[].state] == ["cancelled"]'
+
+write sized.yaml 'command: mpirun -np {ranks} true' 'parameters: {ranks: 3}'
+expect_status 0 wattif sweep sized.yaml --system slurm --dry-run
+expect_text out "#SBATCH --ntasks=3"

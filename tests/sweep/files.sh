@@ -33,6 +33,7 @@ refused "1: this wattif reads only version 1" 'version: 2' 'novelty: 1'
 refused "2: gpus takes one short word" 'command: a' 'resources: {gpus: {g}}' \
   'parameters: {g: ["1\ntouch x"]}'
 refused "2: a shell reads the prologue" 'command: a' 'prologue: echo {n}' 'parameters: {n: 1}'
+refused "1: a shell would read 'a;b'" "command: bash -c -o pipefail 'echo {n}'" 'parameters: {n: a;b}'
 refused "1: a shell would read 'a;b'" "command: bash -ec 'echo {n}'" 'parameters: {n: a;b}'
 write e.yaml 'command: a'
 write s.yaml 'partition: a' 'acount: b'

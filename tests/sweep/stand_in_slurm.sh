@@ -7,7 +7,7 @@ cd "$STAND_IN"
 
 submit() {
   local name=$3 script=${*: -1} last index
-  last=$(sed -n 's/^#SBATCH --array=0-//p' "$script")
+  last=$(sed -n 's/^#SBATCH --array=0-\([0-9]*\).*/\1/p' "$script")
   if [[ -e refusal ]] && ((${last:-0} >= $(cat most 2>/dev/null || echo 0))); then
     cat refusal >&2
     exit 1

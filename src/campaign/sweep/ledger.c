@@ -57,6 +57,7 @@ static bool apply_submit(struct ledger *ledger, const json_t *event)
         task->job = ledger->jobs.count;
         task->index = i;
         task->attempts++;
+        task->since_seconds = json_number_value(json_object_get(event, "at"));
     }
     return true;
 }
@@ -101,6 +102,12 @@ static bool apply(struct ledger *ledger, const json_t *event)
         for (size_t i = 0; i < ledger->task_count; i++) {
             ledger->tasks[i].attempts = 0;
         }
+        const json_t *under_way = json_object_get(event, "under_way");
+        for (size_t i = 0; i < json_array_size(under_way); i++) {
+            if (job_task(under_way, i) < ledger->task_count) {
+                ledger->tasks[job_task(under_way, i)].attempts = 1;
+            }
+        }
         ledger->is_cancelled = false;
         return true;
     }
@@ -141,7 +148,15 @@ void ledger_change(struct ledger *ledger, size_t task, enum task_state state, co
 
 void ledger_resume(struct ledger *ledger)
 {
-    append(ledger, json_pack("{ss}", "event", "resume"));
+    // One that is still alive is on its first attempt, so that cancelling it later holds.
+    json_t *under_way = json_array();
+    for (size_t i = 0; i < ledger->task_count; i++) {
+        const struct task_record *task = &ledger->tasks[i];
+        if (task->state == TASK_WAITING || (task->state == TASK_RUNNING && !*task->why)) {
+            json_array_append_new(under_way, json_integer((json_int_t)i));
+        }
+    }
+    append(ledger, json_pack("{ss so}", "event", "resume", "under_way", under_way));
 }
 
 void ledger_cancel(struct ledger *ledger)

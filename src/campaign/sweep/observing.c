@@ -125,7 +125,27 @@ static void account_for_unlisted(struct campaign *campaign, size_t number)
                   0);
 }
 
-// A job for a node that is down would wait for ever.
+// Whether none of the job's tasks has run for all the time that a host is given.
+static bool has_waited_too_long(const struct campaign *campaign, const struct task_record *task)
+{
+    const struct ledger *ledger = &campaign->ledger;
+    double patience =
+        json_number_value(json_object_get(campaign->plan.system, "host_wait_seconds"));
+    if (task->state != TASK_WAITING || host_date_seconds() - task->since_seconds < patience) {
+        return false;
+    }
+    const json_t *tasks = ledger->jobs.items[task->job - 1].tasks;
+    for (size_t i = 0; i < json_array_size(tasks); i++) {
+        const struct task_record *other = &ledger->tasks[job_task(tasks, i)];
+        if (other->state == TASK_RUNNING ||
+            (other->state == TASK_DONE && host_date_seconds() - other->since_seconds < patience)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// A job for a node that is down would wait for ever, and one for a busy node may wait for days.
 static void give_up_on_down_hosts(struct campaign *campaign)
 {
     struct ledger *ledger = &campaign->ledger;
@@ -137,6 +157,9 @@ static void give_up_on_down_hosts(struct campaign *campaign)
         const struct task_record *task = &ledger->tasks[i];
         const json_t *state = json_object_get(hosts, plan_task(&campaign->plan, i).host);
         const char *why = state ? json_string_value(state) : "the node has left the partition";
+        if (!*why && has_waited_too_long(campaign, task)) {
+            why = "the node stayed busy for longer than host_wait";
+        }
         if (*why && task->state == TASK_WAITING && task->job != cancelled_job &&
             campaign->scheduler->cancel(campaign->folder.text, task->job, &campaign->trouble) ==
                 WATTIF_OK) {

@@ -63,6 +63,12 @@ static bool is_shell(const char *program)
     return false;
 }
 
+// As in "-o pipefail" or "-euo pipefail".
+static bool takes_value(const char *option)
+{
+    return (*option == '-' || *option == '+') && option[1] != '-' && strpbrk(option, "oO");
+}
+
 // Whether the word is what follows "sh -c", with whatever other options.
 static bool is_shell_script(const json_t *words, size_t index)
 {
@@ -70,7 +76,9 @@ static bool is_shell_script(const json_t *words, size_t index)
     bool follows_c = false;
     for (size_t i = 0; i < index; i++) {
         const char *word = text_at(words, i);
-        if (follows_c && *word != '-') {
+        bool is_option =
+            *word == '-' || *word == '+' || (i > 0 && takes_value(text_at(words, i - 1)));
+        if (follows_c && !is_option) {
             follows_shell = follows_c = false; // that was the script
         } else if (follows_shell && word[0] == '-' && word[1] != '-' && strchr(word, 'c')) {
             follows_c = true;
@@ -194,6 +202,31 @@ static void append_labels(json_t *options, const char *flag, json_t *labels)
     }
 }
 
+// With no word on its size, a job gets the tasks that its "mpirun -np N" will ask for.
+static void infer_tasks(const json_t *point)
+{
+    static const char *const launchers[] = {"mpirun", "mpiexec", "srun"};
+    json_t *resources = json_object_get(point, "resources");
+    const json_t *words = json_object_get(point, "command");
+    bool is_launched = false;
+    for (size_t i = 0; i < COUNT_OF(launchers); i++) {
+        is_launched |= text_starts_with(basename(text_at(words, 0)), launchers[i]);
+    }
+    if (!is_launched || *text_of(resources, "tasks") || *text_of(resources, "nodes") ||
+        *text_of(resources, "tasks_per_node")) {
+        return;
+    }
+    for (size_t i = 1; i + 1 < json_array_size(words); i++) {
+        const char *count = text_at(words, i + 1);
+        if (strcmp(text_at(words, i), "-np") == 0 || strcmp(text_at(words, i), "-n") == 0) {
+            if (*count && !count[strspn(count, "0123456789")]) {
+                json_object_set_new(resources, "tasks", json_string(count));
+            }
+            return;
+        }
+    }
+}
+
 static wattif_status fill_point(const struct point_recipe *recipe, const json_t *words,
                                 json_t *point, wattif_error *err)
 {
@@ -203,6 +236,7 @@ static wattif_status fill_point(const struct point_recipe *recipe, const json_t 
         resources_read(recipe->resources, values, json_object_get(point, "resources"), err);
     if (status == WATTIF_OK) {
         status = fill_command(recipe, words, point, err);
+        infer_tasks(point);
     }
     if (status == WATTIF_OK) {
         status = fill_pairs(recipe->environment, true, values,

@@ -106,7 +106,9 @@ static void write_directives(const struct submission *submission, FILE *script)
                 minutes % 60);
     }
     if (json_array_size(submission->tasks) > 1) {
-        fprintf(script, "#SBATCH --array=0-%zu\n", json_array_size(submission->tasks) - 1);
+        // The runs that examine one host take turns.
+        fprintf(script, "#SBATCH --array=0-%zu%s\n", json_array_size(submission->tasks) - 1,
+                *submission->host ? "%1" : "");
     }
     // Some releases of srun do not inherit it.
     if (*text_of(submission->resources, "cpus")) {
@@ -176,7 +178,7 @@ static void add_row(struct sightings sightings, size_t job, const char *indices,
     struct label why = {""};
     if (strcmp(name, "PENDING") == 0) {
         why = label_format("%s", strcmp(reason, "None") == 0 ? "" : reason);
-    } else if (state != TASK_RUNNING) {
+    } else if (state != TASK_RUNNING || strcmp(name, "COMPLETING") == 0) {
         why = label_format("Slurm says %s", name);
     }
     char *end = NULL;

@@ -19,11 +19,12 @@ enum {
     SETUP,
     MOST,
     GRACE,
+    HOST_WAIT,
     KEYS
 };
 static const char *const keys[KEYS] = {"version",       "scheduler", "partition", "account",
                                        "launcher",      "modules",   "sbatch",    "setup",
-                                       "max_submitted", "grace"};
+                                       "max_submitted", "grace",     "host_wait"};
 
 static wattif_status read_word(const struct entry *entry, const char **out, wattif_error *err)
 {
@@ -57,7 +58,7 @@ static wattif_status read_directives(const struct entry *entry, json_t *lines, w
     return status;
 }
 
-static wattif_status read_grace(const struct entry *entry, double *seconds, wattif_error *err)
+static wattif_status read_seconds(const struct entry *entry, double *seconds, wattif_error *err)
 {
     const char *text = NULL;
     wattif_status status = entry_text(entry, &text, err);
@@ -100,14 +101,17 @@ static wattif_status read_root(const struct entry *root, const char *kind, json_
     }
     int most_submitted = 0;
     double grace_seconds = scheduler->grace_seconds;
+    double host_wait_seconds = 6 * 3600;
     if ((status = entry_count(given[MOST], 1, 100000000, &most_submitted, err)) != WATTIF_OK ||
-        (status = read_grace(given[GRACE], &grace_seconds, err)) != WATTIF_OK) {
+        (status = read_seconds(given[GRACE], &grace_seconds, err)) != WATTIF_OK ||
+        (status = read_seconds(given[HOST_WAIT], &host_wait_seconds, err)) != WATTIF_OK) {
         return status;
     }
     json_t *system =
-        json_pack("{ss ss ss s[] s[] s[] s[] si sf}", "scheduler", scheduler->name, "partition",
+        json_pack("{ss ss ss s[] s[] s[] s[] si sf sf}", "scheduler", scheduler->name, "partition",
                   words[PARTITION], "account", words[ACCOUNT], "launcher", "modules", "sbatch",
-                  "setup", "max_submitted", most_submitted, "grace_seconds", grace_seconds);
+                  "setup", "max_submitted", most_submitted, "grace_seconds", grace_seconds,
+                  "host_wait_seconds", host_wait_seconds);
     status = system ? read_lists(given, scheduler, system, err) : error_no_memory(err);
     *out = status == WATTIF_OK ? json_incref(system) : NULL;
     json_decref(system);
