@@ -11,11 +11,11 @@ last() {
 
 # GNU time sees the same processes through the same call, but for its own.
 need_command /usr/bin/time
-expect_status 0 wattif run --name pipe --param n=3 --tag os=linux -- /usr/bin/time -o times -f '%U %S %e' \
+expect_status 0 wattif run --name pipe --param n=3 --tag os=linux -- /usr/bin/time -o used.txt -f '%U %S %e' \
   sh -c 'head -c 100M /dev/zero | cksum | cut -d" " -f2; sleep 0.1'
 expect_equal "the output" "$(cat out)" 104857600
 expect_text err "elapsed"
-read -r user system elapsed <times
+read -r user system elapsed <used.txt
 last ".name == \"pipe\" and .parameters.n == 3 and .tags.os == \"linux\" and .status == \"ok\"
   and (.metrics.cpu_seconds.value - $user - $system | . > -0.001 and . < 0.1)
   and .metrics.wall_seconds.value >= $elapsed and .metrics.wall_seconds.source == \"measured\""

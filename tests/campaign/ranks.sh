@@ -12,6 +12,7 @@ stored() {
   expect_status 0 wattif show "$1" --json
   expect_json "$2"
 }
+# shellcheck disable=SC2016 # the variable is jq's
 sums_ranks='(.values | map(select(.rank != null and .kind == "whole" and .name == "cpu_seconds").value)) as $each
   | ($each | length) == 2 and (($each | add) - .metrics.cpu_seconds.value | fabs) < 1e-9
   and .metrics.ranks.value == 2 and .metrics.cpu_seconds.source == "measured" and .warnings == []'
@@ -23,8 +24,8 @@ expect_equal "the number of summaries" "$(grep -c elapsed err)" 1
 stored inside "$sums_ranks"
 
 # In a script the ranks are part of the tree, and are not added to it again.
-expect_status 0 wattif run --name script -- /usr/bin/time -o times -f '%U %S' sh -c "$mpirun -np 2 $exchange 10000; $mpirun -np 2 $exchange 10000"
-read -r user system <times
+expect_status 0 wattif run --name script -- /usr/bin/time -o used.txt -f '%U %S' sh -c "$mpirun -np 2 $exchange 10000; $mpirun -np 2 $exchange 10000"
+read -r user system <used.txt
 stored script "(.metrics.cpu_seconds.value - $user - $system | . > -0.001 and . < 0.05)
   and .metrics.mpi_imbalance_share.value <= 1"
 
