@@ -150,7 +150,7 @@ bool compare_runs(const runs *first, const runs *second, struct comparison *comp
         notes_add(&comparison->notes, "events were counted in different domains: %s against %s",
                   domains_of(first), domains_of(second));
     }
-    double *numbers = calloc(first->count + second->count, sizeof *numbers);
+    double *numbers = calloc(first->count + second->count + 1, sizeof *numbers);
     bool ok = numbers != NULL;
     for (size_t i = 0; ok && i < first->count; i++) {
         const struct run *run = &first->items[i];
