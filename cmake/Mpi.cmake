@@ -90,9 +90,6 @@ function(wattif_mpi_helper name)
     set(target wattif-${name}-${abi})
     wattif_mpi_executable(${target} ${abi} ${helper_SOURCES})
     target_link_libraries(${target} PRIVATE ${helper_LINKS})
-    if(WATTIF_SANITIZE)
-      target_link_options(${target} PRIVATE -fsanitize=undefined) # which the rooms were built with
-    endif()
     set_target_properties(${target} PROPERTIES
       INSTALL_RPATH_USE_LINK_PATH ON
       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${WATTIF_PROBE_FOLDER})

@@ -33,6 +33,7 @@ function(wattif_room name)
     target_compile_definitions(wattif_${name}_guest PRIVATE
                                $<TARGET_PROPERTY:wattif_${name},COMPILE_DEFINITIONS>)
     target_compile_options(wattif_${name}_guest PRIVATE -fno-sanitize=address -fPIC)
+    target_link_options(wattif_${name}_guest INTERFACE -fsanitize=undefined)
   elseif(room_GUEST)
     set_target_properties(wattif_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     add_library(wattif_${name}_guest ALIAS wattif_${name})
