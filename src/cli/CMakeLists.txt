@@ -19,6 +19,7 @@ wattif_room(cli USES base record sense store workload network replay analyse cam
   list.c
   measuring.c
   mpi_helper.c
+  noise.c
   output.c
   parallel.c
   prediction.c

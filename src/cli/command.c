@@ -91,7 +91,7 @@ static wattif_status parse(const struct command *command, int argc, char **argv,
         options[i + 1] = (struct option){command->flags[i].name, kind, NULL, FIRST_FLAG + (int)i};
     }
     optind = 0;
-    const char *letters = command->wraps_program ? "+:h" : ":h";
+    const char *letters = command->wraps_program || command->has_subcommands ? "+:h" : ":h";
     for (int found; (found = getopt_long(argc, argv, letters, options, NULL)) != -1;) {
         if (found == 'h') {
             *wants_help = true;

@@ -38,6 +38,7 @@ struct command {
     size_t flag_count;
     // The first word starts another program's command line, and bad usage exits with 125.
     bool wraps_program;
+    bool has_subcommands; // the flags after the first word are that subcommand's
     int (*run)(const struct arguments *arguments);
     void (*more_help)(void); // may be NULL
 };

@@ -13,6 +13,7 @@ extern const struct command calibrate_command;
 extern const struct command sweep_command;
 extern const struct command status_command;
 extern const struct command cancel_command;
+extern const struct command noise_command;
 extern const struct command list_command;
 extern const struct command show_command;
 extern const struct command compare_command;
