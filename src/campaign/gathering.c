@@ -21,6 +21,8 @@
 static const double START_PATIENCE_S = 5;
 static const double LEAST_END_PATIENCE_S = 60;
 static const double FAILURE_PATIENCE_S = 0.3;
+// How long they may take to start their noise.
+static const double JOIN_PATIENCE_S = 60;
 // How long one that has failed holds off the launcher for the collector.
 static const double HOLD_OFF_S = 2;
 
@@ -70,6 +72,19 @@ void gathering_join(struct gathering *gathering, const char *store)
         path_join(gathering->spool, label_format("%.140s.busy", host_name().text).text);
     gathering->host_lock = open(lock.text, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     flock(gathering->host_lock, LOCK_SH | LOCK_NB);
+}
+
+void gathering_await_start(const struct gathering *gathering)
+{
+    for (uint32_t rank = 0; rank < gathering->place.size && !process_asked_to_end();) {
+        double waited = process_clock_seconds() - gathering->joined_seconds;
+        if (waited > JOIN_PATIENCE_S ||
+            access(file_of_rank(gathering, rank, STARTED_SUFFIX).text, F_OK) == 0) {
+            rank++;
+        } else {
+            process_sleep(0.001 + waited / 200);
+        }
+    }
 }
 
 void gathering_await_host(struct gathering *gathering, double (*tick)(void *context), void *context)

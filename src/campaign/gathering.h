@@ -22,6 +22,9 @@ struct gathering {
 // Before our program starts.
 void gathering_join(struct gathering *gathering, const char *store);
 
+// Waits until all ranks have joined, or seem never to.
+void gathering_await_start(const struct gathering *gathering);
+
 // The absolute path of rank 0's store, or "" if that has not joined.
 struct path gathering_store(const struct gathering *gathering);
 

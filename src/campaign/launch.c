@@ -12,6 +12,7 @@
 
 #include "base/host.h"
 #include "campaign/command_line.h"
+#include "campaign/disturbance.h"
 #include "campaign/environment.h"
 #include "campaign/gathering.h"
 #include "campaign/observer.h"
@@ -29,6 +30,8 @@ struct flight {
     bool made_trace_folder;
     struct environment environment;
     struct observer observer;
+    bool watches_host;
+    struct generator *generator;
 };
 
 static wattif_status give_orders(const struct flight *flight, wattif_error *err)
@@ -108,15 +111,29 @@ static void set_status(struct run *run, struct process_end end)
                                                               : RUN_OK;
 }
 
+// The first process of each host watches it, and makes its noise.
+static wattif_status ready_host(struct flight *flight, wattif_error *err)
+{
+    const char *spool = flight->environment.spool.text;
+    flight->watches_host = !*spool || orders_claim_host(spool);
+    return flight->watches_host
+               ? disturbance_start(flight->launch->noise, flight->is_inside ? spool : NULL,
+                                   &flight->generator, err)
+               : WATTIF_OK;
+}
+
 static void measure(struct flight *flight, struct run *run, struct launch_outcome *outcome)
 {
     const char *spool = flight->environment.spool.text;
     struct gathering gathering = {.spool = spool, .place = flight->place};
     if (flight->is_inside && *spool) {
         gathering_join(&gathering, flight->launch->store);
+        if (flight->launch->noise) {
+            gathering_await_start(
+                &gathering); // or the wait for a generator would count as run time
+        }
     }
-    observer_start(&flight->observer, !*spool || orders_claim_host(spool),
-                   flight->launch->interval_seconds);
+    observer_start(&flight->observer, flight->watches_host, flight->launch->interval_seconds);
     run->started_seconds = host_date_seconds();
     outcome->end = process_run(flight->launch->command,
                                (struct process_hooks){flight, prepare_child, count_child, tick});
@@ -130,11 +147,13 @@ static void measure(struct flight *flight, struct run *run, struct launch_outcom
     if (flight->is_inside && *spool) {
         gathering_await_host(&gathering, tick, flight);
         observer_report_host(&flight->observer, &own);
+        generator_stop(flight->generator, &own);
         outcome->speaks = outcome->has_started ? gathering_meet(&gathering, &own) : outcome->speaks;
         outcome->store = outcome->speaks ? gathering_store(&gathering) : outcome->store;
         run_clear(&own);
     } else {
         observer_report_host(&flight->observer, &own);
+        generator_stop(flight->generator, &pieces);
     }
     if (outcome->has_started && outcome->speaks) {
         if (*spool) {
@@ -147,6 +166,7 @@ static void measure(struct flight *flight, struct run *run, struct launch_outcom
                                   flight->place.size,
                                   outcome->end.wall_seconds};
         totals_make(&takings, run);
+        disturbance_describe(flight->launch->noise, run);
         set_status(run, gathering.end);
     }
     run_clear(&own);
@@ -192,7 +212,7 @@ wattif_status launch_execute(const struct launch *launch, struct run *run,
         run_set_fact(run, "", FACT_DOMAINS,
                      launch->domains & DOMAIN_USER ? "user,kernel" : "kernel");
     }
-    if (status == WATTIF_OK) {
+    if (status == WATTIF_OK && (status = ready_host(&flight, err)) == WATTIF_OK) {
         measure(&flight, run, outcome);
     }
     if (outcome->has_started && outcome->speaks && launch->trace_folder) {

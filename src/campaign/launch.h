@@ -4,6 +4,7 @@
 #define WATTIF_CAMPAIGN_LAUNCH_H
 
 #include "campaign/archives.h"
+#include "noise/pattern.h"
 #include "record/run.h"
 
 struct launch {
@@ -13,9 +14,10 @@ struct launch {
     unsigned domains;
     double interval_seconds;
     bool without_probe;
-    bool keeps_stdout_clear;  // the program's goes to stderr
-    const char *trace_folder; // or NULL
-    const char *store;        // the spool lies beside it, where no better place is known
+    bool keeps_stdout_clear;           // the program's goes to stderr
+    const char *trace_folder;          // or NULL
+    const char *store;                 // the spool lies beside it, where no better place is known
+    const struct noise_pattern *noise; // or NULL
     void (*show_progress)(double fraction); // of writing the trace; may be NULL
 };
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-3-Clause
-wattif_room(cli USES base record sense store workload network replay analyse campaign bench
+wattif_room(cli USES base record sense store noise workload network replay analyse campaign bench
                 LINKS wattif_cupti PkgConfig::JANSSON ${CMAKE_DL_LIBS} SOURCES
   bench.c
   bench_report.c
@@ -20,6 +20,7 @@ wattif_room(cli USES base record sense store workload network replay analyse cam
   measuring.c
   mpi_helper.c
   noise.c
+  noise_make.c
   output.c
   parallel.c
   prediction.c

@@ -26,6 +26,7 @@ enum {
     COUNT_IN,
     INTERVAL,
     TRACE,
+    NOISE,
     NO_PROBE,
     QUIET,
     JSON
@@ -38,6 +39,7 @@ static const struct flag flags[] = {
     [COUNT_IN] = {"count-in", "user,kernel", "Where events count (default user)"},
     [INTERVAL] = {"interval", "TIME", "Sample power and load this often (default 100ms)"},
     [TRACE] = {"trace", "DIR", "Record the program's MPI calls as an OTF2 archive in DIR"},
+    [NOISE] = {"noise", "PATTERN", "Make noise beside it; see 'wattif noise make --help'"},
     [NO_PROBE] = {"no-probe", NULL, "Load nothing into the program: no MPI profile or regions"},
     [QUIET] = {"quiet", NULL, "Print no summary"},
     [JSON] = {"json", NULL, "Print the result as JSON; the program's stdout goes to stderr"},
@@ -49,6 +51,7 @@ struct plan {
     uint64_t repetitions;
     event_sets sets;
     struct path store;
+    struct noise_pattern noise;
 };
 
 static wattif_status read_interval(const char *text, double *seconds, wattif_error *err)
@@ -113,6 +116,11 @@ static wattif_status read_plan(struct plan *plan, wattif_error *err)
     if (status == WATTIF_OK) {
         status = read_interval(arguments_value(arguments, INTERVAL), &plan->launch.interval_seconds,
                                err);
+    }
+    const char *noise = arguments_value(arguments, NOISE);
+    if (status == WATTIF_OK && noise) {
+        status = noise_pattern_parse(noise, &plan->noise, err);
+        plan->launch.noise = &plan->noise;
     }
     return status == WATTIF_OK ? read_events(plan, err) : status;
 }

@@ -22,6 +22,7 @@ enum {
     PARAMETERS,
     REPEAT,
     EVENTS,
+    NOISE,
     RESOURCES,
     PROLOGUE,
     EPILOGUE,
@@ -35,10 +36,10 @@ enum {
     SYSTEM,
     KEYS
 };
-static const char *const keys[KEYS] = {"version", "name",        "command",  "parameters", "repeat",
-                                       "events",  "resources",   "prologue", "epilogue",   "hosts",
-                                       "tags",    "environment", "retries",  "warmup",     "seed",
-                                       "metric",  "system"};
+static const char *const keys[KEYS] = {"version", "name",   "command",     "parameters", "repeat",
+                                       "events",  "noise",  "resources",   "prologue",   "epilogue",
+                                       "hosts",   "tags",   "environment", "retries",    "warmup",
+                                       "seed",    "metric", "system"};
 
 struct reading {
     struct entry root;
@@ -168,6 +169,7 @@ static wattif_status read_points(struct reading *reading, wattif_error *err)
     }
     double count = parameters_combinations(reading->parameters) *
                    (double)points_counter_sets(given[EVENTS]) *
+                   (double)MAX(entry_item_count(given[NOISE]), 1) *
                    json_number_value(json_object_get(reading->plan, "repeat"));
     if (count > PLAN_MOST_RUNS) {
         return entry_error(given[PARAMETERS] ? given[PARAMETERS] : &reading->root, err,
@@ -178,6 +180,7 @@ static wattif_status read_points(struct reading *reading, wattif_error *err)
     struct point_recipe recipe = {
         .command = given[COMMAND],
         .events = given[EVENTS],
+        .noise = given[NOISE],
         .resources = given[RESOURCES],
         .tags = given[TAGS],
         .environment = given[ENVIRONMENT],

@@ -158,6 +158,9 @@ struct label task_describe(const struct plan *plan, struct task task)
     {
         label_append(&label, "%s%s=%.40s", *label.text ? " " : "", key, json_string_value(value));
     }
+    if (*text_of(task.point, "noise")) {
+        label_append(&label, "%snoise=%.40s", *label.text ? " " : "", text_of(task.point, "noise"));
+    }
     if (!*label.text) {
         label = label_format("%s", plan->name);
     }

@@ -26,6 +26,7 @@ struct plan {
     json_t *hosts;  // their names; filled by the runner if is_by_host
     // Objects with the arrays `command` and `options` (for wattif run), the objects `parameters`,
     // `environment` and `resources`, and `batch`: the first point that it is a repetition of.
+    // If the experiment has noise, `noise` is the point's pattern.
     json_t *points;
 };
 

@@ -9,6 +9,7 @@
 #include "campaign/sweep/plan.h"
 #include "campaign/sweep/resources.h"
 #include "campaign/sweep/template.h"
+#include "noise/pattern.h"
 #include "sense/events.h"
 
 // [a, b] is one set; [[a, b], [c]] and ["a,b", c] are two. A comma between slashes is an event's
@@ -251,6 +252,26 @@ static wattif_status fill_point(const struct point_recipe *recipe, const json_t 
     return status;
 }
 
+static wattif_status fill_noise(const struct entry *item, json_t *point, wattif_error *err)
+{
+    const char *text = NULL;
+    json_t *filled = NULL;
+    struct noise_pattern pattern;
+    wattif_status status = entry_text(item, &text, err);
+    if (status != WATTIF_OK) {
+        return status;
+    }
+    status = template_fill(text, json_object_get(point, "parameters"), &filled, err);
+    if (status == WATTIF_OK &&
+        (status = noise_pattern_parse(json_string_value(filled), &pattern, err)) == WATTIF_OK) {
+        json_object_set_new(point, "noise", json_text(pattern.text));
+        json_array_append_new(json_object_get(point, "options"),
+                              json_sprintf("--noise=%s", pattern.text));
+    }
+    json_decref(filled);
+    return entry_blame(item, status, err);
+}
+
 static wattif_status append_for_each_set(json_t *point, const json_t *sets, json_t *points,
                                          wattif_error *err)
 {
@@ -278,12 +299,16 @@ wattif_status points_make(const struct point_recipe *recipe, json_t *points, wat
         status = read_set(has_several_sets(events) ? entry_item(events, i) : events, sets, err);
     }
     size_t combinations = (size_t)parameters_combinations(recipe->parameters);
-    for (size_t i = 0; status == WATTIF_OK && i < combinations; i++) {
+    size_t patterns = MAX(entry_item_count(recipe->noise), 1);
+    for (size_t i = 0; status == WATTIF_OK && i < combinations * patterns; i++) {
         json_t *point =
             json_pack("{so s[] s[] s{} s{} si}", "parameters",
-                      parameters_combination(recipe->parameters, i), "command", "options",
-                      "environment", "resources", "batch", (int)json_array_size(points));
+                      parameters_combination(recipe->parameters, i / patterns), "command",
+                      "options", "environment", "resources", "batch", (int)json_array_size(points));
         status = point ? fill_point(recipe, words, point, err) : error_no_memory(err);
+        if (status == WATTIF_OK && entry_item_count(recipe->noise) > 0) {
+            status = fill_noise(entry_item(recipe->noise, i % patterns), point, err);
+        }
         if (status == WATTIF_OK) {
             status = append_for_each_set(point, sets, points, err);
         }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// The points of an experiment: each combination of its parameters and counter sets.
+// The points of an experiment: each combination of its parameters, noise and counter sets.
 #ifndef WATTIF_CAMPAIGN_SWEEP_POINTS_H
 #define WATTIF_CAMPAIGN_SWEEP_POINTS_H
 
@@ -9,6 +9,7 @@
 struct point_recipe {
     const struct entry *command;
     const struct entry *events;
+    const struct entry *noise;
     const struct entry *resources;
     const struct entry *tags;
     const struct entry *environment;
