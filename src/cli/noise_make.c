@@ -86,8 +86,8 @@ static void print_text(const struct noise_pattern *pattern, const struct run *lo
         double rate = kind->metric ? run_number(load, WHOLE_RUN, kind->metric) : NAN;
         if (!isnan(rate)) {
             printf("  %-8s %s%s\n", kind->name,
-                   (kind->counts_bytes ? format_rate(rate) : format_count((uint64_t)rate)).text,
-                   kind->counts_bytes ? "" : " hashes/s");
+                   (kind->counts_bytes ? format_bytes(rate) : format_count((uint64_t)rate)).text,
+                   kind->counts_bytes ? "/s" : " hashes/s");
         }
     }
 }

@@ -105,7 +105,7 @@ wattif_status generator_start(const struct noise_pattern *pattern, enum noise_ne
     bool talks = leads_network && noise_pattern_has(pattern, NOISE_NETWORK);
     wattif_status status = make_crew(generator, pattern, neighbour, err);
     if (status == WATTIF_OK && talks) {
-        status = talkers_start(&generator->talkers, generator->crew->placement.list, err);
+        status = talkers_start(&generator->talkers, &generator->crew->placement, err);
     }
     if (status == WATTIF_OK) {
         status = crew_plan(generator->crew, talks ? generator->talkers.line : -1, err);

@@ -107,6 +107,9 @@ int main(int argc, char **argv)
         move_to(argv[1]);
     }
     MPI_Barrier(MPI_COMM_WORLD);
+    if (argc > 2 && strcmp(argv[2], TALKERS_GIVE_WAY) == 0) {
+        sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0});
+    }
     if (rank == 0 && ranks > 1) {
         lead();
     }

@@ -72,10 +72,10 @@ static void forget_launcher(void)
     *kept = NULL;
 }
 
-static _Noreturn void become_launcher(char *launcher, const char *helper, const char *cpus,
-                                      int line)
+static _Noreturn void become_launcher(char *launcher, const char *helper,
+                                      const struct noise_placement *placement, int line)
 {
-    const char *argv[MOST_WORDS + 3] = {0};
+    const char *argv[MOST_WORDS + 4] = {0};
     size_t count = 0;
     struct words words = {0};
     words.rest = launcher;
@@ -83,7 +83,8 @@ static _Noreturn void become_launcher(char *launcher, const char *helper, const 
         count++;
     }
     argv[count] = helper;
-    argv[count + 1] = cpus;
+    argv[count + 1] = placement->list;
+    argv[count + 2] = placement->gives_way ? TALKERS_GIVE_WAY : NULL;
 
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     setpgid(0, 0); // the terminal's keys are for the program
@@ -121,7 +122,8 @@ static bool read_reply(int line, uint64_t *sent_bytes)
     return false;
 }
 
-wattif_status talkers_start(struct talkers *talkers, const char *cpus, wattif_error *err)
+wattif_status talkers_start(struct talkers *talkers, const struct noise_placement *placement,
+                            wattif_error *err)
 {
     const struct mpi *mpi = choose_mpi();
     if (!mpi) {
@@ -139,7 +141,7 @@ wattif_status talkers_start(struct talkers *talkers, const char *cpus, wattif_er
     }
     pid_t child = fork();
     if (child == 0) {
-        become_launcher(launcher, helper.text, cpus, line[1]);
+        become_launcher(launcher, helper.text, placement, line[1]);
     }
     close(line[1]);
     *talkers = (struct talkers){child, line[0]};

@@ -9,8 +9,10 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-#include "base/error.h"
+#include "noise/placement.h"
 
+// The ranks' arguments are the list of their CPUs and, if they are to give way, this.
+#define TALKERS_GIVE_WAY "idle"
 #define TALKERS_REPLY "wattif-sent "
 
 enum { TALKERS_MOST_BYTES = 64 << 20 };
@@ -21,8 +23,9 @@ struct talkers {
     int line;
 };
 
-// Returns when all ranks are ready. `cpus` lists where they run. Stop it even after a failure.
-wattif_status talkers_start(struct talkers *talkers, const char *cpus, wattif_error *err);
+// Returns when all ranks are ready. Stop it even after a failure.
+wattif_status talkers_start(struct talkers *talkers, const struct noise_placement *placement,
+                            wattif_error *err);
 void talkers_stop(struct talkers *talkers);
 
 wattif_status talkers_exchange(int line, size_t bytes, double seconds, uint64_t *sent_bytes,
