@@ -74,17 +74,31 @@ void gathering_join(struct gathering *gathering, const char *store)
     flock(gathering->host_lock, LOCK_SH | LOCK_NB);
 }
 
-void gathering_await_start(const struct gathering *gathering)
+wattif_status gathering_agree(const struct gathering *gathering, wattif_status status,
+                              wattif_error *err)
 {
+    struct path refusal = path_join(gathering->spool, "refusal");
+    if (status != WATTIF_OK) {
+        (void)!symlink(err->text, refusal.text); // written whole or not at all
+    }
+    claim(file_of_rank(gathering, gathering->place.rank, ".ready").text, "", 0);
+    double start = process_clock_seconds();
     for (uint32_t rank = 0; rank < gathering->place.size && !process_asked_to_end();) {
-        double waited = process_clock_seconds() - gathering->joined_seconds;
-        if (waited > JOIN_PATIENCE_S ||
-            access(file_of_rank(gathering, rank, STARTED_SUFFIX).text, F_OK) == 0) {
+        double waited = process_clock_seconds() - start;
+        if (waited > JOIN_PATIENCE_S || access(gathering->spool, F_OK) != 0 ||
+            access(file_of_rank(gathering, rank, ".ready").text, F_OK) == 0) {
             rank++;
         } else {
             process_sleep(0.001 + waited / 200);
         }
     }
+    wattif_error reason = {""};
+    if (status == WATTIF_OK && (readlink(refusal.text, reason.text, sizeof reason.text - 1) > 0 ||
+                                access(gathering->spool, F_OK) != 0)) {
+        return error_set(err, WATTIF_ESYSTEM, "%s",
+                         *reason.text ? reason.text : "another rank could not start");
+    }
+    return status;
 }
 
 void gathering_await_host(struct gathering *gathering, double (*tick)(void *context), void *context)

@@ -22,8 +22,9 @@ struct gathering {
 // Before our program starts.
 void gathering_join(struct gathering *gathering, const char *store);
 
-// Waits until all ranks have joined, or seem never to.
-void gathering_await_start(const struct gathering *gathering);
+// Before that, waits until all ranks are ready or seem never to be. If one has failed, all do.
+wattif_status gathering_agree(const struct gathering *gathering, wattif_status status,
+                              wattif_error *err);
 
 // The absolute path of rank 0's store, or "" if that has not joined.
 struct path gathering_store(const struct gathering *gathering);

@@ -116,10 +116,20 @@ static wattif_status ready_host(struct flight *flight, wattif_error *err)
 {
     const char *spool = flight->environment.spool.text;
     flight->watches_host = !*spool || orders_claim_host(spool);
-    return flight->watches_host
-               ? disturbance_start(flight->launch->noise, flight->is_inside ? spool : NULL,
-                                   &flight->generator, err)
-               : WATTIF_OK;
+    wattif_status status = WATTIF_OK;
+    if (flight->watches_host) {
+        status = disturbance_start(flight->launch->noise, flight->is_inside ? spool : NULL,
+                                   &flight->generator, err);
+    }
+    if (flight->launch->noise && flight->is_inside && *spool) {
+        // Else the wait for another rank's generator would count as run time.
+        status = gathering_agree(&(struct gathering){.spool = spool, .place = flight->place},
+                                 status, err);
+    }
+    if (status != WATTIF_OK) {
+        generator_stop(flight->generator, NULL);
+    }
+    return status;
 }
 
 static void measure(struct flight *flight, struct run *run, struct launch_outcome *outcome)
@@ -128,10 +138,6 @@ static void measure(struct flight *flight, struct run *run, struct launch_outcom
     struct gathering gathering = {.spool = spool, .place = flight->place};
     if (flight->is_inside && *spool) {
         gathering_join(&gathering, flight->launch->store);
-        if (flight->launch->noise) {
-            gathering_await_start(
-                &gathering); // or the wait for a generator would count as run time
-        }
     }
     observer_start(&flight->observer, flight->watches_host, flight->launch->interval_seconds);
     run->started_seconds = host_date_seconds();

@@ -9,6 +9,10 @@ mpirun=$2
 expect_status 0 "$mpirun" -np 2 wattif run --json --noise "network:5ms:4KiB cpus=all" -- sleep 0.3
 expect_json '.metrics | .noise_hosts.value == 1 and .noise_network_bytes_per_second.value > 0'
 
+"$mpirun" -np 2 wattif run --noise "cpu cpus=60000" -- touch started >out 2>err || true
+expect_text err "not among this job's CPUs"
+expect_equal "what a refused run leaves" "$(find . -name started -o -name '.wattif-spool*')" ""
+
 wattif noise make "network:4KiB cpus=all" &
 expect_no_survivor $!
 
