@@ -5,6 +5,10 @@ wattif_room(analyse USES base record SOURCES
   health.c
   history.c
   metrics.c
+  noise_cells.c
+  noise_ranking.c
+  noise_scores.c
+  noise_verdict.c
   repetitions.c
   rounds.c
   scaling.c

@@ -21,6 +21,9 @@ wattif_room(cli USES base record sense store noise workload network replay analy
   mpi_helper.c
   noise.c
   noise_make.c
+  noise_rank.c
+  noise_rank_norc.c
+  noise_rank_output.c
   output.c
   parallel.c
   prediction.c

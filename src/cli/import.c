@@ -47,7 +47,8 @@ static int import_all(struct store *store, const import_files *files, bool as_js
 static int run(const struct arguments *arguments)
 {
     if (arguments->word_count == 0) {
-        say("import takes JSON files, stores or folders of them; see 'wattif import --help'");
+        say("import takes JSON files, stores, .cubex profiles or folders; see 'wattif import "
+            "--help'");
         return EXIT_USAGE;
     }
     struct store *store = NULL;
@@ -73,7 +74,8 @@ static int run(const struct arguments *arguments)
 
 const struct command import_command = {
     .name = "import",
-    .summary = "Add the runs in JSON exports, result files, other stores or folders of them",
+    .summary =
+        "Add the runs in JSON exports, result files, other stores, .cubex profiles or folders",
     .usage = "PATH... [--json]",
     .example = "wattif import from-the-cluster.db",
     .flags = flags,

@@ -1,7 +1,15 @@
 # SPDX-License-Identifier: BSD-3-Clause
-wattif_room(store USES base record LINKS PkgConfig::SQLITE PkgConfig::JANSSON SOURCES
+wattif_room(store USES base record
+                  LINKS PkgConfig::SQLITE PkgConfig::JANSSON PkgConfig::EXPAT PkgConfig::ZLIB SOURCES
   change.c
   claim.c
+  cubex/anchor.c
+  cubex/as_run.c
+  cubex/bytes.c
+  cubex/cubex.c
+  cubex/norc.c
+  cubex/values.c
+  cubex/zip.c
   database.c
   draft.c
   export.c

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// Adding the runs of JSON files and of other stores.
+// Adding the runs of JSON files, of .cubex profiles and of other stores.
 #include "store/import.h"
 
 #include <dirent.h>
@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "store/cubex/cubex.h"
 #include "store/database.h"
 #include "store/run_file.h"
 
@@ -27,9 +28,15 @@ static bool is_database(const char *path)
     return memcmp(start, magic, sizeof magic) == 0;
 }
 
+static bool is_profile(const char *path)
+{
+    return fnmatch("*.cubex", path, FNM_CASEFOLD) == 0 ||
+           fnmatch("*.cubex.gz", path, FNM_CASEFOLD) == 0;
+}
+
 static int has_known_suffix(const struct dirent *entry)
 {
-    static const char *const patterns[] = {"*.json", "*.db", "*.sqlite"};
+    static const char *const patterns[] = {"*.json", "*.db", "*.sqlite", "*.cubex", "*.cubex.gz"};
     for (size_t i = 0; i < COUNT_OF(patterns); i++) {
         if (fnmatch(patterns[i], entry->d_name, FNM_PERIOD | FNM_CASEFOLD) == 0) {
             return true;
@@ -85,7 +92,8 @@ wattif_status import_list(const char *path, import_files *files, wattif_error *e
     size_t before = files->count;
     wattif_status status = list_folder(path, files, err);
     if (status == WATTIF_OK && files->count == before) {
-        return error_set(err, WATTIF_EINPUT, "the folder %s has no .json or .db file", path);
+        return error_set(err, WATTIF_EINPUT,
+                         "the folder %s has no .json or .db file, and no .cubex", path);
     }
     return status;
 }
@@ -124,6 +132,17 @@ static wattif_status add_store(const char *path, struct importer *importer, watt
     return status;
 }
 
+static wattif_status add_profile(const char *path, struct importer *importer, wattif_error *err)
+{
+    struct run run = {0};
+    wattif_status status = cubex_as_run(path, &run, err);
+    if (status == WATTIF_OK) {
+        add_run(importer, &run);
+    }
+    run_clear(&run);
+    return status;
+}
+
 wattif_status import_file(struct store *store, const char *path, struct import_tally *tally,
                           wattif_error *err)
 {
@@ -132,8 +151,9 @@ wattif_status import_file(struct store *store, const char *path, struct import_t
     struct importer importer = {store, *tally};
     transaction_write(store);
     if (store->status == WATTIF_OK) {
-        wattif_status status = is_store ? add_store(path, &importer, err)
-                                        : run_file_read(path, add_run, &importer, err);
+        wattif_status status = is_store           ? add_store(path, &importer, err)
+                               : is_profile(path) ? add_profile(path, &importer, err)
+                                                  : run_file_read(path, add_run, &importer, err);
         if (status != WATTIF_OK) {
             transaction_fail(store, status, "%s", err->text);
         }

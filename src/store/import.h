@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// Adding the runs of JSON files and of other stores, which are left as they are.
+// Adding the runs of JSON files, .cubex profiles and other stores, which are left as they are.
 #ifndef WATTIF_STORE_IMPORT_H
 #define WATTIF_STORE_IMPORT_H
 
@@ -12,7 +12,7 @@ struct import_tally {
 
 typedef ARRAY(char *) import_files;
 
-// Appends what a path stands for: a folder's JSON files and stores, a store and the results in its
+// Appends what a path stands for: a folder's files of those kinds, a store and the results in its
 // inbox, or the file itself. The caller frees the paths.
 wattif_status import_list(const char *path, import_files *files, wattif_error *err);
 

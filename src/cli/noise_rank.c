@@ -1,0 +1,278 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// wattif noise rank: tells which counters of an experiment survive noise.
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/words.h"
+#include "cli/commands.h"
+#include "cli/noise_rank_norc.h"
+#include "cli/noise_rank_output.h"
+#include "cli/selection.h"
+
+// The first flags are the filters, one for each dimension.
+enum { COUNTER = NORC_DIMENSIONS, GROUP, CONTRIBUTION, VISITS, TOLERANCE, REGIONS, TEX, JSON };
+
+static const struct flag flags[] = {
+    [NORC_BENCHMARK] = {"benchmark", "LIST", "Only these programs"},
+    [NORC_SYSTEM] = {"system", "LIST", "Only these systems"},
+    [NORC_RESOURCES] = {"resources", "LIST", "Only these resources, such as n1p4t2"},
+    [NORC_PARAMETERS] = {"parameters", "LIST", "Only these parameter sets"},
+    [NORC_NOISE] = {"noise", "LIST", "Only these patterns, beside the quiet runs"},
+    [COUNTER] = {"counter", "LIST", "Only these counters"},
+    [GROUP] = {"group", "LIST", "Pool only these of the first five, and rank the others apart"},
+    [CONTRIBUTION] = {"contribution", "P", "Only call paths with at least P percent of a counter"},
+    [VISITS] = {"visits", "N", "Only call paths with at least N visits"},
+    [TOLERANCE] = {"tolerance", "P",
+                   "The shift that a resilient counter stays within (default 1%)"},
+    [REGIONS] = {"regions", NULL, "Judge each call path too"},
+    [TEX] = {"tex", NULL, "Print NORC's table in LaTeX"},
+    [JSON] = {"json", NULL, "Print JSON"},
+};
+
+struct job {
+    const struct arguments *arguments;
+    struct noise_options options;
+    bool is_apart[NORC_DIMENSIONS];
+    struct norc_feed feed;
+    json_t *json; // NULL unless it was asked for
+};
+
+// With or without the sign.
+static wattif_status read_percent(const struct job *job, size_t flag, double *percent,
+                                  wattif_error *err)
+{
+    const char *text = arguments_value(job->arguments, flag);
+    if (!text) {
+        return WATTIF_OK;
+    }
+    char *end = NULL;
+    *percent = strtod(text, &end);
+    if (end != text && (!*end || strcmp(end, "%") == 0) && *percent >= 0 && *percent <= 100) {
+        return WATTIF_OK;
+    }
+    return error_set(err, WATTIF_EINPUT, "--%s takes a percentage from 0 to 100, not '%s'",
+                     flags[flag].name, text);
+}
+
+// Any start of a name will do, so NORC's letters do.
+static wattif_status read_grouping(struct job *job, wattif_error *err)
+{
+    const char *list = arguments_value(job->arguments, GROUP);
+    for (int i = 0; i < NORC_DIMENSIONS; i++) {
+        job->is_apart[i] = list;
+    }
+    for (const char *word = list; word && *word; word += strspn(word, ",")) {
+        size_t length = strcspn(word, ",");
+        bool is_all = length > 0 && strncmp(word, "all", length) == 0;
+        bool is_known = is_all;
+        for (int i = 0; length > 0 && i < NORC_DIMENSIONS; i++) {
+            bool is_named = strncmp(word, flags[i].name, length) == 0;
+            job->is_apart[i] &= !is_all && !is_named;
+            is_known |= is_named;
+        }
+        if (!is_known) {
+            return error_set(err, WATTIF_EINPUT,
+                             "--group takes benchmark, system, resources, parameters, noise or "
+                             "all, not '%.*s'",
+                             (int)length, word);
+        }
+        word += length;
+    }
+    return WATTIF_OK;
+}
+
+static wattif_status read_options(struct job *job, wattif_error *err)
+{
+    const struct arguments *arguments = job->arguments;
+    if (arguments->word_count != 1) {
+        return error_set(err, WATTIF_EINPUT,
+                         "noise rank takes one folder or zip; see 'wattif noise rank --help'");
+    }
+    if (arguments_value(arguments, TEX) && arguments_value(arguments, JSON)) {
+        return error_set(err, WATTIF_EINPUT, "give --tex or --json, not both");
+    }
+    struct noise_options *options = &job->options;
+    const char *counters = job->feed.counters = arguments_value(arguments, COUNTER);
+    options->wall_time = NORC_WALL_TIME;
+    options->hides_wall_time = counters && !list_has_name(counters, NORC_WALL_TIME);
+    options->wants_regions = arguments_value(arguments, REGIONS);
+    double tolerance_percent = 1;
+    wattif_status status = read_percent(job, TOLERANCE, &tolerance_percent, err);
+    options->tolerance = tolerance_percent / 100;
+    if (status == WATTIF_OK) {
+        status = read_percent(job, CONTRIBUTION, &options->least_contribution_percent, err);
+    }
+    const char *visits = arguments_value(arguments, VISITS);
+    if (status == WATTIF_OK && visits) {
+        status = word_as_number(visits, "--visits", 0, &options->least_visits, err);
+    }
+    return status == WATTIF_OK ? read_grouping(job, err) : status;
+}
+
+static bool is_quiet(const struct norc_measurement *measurement)
+{
+    return strcmp(measurement->labels[NORC_NOISE], NORC_QUIET) == 0;
+}
+
+// Whether it passes the filters, and is in the group of `leader` if there is one.
+static bool belongs(const struct job *job, const struct norc_measurement *measurement,
+                    const struct norc_measurement *leader)
+{
+    for (size_t i = 0; i < NORC_DIMENSIONS; i++) {
+        const char *filter = arguments_value(job->arguments, i);
+        bool is_other = (filter && !list_has_name(filter, measurement->labels[i])) ||
+                        (leader && job->is_apart[i] && measurement->labels[i] != leader->labels[i]);
+        if (is_other && !(i == NORC_NOISE && is_quiet(measurement))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static wattif_status check_filters(const struct job *job, wattif_error *err)
+{
+    const struct norc_results *results = &job->feed.results;
+    for (size_t flag = 0; flag <= COUNTER; flag++) {
+        const char *word = arguments_value(job->arguments, flag);
+        for (; word && *word; word += strspn(word, ", ")) {
+            size_t length = strcspn(word, ", ");
+            struct label name = label_format("%.*s", (int)length, word);
+            bool is_known = flag == COUNTER && list_has_name(NORC_WALL_TIME, name.text);
+            for (size_t i = 0; !is_known && i < results->measurements.count; i++) {
+                const struct norc_measurement *measurement = &results->measurements.items[i];
+                is_known = list_has_name(
+                    flag == COUNTER ? measurement->counters : measurement->labels[flag], name.text);
+            }
+            if (!is_known) {
+                return error_set(err, WATTIF_EINPUT, "--%s: no run has '%s'", flags[flag].name,
+                                 name.text);
+            }
+            word += length;
+        }
+    }
+    return WATTIF_OK;
+}
+
+static void report(struct job *job, const struct noise_ranking *ranking,
+                   const struct norc_measurement *leader)
+{
+    struct label title = {""};
+    json_t *object = job->json ? noise_ranking_json(ranking) : NULL;
+    for (int i = 0; leader && i < NORC_DIMENSIONS; i++) {
+        if (job->is_apart[i]) {
+            label_append(&title, "%s%s %s", *title.text ? ", " : "", flags[i].name,
+                         leader->labels[i]);
+            json_object_set_new(object, flags[i].name, json_text(leader->labels[i]));
+        }
+    }
+    for (size_t i = 0; i < ranking->warnings.lines.count; i++) {
+        write_line(stderr, "wattif: warning: %s%s%s", title.text, leader ? ": " : "",
+                   ranking->warnings.lines.items[i]);
+    }
+    if (job->json && leader) {
+        json_array_append_new(json_object_get(job->json, "groups"), object);
+    } else if (job->json) {
+        json_object_update_new(job->json, object);
+        json_object_set_new(job->json, "groups", json_array());
+    } else {
+        bool as_tex = arguments_value(job->arguments, TEX);
+        if (leader) {
+            putchar('\n');
+            write_line(stdout, "%s %s", as_tex ? "%" : "==", title.text);
+        }
+        if (as_tex) {
+            noise_ranking_print_tex(ranking);
+        } else {
+            noise_ranking_print(ranking, job->options.tolerance);
+        }
+    }
+}
+
+// The group of `leader`, or all runs if that is NULL.
+static wattif_status rank(struct job *job, const struct norc_measurement *leader, wattif_error *err)
+{
+    struct norc_feed *feed = &job->feed;
+    feed->chosen.count = 0;
+    for (size_t i = 0; i < feed->results.measurements.count; i++) {
+        if (belongs(job, &feed->results.measurements.items[i], leader) &&
+            !ARRAY_PUSH(feed->chosen, i)) {
+            return error_no_memory(err);
+        }
+    }
+    struct noise_ranking ranking = {0};
+    wattif_status status = noise_rank(norc_feed_source(feed), &job->options, &ranking, err);
+    if (!leader && feed->skipped.count > 0) {
+        say("warning: skipped %zu of %zu profiles", feed->skipped.count, feed->chosen.count);
+    }
+    if (status == WATTIF_OK && ranking.counters.count > 0) {
+        report(job, &ranking, leader);
+    } else if (status == WATTIF_OK && !leader) {
+        status = error_set(err, WATTIF_EINPUT, "%s has no sound profile that passes the filters",
+                           job->arguments->words[0]);
+    }
+    noise_ranking_clear(&ranking);
+    return status;
+}
+
+static wattif_status rank_groups(struct job *job, wattif_error *err)
+{
+    bool has_groups = false;
+    for (int i = 0; i < NORC_DIMENSIONS; i++) {
+        has_groups |= job->is_apart[i];
+    }
+    const struct norc_results *results = &job->feed.results;
+    struct map done = {0};
+    wattif_status status = WATTIF_OK;
+    for (size_t i = 0; has_groups && status == WATTIF_OK && i < results->measurements.count; i++) {
+        const struct norc_measurement *leader = &results->measurements.items[i];
+        if (!map_find(&done, i) && !is_quiet(leader) && belongs(job, leader, NULL)) {
+            status = rank(job, leader, err);
+            for (size_t j = 0; status == WATTIF_OK && j < job->feed.chosen.count; j++) {
+                status =
+                    map_put(&done, job->feed.chosen.items[j], 1) ? WATTIF_OK : error_no_memory(err);
+            }
+        }
+    }
+    map_clear(&done);
+    return status;
+}
+
+static int run(const struct arguments *arguments)
+{
+    struct job job = {.arguments = arguments};
+    wattif_error err;
+    wattif_status status = read_options(&job, &err);
+    if (status == WATTIF_OK) {
+        status = norc_open(arguments->words[0], &job.feed.results, &err);
+    }
+    if (status == WATTIF_OK) {
+        status = check_filters(&job, &err);
+    }
+    if (status == WATTIF_OK && arguments_value(arguments, JSON)) {
+        job.json = json_object();
+        status = job.json ? WATTIF_OK : error_no_memory(&err);
+    }
+    if (status == WATTIF_OK) {
+        status = rank(&job, NULL, &err);
+    }
+    if (status == WATTIF_OK) {
+        status = rank_groups(&job, &err);
+    }
+    if (status == WATTIF_OK && job.json) {
+        json_object_set_new(job.json, "skipped", json_integer((json_int_t)job.feed.skipped.count));
+        status = json_print(json_incref(job.json), &err);
+    }
+    json_decref(job.json);
+    norc_feed_clear(&job.feed);
+    return conclude_printably(status, &err);
+}
+
+const struct command noise_rank_command = {
+    .name = "noise rank",
+    .summary = "Rank the counters of a NORC experiment by how well they survive noise",
+    .usage = "FOLDER|ZIP [OPTION...]",
+    .example = "wattif noise rank experiment.zip --contribution 1 --visits 100",
+    .flags = flags,
+    .flag_count = COUNT_OF(flags),
+    .run = run,
+};

@@ -1,0 +1,252 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// A noise ranking as a table, as NORC's LaTeX table, and as JSON.
+#include "cli/noise_rank_output.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/units.h"
+#include "cli/noise_rank_norc.h"
+
+enum { WIDEST_PATH = 72 };
+
+static struct label figure(double number, int decimals, const char *unit)
+{
+    return isfinite(number) ? label_format("%.*f%s", decimals, number, unit) : label_format("-");
+}
+
+static struct label change(double ratio)
+{
+    return isfinite(ratio) ? label_format("%+.2f%%", 100 * (ratio - 1)) : label_format("-");
+}
+
+static void add_judgement_columns(struct table *table)
+{
+    table_column(table, 'l', "verdict");
+    table_column(table, 'r', "shift");
+    table_column(table, 'r', "95% interval");
+    table_column(table, 'r', "scatter");
+    table_column(table, 'r', "in noise");
+}
+
+static void add_judgement(struct table *table, const struct noise_judgement *judgement)
+{
+    struct interval shift = judgement->shift;
+    table_cell(table, "%s", noise_verdict_names[judgement->verdict]);
+    table_cell(table, "%s", change(shift.middle).text);
+    if (isfinite(shift.low)) {
+        table_cell(table, "%s to %s", change(shift.low).text, change(shift.high).text);
+    } else {
+        table_cell(table, "-");
+    }
+    table_cell(table, "%s", figure(100 * judgement->quiet_scatter, 2, "%").text);
+    table_cell(table, "%s", figure(100 * judgement->noisy_scatter, 2, "%").text);
+}
+
+// "" if the verdict says it all.
+static struct label remark(const struct noise_counter *counter)
+{
+    const struct noise_judgement *judgement = &counter->judgement;
+    size_t further = judgement->further_runs;
+    if (judgement->verdict == NOISE_WRAPPED) {
+        return label_format("%zu wrapped value%s left out", counter->wrapped_values,
+                            plural(counter->wrapped_values));
+    }
+    if (judgement->verdict == NOISE_CONSTANT) {
+        return label_format(isnan(judgement->shift.middle) ? "always 0"
+                                                           : "the same for every problem size");
+    }
+    if (further > 0) {
+        return label_format("needs %s %s more quiet and noisy run%s",
+                            judgement->verdict == NOISE_TOO_FEW_RUNS ? "at least"
+                            : further == NOISE_MOST_FURTHER_RUNS     ? "over"
+                                                                     : "about",
+                            format_count(further).text, plural(further));
+    }
+    if (counter->growth == NOISE_FLAT) {
+        return label_format("does not grow with the problem size");
+    }
+    return label_format("%s", judgement->is_exact ? "constant from run to run" : "");
+}
+
+static void print_regions(const struct noise_counter *counter)
+{
+    for (size_t i = 0; i < counter->regions.count;) {
+        const char *cell = counter->regions.items[i].cell;
+        putchar('\n');
+        write_line(stdout, "%s in %s", counter->name, cell);
+        struct table table = {.indent = 2};
+        table_column(&table, 'l', "region");
+        table_column(&table, 'r', "share");
+        add_judgement_columns(&table);
+        for (; i < counter->regions.count && counter->regions.items[i].cell == cell; i++) {
+            const struct noise_region *region = &counter->regions.items[i];
+            size_t length = strlen(region->path);
+            size_t cut = length > WIDEST_PATH ? length - WIDEST_PATH : 0;
+            table_cell(&table, "%s%s", cut ? "..." : "", region->path + cut);
+            table_cell(&table, "%.1f%%", 100 * region->share);
+            add_judgement(&table, &region->judgement);
+        }
+        table_print(&table);
+    }
+}
+
+static void print_advice(const struct noise_ranking *ranking)
+{
+    size_t recommended = 0;
+    for (size_t i = 0; i < ranking->counters.count; i++) {
+        const struct noise_counter *counter = &ranking->counters.items[i];
+        struct label note = remark(counter);
+        bool names_cell = ranking->cell_count > 1 &&
+                          counter->judgement.verdict != NOISE_RESILIENT &&
+                          counter->judgement.verdict != NOISE_CONSTANT;
+        if (names_cell) {
+            write_line(stdout, "%s: %s%sworst in %s", counter->name, note.text,
+                       *note.text ? "; " : "", counter->cell);
+        } else if (*note.text) {
+            write_line(stdout, "%s: %s", counter->name, note.text);
+        }
+    }
+    for (size_t i = 0; i < ranking->counters.count; i++) {
+        const struct noise_counter *counter = &ranking->counters.items[i];
+        if (counter->is_recommended) {
+            write_line(stdout, "%-12s %s (%s)", recommended++ ? "" : "Recommended:", counter->name,
+                       counter->growth == NOISE_GROWS
+                           ? "grows with the problem size"
+                           : "with one problem size, its growth is untested");
+        }
+    }
+    if (recommended == 0) {
+        puts("No counter can be recommended.");
+    }
+}
+
+void noise_ranking_print(const struct noise_ranking *ranking, double tolerance)
+{
+    printf("%s quiet and %s noisy runs in %zu cell%s; the tolerance is %g%%\n\n",
+           format_count(ranking->runs[NOISE_QUIET]).text,
+           format_count(ranking->runs[NOISE_NOISY]).text, ranking->cell_count,
+           plural(ranking->cell_count), 100 * tolerance);
+    struct table table = {0};
+    table_column(&table, 'l', "counter");
+    add_judgement_columns(&table);
+    table_column(&table, 'r', "resilience");
+    table_column(&table, 'r', "deviation");
+    table_column(&table, 'r', "suscept.");
+    for (size_t i = 0; i < ranking->counters.count; i++) {
+        const struct noise_counter *counter = &ranking->counters.items[i];
+        table_cell(&table, "%s", counter->name);
+        add_judgement(&table, &counter->judgement);
+        table_cell(&table, "%s%s", counter->score.makes_cutoff ? "*" : "",
+                   figure(counter->score.resilience, 4, "").text);
+        table_cell(&table, "%s", figure(counter->score.deviation, 4, "%").text);
+        table_cell(&table, "%s", figure(counter->score.susceptibility, 4, "").text);
+    }
+    table_print(&table);
+    puts("The last three columns are NORC's, and * marks those that make its cut-off.\n");
+    print_advice(ranking);
+    for (size_t i = 0; i < ranking->counters.count; i++) {
+        print_regions(&ranking->counters.items[i]);
+    }
+}
+
+static void print_tex_text(const char *text)
+{
+    for (; *text; text++) {
+        if (strchr("#$%&_{}", *text)) {
+            printf("\\%c", *text);
+        } else if (strchr("\\^~<>|", *text)) {
+            printf("\\texttt{\\char%d}", *text);
+        } else {
+            putchar(*text);
+        }
+    }
+}
+
+void noise_ranking_print_tex(const struct noise_ranking *ranking)
+{
+    puts("\\begin{tabular}{rlrrr}\n\\hline\n"
+         "Rank & Counter & Resilience & Deviation & Susceptibility \\\\\n\\hline");
+    for (size_t rank = 1; rank <= ranking->counters.count; rank++) {
+        const struct noise_counter *counter = ranking->counters.items;
+        while (counter->score.rank != rank) {
+            counter++;
+        }
+        printf("%zu & ", rank);
+        print_tex_text(printable(without_papi(counter->name), WIDEST_PATH).text);
+        printf(" & %s & %s & %s \\\\\n", figure(counter->score.resilience, 4, "").text,
+               figure(counter->score.deviation, 4, "\\%").text,
+               figure(counter->score.susceptibility, 4, "").text);
+    }
+    puts("\\hline\n\\end{tabular}");
+}
+
+// Takes both references, and gives NULL if either is.
+static json_t *merged(json_t *first, json_t *second)
+{
+    if (json_object_update_new(first, second) != 0) {
+        json_decref(first);
+        return NULL;
+    }
+    return first;
+}
+
+static json_t *sides_json(double quiet, double noisy)
+{
+    return json_pack("{s:o, s:o}", "quiet", json_quantity(quiet), "noisy", json_quantity(noisy));
+}
+
+static json_t *judgement_json(const struct noise_judgement *judgement)
+{
+    return json_pack("{s:s, s:{s:o, s:o, s:o}, s:o, s:o, s:I}", "verdict",
+                     noise_verdict_names[judgement->verdict], "shift", "ratio",
+                     json_number_or_null(judgement->shift.middle), "low",
+                     json_number_or_null(judgement->shift.low), "high",
+                     json_number_or_null(judgement->shift.high), "scatter",
+                     sides_json(judgement->quiet_scatter, judgement->noisy_scatter), "runs",
+                     sides_json((double)judgement->quiet_runs, (double)judgement->noisy_runs),
+                     "further_runs", (json_int_t)judgement->further_runs);
+}
+
+static json_t *score_json(const struct noise_score *score)
+{
+    return json_pack("{s:o, s:o, s:o, s:{s:I, s:b, s:o, s:o, s:o}}", "resilience",
+                     json_number_or_null(score->resilience), "deviation",
+                     json_number_or_null(score->deviation), "susceptibility",
+                     json_number_or_null(score->susceptibility), "norc", "rank",
+                     (json_int_t)score->rank, "makes_cutoff", score->makes_cutoff, "weight",
+                     json_number_or_null(score->weight), "mean",
+                     sides_json(score->mean[NOISE_QUIET], score->mean[NOISE_NOISY]), "variance",
+                     sides_json(score->variance[NOISE_QUIET], score->variance[NOISE_NOISY]));
+}
+
+static json_t *counter_json(const struct noise_counter *counter)
+{
+    json_t *regions = json_array();
+    for (size_t i = 0; i < counter->regions.count; i++) {
+        const struct noise_region *region = &counter->regions.items[i];
+        json_t *place = json_pack("{s:o, s:o, s:f}", "cell", json_text(region->cell), "region",
+                                  json_text(region->path), "share", region->share);
+        json_array_append_new(regions, merged(place, judgement_json(&region->judgement)));
+    }
+    json_t *object = merged(json_pack("{s:o}", "counter", json_text(counter->name)),
+                            judgement_json(&counter->judgement));
+    return merged(merged(object, score_json(&counter->score)),
+                  json_pack("{s:o, s:s, s:I, s:s, s:b, s:o}", "cell", json_text(counter->cell),
+                            "remark", remark(counter).text, "wrapped_values",
+                            (json_int_t)counter->wrapped_values, "growth",
+                            noise_growth_names[counter->growth], "recommended",
+                            counter->is_recommended, "regions", regions));
+}
+
+json_t *noise_ranking_json(const struct noise_ranking *ranking)
+{
+    json_t *counters = json_array();
+    for (size_t i = 0; i < ranking->counters.count; i++) {
+        json_array_append_new(counters, counter_json(&ranking->counters.items[i]));
+    }
+    return json_pack(
+        "{s:o, s:o, s:o}", "ranking", counters, "runs",
+        sides_json((double)ranking->runs[NOISE_QUIET], (double)ranking->runs[NOISE_NOISY]),
+        "warnings", json_notes(&ranking->warnings));
+}
