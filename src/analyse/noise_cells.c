@@ -40,7 +40,7 @@ struct counter_sums *noise_cell_counter(const struct noise_cell *cell, const cha
 static bool hash_paths(struct gatherer *gatherer, const struct noise_run *run)
 {
     struct map seen = {0};
-    bool has_memory = ARRAY_RESERVE(gatherer->matches, run->path_count + 1);
+    bool has_memory = ARRAY_RESERVE(gatherer->matches, run->path_count);
     for (size_t i = 0; has_memory && i < run->path_count; i++) {
         int32_t parent = run->paths[i].parent;
         uint64_t outer = parent == NOISE_NO_PARENT ? 1 : gatherer->matches.items[parent].key;
