@@ -22,6 +22,10 @@ struct gathering {
 // Before our program starts.
 void gathering_join(struct gathering *gathering, const char *store);
 
+// Before that, waits until all ranks are ready or seem never to be. If one has failed, all do.
+wattif_status gathering_agree(const struct gathering *gathering, wattif_status status,
+                              wattif_error *err);
+
 // The absolute path of rank 0's store, or "" if that has not joined.
 struct path gathering_store(const struct gathering *gathering);
 
