@@ -81,6 +81,7 @@ static struct sweep_place *places_of(struct sweep_table *table, const struct run
     for (size_t i = 0; places && i < table->axes.count; i++) {
         struct sweep_axis *axis = &table->axes.items[i];
         const char *text = axis->is_host ? run->host : pairs_find(&run->parameters, axis->name);
+        text = text ? text : pairs_find(&run->tags, axis->name); // as the noise is
         text = run_text(&table->texts, text ? text : "");
         places[i] = (struct sweep_place){text, number_in(text)};
         axis->is_numeric &= !isnan(places[i].number);

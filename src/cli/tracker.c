@@ -222,7 +222,7 @@ static wattif_status report_results(const struct campaign *campaign, json_t *obj
                                     wattif_error *err)
 {
     json_t *parameters = json_object_get(json_array_get(campaign->plan.points, 0), "parameters");
-    const char **names = calloc(json_object_size(parameters) + 1, sizeof *names);
+    const char **names = calloc(json_object_size(parameters) + 2, sizeof *names);
     struct sweep_results_request request = {.campaign = campaign_id(campaign->folder.text),
                                             .parameters = names,
                                             .is_by_host = campaign->plan.is_by_host,
@@ -233,6 +233,10 @@ static wattif_status report_results(const struct campaign *campaign, json_t *obj
     }
     for (void *at = json_object_iter(parameters); at; at = json_object_iter_next(parameters, at)) {
         names[request.parameter_count++] = json_object_iter_key(at);
+    }
+    if (*text_of(json_array_get(campaign->plan.points, 0), "noise") &&
+        !json_object_get(parameters, "noise")) {
+        names[request.parameter_count++] = "noise";
     }
     struct store *store = NULL;
     struct notes notes = {0};

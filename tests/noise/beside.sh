@@ -31,7 +31,8 @@ parameters: {size: [1, 2]}
 noise: [none, "cache:{size}MiB cpus=all"]
 warmup: 0
 END
-expect_status 0 wattif sweep mixed.yaml
+expect_status 0 wattif sweep mixed.yaml --json
+expect_json '(.results | length) == 4'
 expect_status 0 wattif export mixed --format json
 expect_equal "the runs" "$(jq -sc '[.. | objects | select(.tags?.noise) |
   "\(.parameters.size) \(.tags.noise)"] | sort' out)" \
