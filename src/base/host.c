@@ -25,3 +25,9 @@ const char *host_sysfs(void)
     const char *chosen = getenv("WATTIF_SYSFS");
     return chosen && *chosen ? chosen : "/sys";
 }
+
+const char *host_temporary_folder(void)
+{
+    const char *chosen = getenv("TMPDIR");
+    return chosen && *chosen ? chosen : "/tmp";
+}

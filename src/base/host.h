@@ -13,4 +13,7 @@ double host_date_seconds(void);
 // Where sysfs is mounted: WATTIF_SYSFS, or else /sys.
 const char *host_sysfs(void);
 
+// TMPDIR, or else /tmp.
+const char *host_temporary_folder(void);
+
 #endif

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/host.h"
 #include "base/text.h"
 
 enum { PAGE_BYTES = 4096, CACHED_PAGES = 2048, FIRST_ADDRESS = 64 };
@@ -25,12 +26,6 @@ struct spill {
     bool dirty[CACHED_PAGES];
     _Alignas(uint64_t) char frames[CACHED_PAGES][PAGE_BYTES];
 };
-
-static const char *temporary_folder(void)
-{
-    const char *folder = getenv("TMPDIR");
-    return folder && *folder ? folder : "/tmp";
-}
 
 // They spare most page faults. The first frames do without, so that a small spill stays small.
 static void ask_for_huge_pages(struct spill *spill)
@@ -71,7 +66,7 @@ uint64_t spill_allocate(struct spill *spill, uint64_t size)
 
 static bool open_file(struct spill *spill)
 {
-    char *path = text_format("%s/wattif-XXXXXX", temporary_folder());
+    char *path = text_format("%s/wattif-XXXXXX", host_temporary_folder());
     spill->file = path ? mkostemp(path, O_CLOEXEC) : -1;
     if (spill->file >= 0) {
         unlink(path);
@@ -163,5 +158,5 @@ wattif_status spill_check(const struct spill *spill, wattif_error *err)
     }
     return error_set(err, WATTIF_ESYSTEM,
                      "cannot keep a scratch file in %s: %s; set TMPDIR to a folder with room",
-                     temporary_folder(), strerror(spill->failure));
+                     host_temporary_folder(), strerror(spill->failure));
 }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/host.h"
+#include "record/usage.h"
 
 void observer_start(struct observer *observer, bool watches_host, double interval_seconds)
 {
@@ -31,22 +32,13 @@ double observer_tick(struct observer *observer)
     return observer->monitor ? monitor_tick(observer->monitor) : INFINITY;
 }
 
-static double seconds_of(struct timeval time)
-{
-    return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
-}
-
 void observer_report_child(struct observer *observer, struct process_end end, int32_t rank,
                            struct run *piece)
 {
     struct label host = host_name();
     struct scope scope = scope_of_rank(host.text, rank);
     run_measured(piece, scope, "max_wall_seconds", end.wall_seconds);
-    run_measured(piece, scope, "cpu_seconds",
-                 seconds_of(end.usage.ru_utime) + seconds_of(end.usage.ru_stime));
-    run_measured(piece, scope, "user_seconds", seconds_of(end.usage.ru_utime));
-    run_measured(piece, scope, "system_seconds", seconds_of(end.usage.ru_stime));
-    run_measured(piece, scope, "max_rss_bytes", 1024 * (double)end.usage.ru_maxrss);
+    usage_report(&end.usage, 1, piece, scope);
     if (observer->readings) {
         size_t width = counters_width(observer->counters);
         uint64_t *after = observer->readings + width;

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/host.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "campaign/trace_folder.h"
@@ -67,9 +68,7 @@ wattif_status spool_folder_make(const struct spool_wish *wish, struct path *spoo
     const char *parent = chosen && *chosen ? chosen : wish->trace_folder;
     // Other hosts are likeliest to see the working folder. But the program sees it too, so it is
     // used only where there is a sign of such hosts.
-    const char *temporary = getenv("TMPDIR");
-    const char *const usual[] = {".", wish->spare_folder,
-                                 temporary && *temporary ? temporary : "/tmp"};
+    const char *const usual[] = {".", wish->spare_folder, host_temporary_folder()};
     bool is_made = parent && make_in(parent, wish, spool);
     for (size_t i = wish->has_launcher || wish->place.size > 1 ? 0 : 1;
          !parent && !is_made && i < COUNT_OF(usual); i++) {

@@ -15,6 +15,7 @@
 #include "probe/loader.h"
 #include "probe/own_pages.h"
 #include "probe/watcher.h"
+#include "record/usage.h"
 
 // Null unless the process started with an MPI library, which the dynamic linker tells us for free.
 extern int PMPI_Comm_rank(void) __attribute__((weak));
@@ -70,24 +71,12 @@ __attribute__((constructor)) static void arrive_early(void)
     }
 }
 
-static double seconds_of(struct timeval time)
-{
-    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
-}
-
 static void report_usage(struct run *piece, struct scope scope)
 {
-    struct rusage self;
-    struct rusage children;
-    getrusage(RUSAGE_SELF, &self);
-    getrusage(RUSAGE_CHILDREN, &children);
-    double user_seconds = seconds_of(self.ru_utime) + seconds_of(children.ru_utime);
-    double system_seconds = seconds_of(self.ru_stime) + seconds_of(children.ru_stime);
-    run_measured(piece, scope, "cpu_seconds", user_seconds + system_seconds);
-    run_measured(piece, scope, "user_seconds", user_seconds);
-    run_measured(piece, scope, "system_seconds", system_seconds);
-    run_measured(piece, scope, "max_rss_bytes",
-                 1024 * (double)MAX(self.ru_maxrss, children.ru_maxrss));
+    struct rusage usages[2];
+    getrusage(RUSAGE_SELF, &usages[0]);
+    getrusage(RUSAGE_CHILDREN, &usages[1]);
+    usage_report(usages, COUNT_OF(usages), piece, scope);
 }
 
 static void report_no_counts(struct run *piece, struct scope scope, const char *reason)

@@ -8,4 +8,5 @@ wattif_room(record GUEST USES base SOURCES
   run.c
   series.c
   timeline.c
+  usage.c
 )
