@@ -172,6 +172,7 @@ static void measure(struct flight *flight, struct run *run, struct launch_outcom
                                   flight->place.size,
                                   outcome->end.wall_seconds};
         totals_make(&takings, run);
+        observer_explain_blocks(&flight->observer, flight->has_probe, run);
         disturbance_describe(flight->launch->noise, run);
         set_status(run, gathering.end);
     }

@@ -7,6 +7,7 @@
 
 #include "base/host.h"
 #include "record/usage.h"
+#include "sense/blocks.h"
 
 void observer_start(struct observer *observer, bool watches_host, double interval_seconds)
 {
@@ -56,5 +57,17 @@ void observer_report_host(struct observer *observer, struct run *piece)
 {
     if (observer->monitor) {
         monitor_finish(observer->monitor, piece);
+    }
+}
+
+void observer_explain_blocks(const struct observer *observer, bool has_probe, struct run *run)
+{
+    for (size_t i = 0; i < events_count(observer->events); i++) {
+        const char *name = events_name(observer->events, i);
+        if (events_are_blocks(observer->events, i) && !run_find(run, WHOLE_RUN, name)) {
+            run_unavailable(run, WHOLE_RUN, name,
+                            has_probe ? why_no_blocks
+                                      : "the probe counts them, and was not loaded");
+        }
     }
 }

@@ -22,4 +22,7 @@ void observer_report_child(struct observer *observer, struct process_end end, in
                            struct run *piece);
 void observer_report_host(struct observer *observer, struct run *piece);
 
+// Gives the finished run the reason, if it was to count blocks and no process has reported any.
+void observer_explain_blocks(const struct observer *observer, bool has_probe, struct run *run);
+
 #endif

@@ -18,7 +18,8 @@ endfunction()
 
 add_custom_target(wattif_guests)
 add_dependencies(wattif_guests wattif-monitor)
-wattif_guest(wattif-preload guest.c inside.c loader.c own_pages.c preload.c rank.c watcher.c weak.c)
+wattif_guest(wattif-preload
+  block_totals.c guest.c inside.c loader.c own_pages.c preload.c rank.c watcher.c weak.c)
 add_subdirectory(regions)
 add_subdirectory(cuda)
 

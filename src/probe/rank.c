@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "probe/block_totals.h"
 #include "probe/inside.h"
 #include "probe/loader.h"
 #include "probe/own_pages.h"
@@ -69,6 +70,7 @@ __attribute__((constructor)) static void arrive_early(void)
     if (PMPI_Comm_rank) {
         rank_arrive();
     }
+    block_totals_start();
 }
 
 static void report_usage(struct run *piece, struct scope scope)
@@ -162,6 +164,7 @@ __attribute__((destructor(102))) static void depart(void)
 {
     int saved = errno;
     bool is_counted = inside_enter();
+    block_totals_finish();
     guest_write();
     if (is_counted) {
         inside_leave();

@@ -21,7 +21,8 @@ bool code_equals(struct code a, struct code b)
 
 bool code_needs_counter(struct code code)
 {
-    return code.type != PERF_TYPE_SOFTWARE && code.type != PERF_TYPE_TRACEPOINT;
+    return code.type != PERF_TYPE_SOFTWARE && code.type != PERF_TYPE_TRACEPOINT &&
+           code.type != CODE_BLOCKS;
 }
 
 uint32_t code_pmu(struct code code)

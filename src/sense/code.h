@@ -6,6 +6,9 @@
 #include "sense/events.h"
 #include "sense/perf.h"
 
+// A type that no kernel has: we count these ourselves.
+enum { CODE_BLOCKS = INT32_MAX };
+
 // The fields of perf_event_attr that say what is counted.
 struct code {
     uint32_t type;

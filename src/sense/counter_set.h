@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "sense/blocks.h"
 #include "sense/counters.h"
 #include "sense/event_list.h"
 
@@ -22,6 +23,7 @@ struct counter {
     struct counter *next_member;       // of its group
     struct perf_event_mmap_page *page; // for rdpmc, or NULL
     bool is_from_rusage;
+    const struct block_count *blocks; // the opening thread's, if that is what it counts
 };
 
 struct counters {
@@ -31,6 +33,7 @@ struct counters {
     pthread_t thread; // that opened them
     pid_t thread_id;
     unsigned forks_at_opening;
+    uint64_t block_threads_at_opening;
     uint64_t switches_at_opening;
     _Atomic uint64_t switches; // as last seen, for when the thread has gone
     size_t count;

@@ -62,6 +62,23 @@ static void open_alone(struct counters *counters, struct counter *counter)
     }
 }
 
+static void open_blocks(struct counters *counters, struct counter *counter)
+{
+    if (counters->counting.target == COUNT_CHILD) {
+        counter->why_unavailable = "only the process itself can count its blocks";
+        return;
+    }
+    counter->blocks = wattif_block_count_1();
+    counters->block_threads_at_opening = blocks_threads();
+}
+
+static uint64_t read_blocks(const struct counters *counters, const struct counter *counter)
+{
+    bool has_others = counters->counting.target == COUNT_PROCESS;
+    return counter->blocks->blocks +
+           (has_others ? blocks_after(counters->block_threads_at_opening) : 0);
+}
+
 // The leader of the latest group that has room for it, or NULL.
 static struct counter *leader_for(struct counters *counters, struct counter *counter)
 {
@@ -114,6 +131,10 @@ static void open_all(struct counters *counters)
     struct counter *end = counters->each + counters->count;
     for (struct counter *counter = counters->each; counter < end; counter++) {
         counter->fd = -1;
+        if (code_of(counters, counter).type == CODE_BLOCKS) {
+            open_blocks(counters, counter);
+            continue;
+        }
         if (counters->counting.why_no_hardware && code_needs_counter(code_of(counters, counter))) {
             counter->why_unavailable = counters->counting.why_no_hardware;
             continue;
@@ -130,7 +151,7 @@ static void open_all(struct counters *counters)
         if (is_thread && counter->fd >= 0 && code_needs_counter(code_of(counters, counter))) {
             rdpmc_map(counters, counter);
         }
-        if (counter->fd >= 0 || counter->is_from_rusage) {
+        if (counter->fd >= 0 || counter->is_from_rusage || counter->blocks) {
             counter->word = counters->width;
             counters->width += WORDS_PER_CODE;
         }
@@ -209,7 +230,9 @@ void counters_read(struct counters *counters, uint64_t *reading)
     }
     for (size_t i = 0; i < counters->count; i++) {
         struct counter *counter = &counters->each[i];
-        if (counter->is_from_rusage) {
+        if (counter->blocks) {
+            reading[counter->word] = read_blocks(counters, counter);
+        } else if (counter->is_from_rusage) {
             reading[counter->word] = switches_so_far(counters) - counters->switches_at_opening;
         } else if (counter->group_size && !counter->why_unavailable &&
                    !read_group(counters, counter, reading)) {

@@ -32,8 +32,9 @@ static struct term_count count_term(const struct counters *counters, const uint6
     bool is_timed = true;
     for (size_t i = 0; i < term->count; i++) {
         const struct counter *counter = &counters->each[term->codes[i]];
-        if (counter->why_unavailable) {
-            why = counter->why_unavailable;
+        const char *why_not = counter->blocks ? blocks_why_unavailable() : counter->why_unavailable;
+        if (why_not) {
+            why = why_not;
             continue;
         }
         counted++;
@@ -106,6 +107,9 @@ void counters_report(const struct counters *counters, const uint64_t *reading, s
                      struct scope scope, const char *suffix)
 {
     for (size_t i = 0; i < events_count(counters->events); i++) {
+        if (counters->counting.target != COUNT_THREAD && events_are_blocks(counters->events, i)) {
+            continue;
+        }
         struct count count = counters_count(counters, reading, i);
         char *name = text_format("%s%s", events_name(counters->events, i), suffix ? suffix : "");
         if (name) {

@@ -261,3 +261,10 @@ const char *events_name(const struct event_list *events, size_t index)
 {
     return events->events.items[index].name;
 }
+
+bool events_are_blocks(const struct event_list *events, size_t index)
+{
+    const struct named_event *event = &events->events.items[index];
+    return event->term_count == 1 &&
+           events->codes.items[events->terms.items[event->first_term].codes[0]].type == CODE_BLOCKS;
+}

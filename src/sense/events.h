@@ -25,6 +25,7 @@ void events_free(struct event_list *events); // accepts NULL
 
 size_t events_count(const struct event_list *events);
 const char *events_name(const struct event_list *events, size_t index); // as it was asked for
+bool events_are_blocks(const struct event_list *events, size_t index);
 
 typedef ARRAY(char *) event_sets;
 

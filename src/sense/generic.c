@@ -62,6 +62,7 @@ const struct generic_event generic_events[] = {
     SOFTWARE("cpu-migrations", "migrations", CPU_MIGRATIONS, "Moves to another CPU"),
     SOFTWARE("alignment-faults", "", ALIGNMENT_FAULTS, "Unaligned accesses that the kernel fixed"),
     SOFTWARE("emulation-faults", "", EMULATION_FAULTS, "Instructions that the kernel emulated"),
+    {"blocks", "", CODE_BLOCKS, 0, "Basic blocks of code built with -fsanitize-coverage=trace-pc"},
 };
 const size_t generic_event_count = COUNT_OF(generic_events);
 

@@ -20,3 +20,5 @@ endif()
 
 wattif_script_test(library)
 wattif_script_test(against_perf)
+wattif_script_test(blocks gcc)
+wattif_script_test(blocks clang)
