@@ -60,6 +60,19 @@ static char *full_path(const struct noise_cell *cell, int32_t index)
     return joined;
 }
 
+// A counter such as CPU time has values for the whole run alone.
+static bool was_measured(const struct noise_cell *cell, const struct counter_sums *sums,
+                         size_t path)
+{
+    for (const struct side_sums *side = sums->sides; side < sums->sides + NOISE_SIDES; side++) {
+        if (side->means[path * cell->location_count].count > 0 ||
+            side->paths[path].totals.logarithms.count > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Unlike NORC's: exclusive weights, visits per run, and one set of paths for both sides.
 static bool judge_regions(const struct ranker *ranker, const struct noise_cell *cell,
                           const struct counter_sums *sums, struct noise_counter *counter)
@@ -74,7 +87,7 @@ static bool judge_regions(const struct ranker *ranker, const struct noise_cell *
     }
     for (size_t i = 0; total > 0 && i < cell->paths.count; i++) {
         double share = (quiet[i].own + noisy[i].own) / total;
-        if (100 * share < options->least_contribution_percent ||
+        if (!was_measured(cell, sums, i) || 100 * share < options->least_contribution_percent ||
             (quiet[i].visits + noisy[i].visits) / runs < options->least_visits) {
             continue;
         }

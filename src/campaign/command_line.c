@@ -36,21 +36,27 @@ static struct path locate(const char *word)
     return path_join("", word);
 }
 
-static char *const *find_launcher(char *const *command)
+bool command_is_launcher(const char *word)
 {
     static const char *const launchers[] = {"mpirun", "mpiexec", "orterun", "prterun",
                                             "srun",   "aprun",   "jsrun",   "ibrun"};
-    for (; *command; command++) {
-        const char *name = basename(*command);
-        // Debian has mpirun.mpich and its like.
-        size_t length = text_ends_with(name, ".sh") ? 0 : strcspn(name, ".");
-        for (size_t i = 0; i < COUNT_OF(launchers); i++) {
-            if (length == strlen(launchers[i]) && strncmp(name, launchers[i], length) == 0) {
-                return command;
-            }
+    const char *name = basename(word);
+    // Debian has mpirun.mpich and its like.
+    size_t length = text_ends_with(name, ".sh") ? 0 : strcspn(name, ".");
+    for (size_t i = 0; i < COUNT_OF(launchers); i++) {
+        if (length == strlen(launchers[i]) && strncmp(name, launchers[i], length) == 0) {
+            return true;
         }
     }
-    return NULL;
+    return false;
+}
+
+static char *const *find_launcher(char *const *command)
+{
+    while (*command && !command_is_launcher(*command)) {
+        command++;
+    }
+    return *command ? command : NULL;
 }
 
 bool command_has_launcher(char *const *command)

@@ -6,7 +6,8 @@
 #include "base/notes.h"
 #include "base/process.h"
 
-// Whether one of them is mpirun, srun or the like.
+// Whether the word, or one of the words, is mpirun, srun or the like.
+bool command_is_launcher(const char *word);
 bool command_has_launcher(char *const *command);
 
 // The program's name without its folder; after a launcher, the next word that names a program.

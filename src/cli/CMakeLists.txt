@@ -22,8 +22,12 @@ wattif_room(cli USES base record sense store noise workload network replay analy
   noise.c
   noise_make.c
   noise_rank.c
+  noise_rank_feed.c
+  noise_rank_follow_up.c
   noise_rank_norc.c
   noise_rank_output.c
+  noise_rank_stored.c
+  noise_study.c
   output.c
   parallel.c
   prediction.c
@@ -41,6 +45,7 @@ wattif_room(cli USES base record sense store noise workload network replay analy
   summary_tables.c
   sweep.c
   sweep_init.c
+  sweep_launch.c
   sweep_preview.c
   sweep_results.c
   trace.c

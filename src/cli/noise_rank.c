@@ -1,16 +1,30 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // wattif noise rank: tells which counters of an experiment survive noise.
+#include "cli/noise_rank.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/words.h"
 #include "cli/commands.h"
-#include "cli/noise_rank_norc.h"
+#include "cli/noise_rank_feed.h"
+#include "cli/noise_rank_follow_up.h"
 #include "cli/noise_rank_output.h"
 #include "cli/selection.h"
 
 // The first flags are the filters, one for each dimension.
-enum { COUNTER = NORC_DIMENSIONS, GROUP, CONTRIBUTION, VISITS, TOLERANCE, REGIONS, TEX, JSON };
+enum {
+    COUNTER = NORC_DIMENSIONS,
+    GROUP,
+    CONTRIBUTION,
+    VISITS,
+    TOLERANCE,
+    REGIONS,
+    ALL,
+    FOLLOW_UP,
+    TEX,
+    JSON
+};
 
 static const struct flag flags[] = {
     [NORC_BENCHMARK] = {"benchmark", "LIST", "Only these programs"},
@@ -25,16 +39,23 @@ static const struct flag flags[] = {
     [TOLERANCE] = {"tolerance", "P",
                    "The shift that a resilient counter stays within (default 1%)"},
     [REGIONS] = {"regions", NULL, "Judge each call path too"},
+    [ALL] = {"all", NULL, "Pool all campaigns of that name, not just each system's newest"},
+    [FOLLOW_UP] = {"follow-up", "FILE",
+                   "Write the experiment for Extra-P here (default NAME-extrap.yaml)"},
     [TEX] = {"tex", NULL, "Print NORC's table in LaTeX"},
     [JSON] = {"json", NULL, "Print JSON"},
 };
+
+static const double LEAST_SHARE_IN_STUDY = 0.01;
 
 struct job {
     const struct arguments *arguments;
     struct noise_options options;
     bool is_apart[NORC_DIMENSIONS];
-    struct norc_feed feed;
-    json_t *json; // NULL unless it was asked for
+    struct feed feed;
+    json_t *json;        // NULL unless it was asked for
+    double least_share;  // of a region that is printed
+    json_t *recommended; // the names, from the ranking of all runs
 };
 
 // With or without the sign.
@@ -84,17 +105,11 @@ static wattif_status read_grouping(struct job *job, wattif_error *err)
 static wattif_status read_options(struct job *job, wattif_error *err)
 {
     const struct arguments *arguments = job->arguments;
-    if (arguments->word_count != 1) {
-        return error_set(err, WATTIF_EINPUT,
-                         "noise rank takes one folder or zip; see 'wattif noise rank --help'");
-    }
     if (arguments_value(arguments, TEX) && arguments_value(arguments, JSON)) {
         return error_set(err, WATTIF_EINPUT, "give --tex or --json, not both");
     }
     struct noise_options *options = &job->options;
-    const char *counters = job->feed.counters = arguments_value(arguments, COUNTER);
-    options->wall_time = NORC_WALL_TIME;
-    options->hides_wall_time = counters && !list_has_name(counters, NORC_WALL_TIME);
+    job->feed.counters = arguments_value(arguments, COUNTER);
     options->wants_regions = arguments_value(arguments, REGIONS);
     double tolerance_percent = 1;
     wattif_status status = read_percent(job, TOLERANCE, &tolerance_percent, err);
@@ -109,20 +124,15 @@ static wattif_status read_options(struct job *job, wattif_error *err)
     return status == WATTIF_OK ? read_grouping(job, err) : status;
 }
 
-static bool is_quiet(const struct norc_measurement *measurement)
-{
-    return strcmp(measurement->labels[NORC_NOISE], NORC_QUIET) == 0;
-}
-
 // Whether it passes the filters, and is in the group of `leader` if there is one.
-static bool belongs(const struct job *job, const struct norc_measurement *measurement,
-                    const struct norc_measurement *leader)
+static bool belongs(const struct job *job, const struct feed_run *run,
+                    const struct feed_run *leader)
 {
     for (size_t i = 0; i < NORC_DIMENSIONS; i++) {
         const char *filter = arguments_value(job->arguments, i);
-        bool is_other = (filter && !list_has_name(filter, measurement->labels[i])) ||
-                        (leader && job->is_apart[i] && measurement->labels[i] != leader->labels[i]);
-        if (is_other && !(i == NORC_NOISE && is_quiet(measurement))) {
+        bool is_other = (filter && !list_has_name(filter, run->labels[i])) ||
+                        (leader && job->is_apart[i] && run->labels[i] != leader->labels[i]);
+        if (is_other && !(i == NORC_NOISE && run->is_quiet)) {
             return false;
         }
     }
@@ -131,17 +141,16 @@ static bool belongs(const struct job *job, const struct norc_measurement *measur
 
 static wattif_status check_filters(const struct job *job, wattif_error *err)
 {
-    const struct norc_results *results = &job->feed.results;
     for (size_t flag = 0; flag <= COUNTER; flag++) {
         const char *word = arguments_value(job->arguments, flag);
         for (; word && *word; word += strspn(word, ", ")) {
-            size_t length = strcspn(word, ", ");
+            size_t length = strcspn(word, ",");
             struct label name = label_format("%.*s", (int)length, word);
-            bool is_known = flag == COUNTER && list_has_name(NORC_WALL_TIME, name.text);
-            for (size_t i = 0; !is_known && i < results->measurements.count; i++) {
-                const struct norc_measurement *measurement = &results->measurements.items[i];
-                is_known = list_has_name(
-                    flag == COUNTER ? measurement->counters : measurement->labels[flag], name.text);
+            bool is_known = flag == COUNTER && list_has_name(name.text, job->feed.kind->wall_time);
+            for (size_t i = 0; !is_known && i < job->feed.runs.count; i++) {
+                const struct feed_run *run = &job->feed.runs.items[i];
+                is_known = flag == COUNTER ? list_has_name(run->counters, text_trim(name.text))
+                                           : list_has_name(name.text, run->labels[flag]);
             }
             if (!is_known) {
                 return error_set(err, WATTIF_EINPUT, "--%s: no run has '%s'", flags[flag].name,
@@ -154,7 +163,7 @@ static wattif_status check_filters(const struct job *job, wattif_error *err)
 }
 
 static void report(struct job *job, const struct noise_ranking *ranking,
-                   const struct norc_measurement *leader)
+                   const struct feed_run *leader)
 {
     struct label title = {""};
     json_t *object = job->json ? noise_ranking_json(ranking) : NULL;
@@ -183,32 +192,40 @@ static void report(struct job *job, const struct noise_ranking *ranking,
         if (as_tex) {
             noise_ranking_print_tex(ranking);
         } else {
-            noise_ranking_print(ranking, job->options.tolerance);
+            noise_ranking_print(ranking, job->options.tolerance, job->least_share);
         }
     }
 }
 
 // The group of `leader`, or all runs if that is NULL.
-static wattif_status rank(struct job *job, const struct norc_measurement *leader, wattif_error *err)
+static wattif_status rank(struct job *job, const struct feed_run *leader, wattif_error *err)
 {
-    struct norc_feed *feed = &job->feed;
+    struct feed *feed = &job->feed;
     feed->chosen.count = 0;
-    for (size_t i = 0; i < feed->results.measurements.count; i++) {
-        if (belongs(job, &feed->results.measurements.items[i], leader) &&
-            !ARRAY_PUSH(feed->chosen, i)) {
+    for (size_t i = 0; i < feed->runs.count; i++) {
+        if (belongs(job, &feed->runs.items[i], leader) && !ARRAY_PUSH(feed->chosen, i)) {
             return error_no_memory(err);
         }
     }
     struct noise_ranking ranking = {0};
-    wattif_status status = noise_rank(norc_feed_source(feed), &job->options, &ranking, err);
+    wattif_status status = noise_rank(feed_source(feed), &job->options, &ranking, err);
     if (!leader && feed->skipped.count > 0) {
-        say("warning: skipped %zu of %zu profiles", feed->skipped.count, feed->chosen.count);
+        say("warning: skipped %zu of %zu %ss", feed->skipped.count, feed->chosen.count,
+            feed->kind->noun);
+    }
+    for (size_t i = 0; !leader && i < feed->warnings.lines.count; i++) {
+        notes_add(&ranking.warnings, "%s", feed->warnings.lines.items[i]);
+    }
+    for (size_t i = 0; !leader && i < ranking.counters.count; i++) {
+        if (ranking.counters.items[i].is_recommended) {
+            json_array_append_new(job->recommended, json_text(ranking.counters.items[i].name));
+        }
     }
     if (status == WATTIF_OK && ranking.counters.count > 0) {
         report(job, &ranking, leader);
     } else if (status == WATTIF_OK && !leader) {
-        status = error_set(err, WATTIF_EINPUT, "%s has no sound profile that passes the filters",
-                           job->arguments->words[0]);
+        status = error_set(err, WATTIF_EINPUT, "%s has no sound %s that passes the filters",
+                           feed->name, feed->kind->noun);
     }
     noise_ranking_clear(&ranking);
     return status;
@@ -220,12 +237,11 @@ static wattif_status rank_groups(struct job *job, wattif_error *err)
     for (int i = 0; i < NORC_DIMENSIONS; i++) {
         has_groups |= job->is_apart[i];
     }
-    const struct norc_results *results = &job->feed.results;
     struct map done = {0};
     wattif_status status = WATTIF_OK;
-    for (size_t i = 0; has_groups && status == WATTIF_OK && i < results->measurements.count; i++) {
-        const struct norc_measurement *leader = &results->measurements.items[i];
-        if (!map_find(&done, i) && !is_quiet(leader) && belongs(job, leader, NULL)) {
+    for (size_t i = 0; has_groups && status == WATTIF_OK && i < job->feed.runs.count; i++) {
+        const struct feed_run *leader = &job->feed.runs.items[i];
+        if (!map_find(&done, i) && !leader->is_quiet && belongs(job, leader, NULL)) {
             status = rank(job, leader, err);
             for (size_t j = 0; status == WATTIF_OK && j < job->feed.chosen.count; j++) {
                 status =
@@ -237,40 +253,78 @@ static wattif_status rank_groups(struct job *job, wattif_error *err)
     return status;
 }
 
+// Its feed is open.
+static wattif_status rank_all(struct job *job, wattif_error *err)
+{
+    const struct feed *feed = &job->feed;
+    job->options.wall_time = feed->kind->wall_time;
+    job->options.hides_wall_time =
+        feed->counters && !list_has_name(feed->counters, feed->kind->wall_time);
+    job->recommended = json_array();
+    wattif_status status = WATTIF_OK;
+    if ((status = check_filters(job, err)) == WATTIF_OK &&
+        (status = rank(job, NULL, err)) == WATTIF_OK &&
+        (status = rank_groups(job, err)) == WATTIF_OK) {
+        json_object_set_new(job->json, "skipped", json_integer((json_int_t)feed->skipped.count));
+        const char *path = arguments_value(job->arguments, FOLLOW_UP);
+        if (path || !arguments_value(job->arguments, TEX)) {
+            status = noise_follow_up(feed, job->recommended, path, job->json, err);
+        }
+    }
+    json_decref(job->recommended);
+    return status;
+}
+
+wattif_status noise_rank_study(const struct plan *plan, const char *campaign, json_t *object,
+                               wattif_error *err)
+{
+    struct job job = {
+        .arguments = &(struct arguments){0}, .json = object, .least_share = LEAST_SHARE_IN_STUDY};
+    wattif_status status = read_options(&job, err);
+    job.options.wants_regions = true;
+    if (status == WATTIF_OK) {
+        status = feed_open_stored(&job.feed, plan->name, campaign, err);
+    }
+    if (status == WATTIF_OK) {
+        status = rank_all(&job, err);
+    }
+    feed_clear(&job.feed);
+    return status;
+}
+
 static int run(const struct arguments *arguments)
 {
     struct job job = {.arguments = arguments};
     wattif_error err;
-    wattif_status status = read_options(&job, &err);
+    wattif_status status =
+        arguments->word_count == 1
+            ? read_options(&job, &err)
+            : error_set(&err, WATTIF_EINPUT,
+                        "noise rank takes one folder or zip, or an experiment's name or file; see "
+                        "'wattif noise rank --help'");
     if (status == WATTIF_OK) {
-        status = norc_open(arguments->words[0], &job.feed.results, &err);
-    }
-    if (status == WATTIF_OK) {
-        status = check_filters(&job, &err);
+        status = feed_open(&job.feed, arguments->words[0], arguments_value(arguments, ALL) != NULL,
+                           &err);
     }
     if (status == WATTIF_OK && arguments_value(arguments, JSON)) {
         job.json = json_object();
         status = job.json ? WATTIF_OK : error_no_memory(&err);
     }
     if (status == WATTIF_OK) {
-        status = rank(&job, NULL, &err);
-    }
-    if (status == WATTIF_OK) {
-        status = rank_groups(&job, &err);
+        status = rank_all(&job, &err);
     }
     if (status == WATTIF_OK && job.json) {
-        json_object_set_new(job.json, "skipped", json_integer((json_int_t)job.feed.skipped.count));
         status = json_print(json_incref(job.json), &err);
     }
     json_decref(job.json);
-    norc_feed_clear(&job.feed);
+    feed_clear(&job.feed);
     return conclude_printably(status, &err);
 }
 
 const struct command noise_rank_command = {
     .name = "noise rank",
-    .summary = "Rank the counters of a NORC experiment by how well they survive noise",
-    .usage = "FOLDER|ZIP [OPTION...]",
+    .summary = "Rank the counters of a study or a NORC experiment by how well they survive noise",
+    .usage = "EXPERIMENT|FOLDER|ZIP [OPTION...]",
     .example = "wattif noise rank experiment.zip --contribution 1 --visits 100",
     .flags = flags,
     .flag_count = COUNT_OF(flags),

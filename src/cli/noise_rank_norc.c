@@ -1,34 +1,25 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // A NORC experiment as the samples of a ranking.
-#include "cli/noise_rank_norc.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "cli/command.h"
-#include "cli/output.h"
+#include "base/files.h"
+#include "cli/noise_rank_feed.h"
 
-const char *without_papi(const char *counter)
-{
-    return strncasecmp(counter, "PAPI_", strlen("PAPI_")) == 0 ? counter + strlen("PAPI_")
-                                                               : counter;
-}
+#define WALL_TIME "time"
 
-bool list_has_name(const char *list, const char *name)
-{
-    name = without_papi(name);
-    for (const char *item = list; *item; item += strspn(item, ", ")) {
-        item = without_papi(item);
-        size_t length = strcspn(item, ", ");
-        if (length == strlen(name) && strncasecmp(item, name, length) == 0) {
-            return true;
-        }
-        item += length;
-    }
-    return false;
-}
+struct norc_feed {
+    const char *counters;
+    struct norc_results results;
+
+    // Of the run that was read last.
+    struct cubex profile;
+    ARRAY(struct noise_path) paths;
+    ARRAY(struct noise_samples) samples;
+    ARRAY(struct cubex_matrix) matrices;
+};
 
 static wattif_status read_metric(struct norc_feed *feed, const char *name,
                                  const struct cubex_metric **metric, wattif_error *err)
@@ -78,9 +69,10 @@ static wattif_status read_samples(struct norc_feed *feed, const char *name, watt
     return ARRAY_PUSH(feed->samples, samples) ? WATTIF_OK : error_no_memory(err);
 }
 
-static wattif_status load(struct norc_feed *feed, const struct norc_measurement *measurement,
-                          wattif_error *err)
+static wattif_status load(void *self, size_t index, struct noise_run *run, wattif_error *err)
 {
+    struct norc_feed *feed = self;
+    const struct norc_measurement *measurement = &feed->results.measurements.items[index];
     cubex_clear(&feed->profile);
     feed->paths.count = feed->samples.count = 0;
     wattif_status status = norc_open_profile(&feed->results, measurement, &feed->profile, err);
@@ -88,7 +80,7 @@ static wattif_status load(struct norc_feed *feed, const struct norc_measurement 
         status = read_paths(feed, err);
     }
     if (status == WATTIF_OK) {
-        status = read_samples(feed, NORC_WALL_TIME, err);
+        status = read_samples(feed, WALL_TIME, err);
     }
     for (const char *rest = measurement->counters; status == WATTIF_OK && *rest;) {
         size_t length = strcspn(rest, ",");
@@ -98,55 +90,47 @@ static wattif_status load(struct norc_feed *feed, const struct norc_measurement 
         }
         rest += length + (rest[length] == ',');
     }
-    const char *const *labels = measurement->labels;
-    free(feed->setting);
-    feed->setting = text_format("%s/%s/%s", labels[NORC_BENCHMARK], labels[NORC_SYSTEM],
-                                labels[NORC_RESOURCES]);
-    return status == WATTIF_OK && !feed->setting ? error_no_memory(err) : status;
-}
-
-static bool read_run(void *context, size_t index, struct noise_run *run)
-{
-    struct norc_feed *feed = context;
-    size_t chosen = feed->chosen.items[index];
-    const struct norc_measurement *measurement = &feed->results.measurements.items[chosen];
-    wattif_error err;
-    if (map_find(&feed->skipped, chosen)) {
-        return false;
-    }
-    if (load(feed, measurement, &err) != WATTIF_OK) {
-        write_line(stderr, "wattif: warning: skipped %s/profile.cubex: %s", measurement->folder,
-                   err.text);
-        map_put(&feed->skipped, chosen, 1);
-        return false;
-    }
-    *run = (struct noise_run){.setting = feed->setting,
-                              .problem = measurement->labels[NORC_PARAMETERS],
-                              .is_noisy = strcmp(measurement->labels[NORC_NOISE], NORC_QUIET) != 0,
-                              .paths = feed->paths.items,
+    *run = (struct noise_run){.paths = feed->paths.items,
                               .path_count = feed->paths.count,
                               .location_count = feed->profile.locations.count,
                               .samples = feed->samples.items,
                               .sample_count = feed->samples.count};
-    return true;
+    return status;
 }
 
-struct noise_source norc_feed_source(struct norc_feed *feed)
+static void close_feed(void *self)
 {
-    return (struct noise_source){feed->chosen.count, read_run, feed};
-}
-
-void norc_feed_clear(struct norc_feed *feed)
-{
+    struct norc_feed *feed = self;
     for (size_t i = 0; i < feed->matrices.capacity; i++) {
         cubex_matrix_clear(&feed->matrices.items[i]);
     }
     free(feed->matrices.items);
     free(feed->samples.items);
     free(feed->paths.items);
-    free(feed->setting);
     cubex_clear(&feed->profile);
-    map_clear(&feed->skipped);
-    free(feed->chosen.items);
     norc_clear(&feed->results);
+    free(feed);
+}
+
+wattif_status feed_open_norc(struct feed *feed, const char *path, wattif_error *err)
+{
+    static const struct feed_kind kind = {"profile", WALL_TIME, load, close_feed};
+    struct norc_feed *self = calloc(1, sizeof *self);
+    if (!self) {
+        return error_no_memory(err);
+    }
+    feed->kind = &kind;
+    feed->self = self;
+    self->counters = feed->counters;
+    wattif_status status = norc_open(path, &self->results, err);
+    for (size_t i = 0; status == WATTIF_OK && i < self->results.measurements.count; i++) {
+        const struct norc_measurement *measurement = &self->results.measurements.items[i];
+        struct feed_run run = {
+            .name = run_text(&feed->texts, path_join(measurement->folder, "profile.cubex").text),
+            .counters = measurement->counters,
+            .is_quiet = strcmp(measurement->labels[NORC_NOISE], NORC_QUIET) == 0};
+        memcpy(run.labels, measurement->labels, sizeof run.labels);
+        status = ARRAY_PUSH(feed->runs, run) ? WATTIF_OK : error_no_memory(err);
+    }
+    return status;
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/units.h"
-#include "cli/noise_rank_norc.h"
+#include "cli/noise_rank_feed.h"
 
 enum { WIDEST_PATH = 72 };
 
@@ -69,25 +69,33 @@ static struct label remark(const struct noise_counter *counter)
     return label_format("%s", judgement->is_exact ? "constant from run to run" : "");
 }
 
-static void print_regions(const struct noise_counter *counter)
+static void print_regions(const struct noise_counter *counter, double least_share)
 {
     for (size_t i = 0; i < counter->regions.count;) {
         const char *cell = counter->regions.items[i].cell;
-        putchar('\n');
-        write_line(stdout, "%s in %s", counter->name, cell);
+        size_t first = i;
         struct table table = {.indent = 2};
         table_column(&table, 'l', "region");
         table_column(&table, 'r', "share");
         add_judgement_columns(&table);
         for (; i < counter->regions.count && counter->regions.items[i].cell == cell; i++) {
             const struct noise_region *region = &counter->regions.items[i];
+            if (region->share < least_share && i > first) {
+                continue;
+            }
             size_t length = strlen(region->path);
             size_t cut = length > WIDEST_PATH ? length - WIDEST_PATH : 0;
             table_cell(&table, "%s%s", cut ? "..." : "", region->path + cut);
             table_cell(&table, "%.1f%%", 100 * region->share);
             add_judgement(&table, &region->judgement);
         }
-        table_print(&table);
+        // A lone root says no more than the counter's own row.
+        if (i > first + 1 || counter->regions.items[first].share < 1) {
+            putchar('\n');
+            write_line(stdout, "%s in %s", counter->name, cell);
+            table_print(&table);
+        }
+        table_clear(&table);
     }
 }
 
@@ -111,9 +119,10 @@ static void print_advice(const struct noise_ranking *ranking)
         const struct noise_counter *counter = &ranking->counters.items[i];
         if (counter->is_recommended) {
             write_line(stdout, "%-12s %s (%s)", recommended++ ? "" : "Recommended:", counter->name,
-                       counter->growth == NOISE_GROWS
-                           ? "grows with the problem size"
-                           : "with one problem size, its growth is untested");
+                       counter->growth == NOISE_GROWS ? "grows with the problem size"
+                       : ranking->cell_count == 1
+                           ? "with one problem size, its growth is untested"
+                           : "without problem sizes that clearly differ, its growth is untested");
         }
     }
     if (recommended == 0) {
@@ -121,7 +130,7 @@ static void print_advice(const struct noise_ranking *ranking)
     }
 }
 
-void noise_ranking_print(const struct noise_ranking *ranking, double tolerance)
+void noise_ranking_print(const struct noise_ranking *ranking, double tolerance, double least_share)
 {
     printf("%s quiet and %s noisy runs in %zu cell%s; the tolerance is %g%%\n\n",
            format_count(ranking->runs[NOISE_QUIET]).text,
@@ -146,7 +155,7 @@ void noise_ranking_print(const struct noise_ranking *ranking, double tolerance)
     puts("The last three columns are NORC's, and * marks those that make its cut-off.\n");
     print_advice(ranking);
     for (size_t i = 0; i < ranking->counters.count; i++) {
-        print_regions(&ranking->counters.items[i]);
+        print_regions(&ranking->counters.items[i], least_share);
     }
 }
 

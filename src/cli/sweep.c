@@ -5,23 +5,18 @@
 
 #include "base/words.h"
 #include "campaign/sweep/experiment.h"
-#include "campaign/sweep/layout.h"
 #include "campaign/sweep/worker.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/sweep_setup.h"
-#include "cli/tracker.h"
 
-enum { REPEAT, SYSTEM, METRIC, NEW, DETACH, DRY_RUN, JSON, INIT, YES, WORK };
+enum { REPEAT, SYSTEM, METRIC, LAUNCH, INIT = LAUNCH + LAUNCH_FLAG_COUNT, YES, WORK };
 
 static const struct flag flags[] = {
     [REPEAT] = {"repeat", "N", "Run each combination N times, whatever the file says"},
     [SYSTEM] = {"system", "local|slurm|FILE", "Where to run (default the file's, or local)"},
     [METRIC] = {"metric", "NAME", "Tabulate and fit this instead of the time"},
-    [NEW] = {"new", NULL, "Start over instead of resuming an unfinished campaign"},
-    [DETACH] = {"detach", NULL, "Start the jobs and return"},
-    [DRY_RUN] = {"dry-run", NULL, "Show the runs and job scripts, and start nothing"},
-    [JSON] = {"json", NULL, "Print the result as JSON"},
+    LAUNCH_FLAGS(LAUNCH),
     [INIT] = {"init", NULL, "Write experiment.yaml and system.yaml, asking for what they need"},
     [YES] = {"yes", NULL, "With --init, take what is detected and ask nothing"},
     [WORK] = {"work", "FOLDER", "What a campaign's own jobs call"},
@@ -77,35 +72,6 @@ static wattif_status read_plan(const struct arguments *arguments, struct plan *p
                                : status;
 }
 
-static wattif_status launch(const struct arguments *arguments, struct plan *plan,
-                            struct campaign *campaign, wattif_error *err)
-{
-    enum campaign_origin origin = CAMPAIGN_NEW;
-    wattif_status status =
-        campaign_start(campaign, plan, arguments_value(arguments, NEW) != NULL, &origin, err);
-    if (status != WATTIF_OK) {
-        return status;
-    }
-    if (origin == CAMPAIGN_EDITED) {
-        say("the experiment has changed, so its unfinished campaign is not resumed");
-    }
-    size_t open = campaign_tally(campaign).open;
-    say("%s campaign %s with %zu run%s to go (%s); it goes on if you leave: see 'wattif status'",
-        origin == CAMPAIGN_RESUMED ? "resuming" : "starting", campaign_id(campaign->folder.text),
-        open, plural(open), campaign->scheduler->name);
-    if (!arguments_value(arguments, DETACH)) {
-        return tracker_follow(campaign, err);
-    }
-    status = campaign_advance(campaign, err);
-    size_t held = campaign_tally(campaign).in_state[TASK_PLANNED];
-    if (status == WATTIF_OK && held > 0) {
-        say("warning: the queue has no room for %zu of the runs; 'wattif status EXPERIMENT' "
-            "submits them when it has",
-            held);
-    }
-    return status;
-}
-
 static int run(const struct arguments *arguments)
 {
     wattif_error err;
@@ -120,20 +86,10 @@ static int run(const struct arguments *arguments)
             &err);
     }
     struct plan plan = {0};
-    struct campaign campaign = {0};
-    bool as_json = arguments_value(arguments, JSON) != NULL;
-    bool is_dry = arguments_value(arguments, DRY_RUN) != NULL;
     wattif_status status = read_plan(arguments, &plan, &err);
-    if (status == WATTIF_OK) {
-        status = is_dry ? campaign_imagine(&campaign, &plan, &err)
-                        : launch(arguments, &plan, &campaign, &err);
-    }
-    if (status == WATTIF_OK && is_dry) {
-        status = sweep_preview(&campaign, as_json, &err);
-    }
-    int exit_status = status == WATTIF_OK && !is_dry ? tracker_report(&campaign, as_json)
-                                                     : conclude(status, &err);
-    campaign_close(&campaign);
+    int exit_status = status == WATTIF_OK
+                          ? sweep_launch(&plan, launch_wishes_read(arguments, LAUNCH))
+                          : conclude(status, &err);
     plan_clear(&plan);
     return exit_status;
 }

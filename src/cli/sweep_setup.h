@@ -1,9 +1,32 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// What sweep does short of running: writing first files, and the dry run.
+// The steps of a sweep: writing first files, the dry run, and the launch.
 #ifndef WATTIF_CLI_SWEEP_SETUP_H
 #define WATTIF_CLI_SWEEP_SETUP_H
 
 #include "campaign/sweep/campaign.h"
+#include "cli/command.h"
+
+// Four rows of a table of flags, from index `first`.
+#define LAUNCH_FLAGS(first) \
+    [first] = {"new", NULL, "Start over instead of resuming an unfinished campaign"}, \
+    {"detach", NULL, "Start the jobs and return"}, \
+    {"dry-run", NULL, "Show the runs and job scripts, and start nothing"}, \
+    { \
+        "json", NULL, "Print the result as JSON" \
+    }
+enum { LAUNCH_FLAG_COUNT = 4 };
+
+struct launch_wishes {
+    bool starts_over;
+    bool detaches;
+    bool is_dry;
+    bool as_json;
+};
+
+struct launch_wishes launch_wishes_read(const struct arguments *arguments, size_t first);
+
+// Carries the plan out and reports on it. Returns the exit status; the caller clears the plan.
+int sweep_launch(struct plan *plan, struct launch_wishes wishes);
 
 // Writes experiment.yaml and system.yaml in the working folder, but replaces neither.
 wattif_status sweep_init(bool asks, wattif_error *err);

@@ -13,8 +13,10 @@
 #include "base/units.h"
 #include "campaign/sweep/experiment.h"
 #include "campaign/sweep/layout.h"
+#include "campaign/sweep/study.h"
 #include "campaign/sweep/times.h"
 #include "cli/command.h"
+#include "cli/noise_rank.h"
 #include "cli/sweep_results.h"
 
 enum { MOST_FAILURES_SHOWN = 10, MOST_REASONS = 3, BAR_COLUMNS = 12 };
@@ -221,6 +223,9 @@ static void tell_failures(const struct campaign *campaign)
 static wattif_status report_results(const struct campaign *campaign, json_t *object,
                                     wattif_error *err)
 {
+    if (plan_is_study(&campaign->plan)) {
+        return noise_rank_study(&campaign->plan, campaign_id(campaign->folder.text), object, err);
+    }
     json_t *parameters = json_object_get(json_array_get(campaign->plan.points, 0), "parameters");
     const char **names = calloc(json_object_size(parameters) + 2, sizeof *names);
     struct sweep_results_request request = {.campaign = campaign_id(campaign->folder.text),
@@ -271,7 +276,8 @@ int tracker_report(const struct campaign *campaign, bool as_json)
         write_line(stderr, "wattif: warning: %s", campaign->trouble.text);
     }
     if (tally.open == 0 && tally.failed > 0 && !campaign->plan.is_by_host) {
-        say("sweep again to retry what is not done, or add --new to start over");
+        say("%s again to retry what is not done, or add --new to start over",
+            plan_is_study(&campaign->plan) ? "study" : "sweep");
     }
     return tally.failed > 0 ? EXIT_FAILED : exit_status;
 }

@@ -3,7 +3,9 @@ target_sources(wattif_campaign PRIVATE
   campaign.c
   client.c
   document.c
+  document_json.c
   experiment.c
+  follow_up.c
   ledger.c
   local.c
   observing.c
@@ -13,6 +15,7 @@ target_sources(wattif_campaign PRIVATE
   resources.c
   scheduler.c
   slurm.c
+  study.c
   submitting.c
   system.c
   template.c

@@ -20,7 +20,7 @@ struct reading {
 
 wattif_status entry_blame(const struct entry *entry, wattif_status status, wattif_error *err)
 {
-    if (status != WATTIF_OK) {
+    if (status != WATTIF_OK && entry->line > 0) {
         error_prefix(err, "%s:%zu: ", entry->file, entry->line);
     }
     return status;

@@ -11,15 +11,22 @@ enum entry_kind { ENTRY_TEXT, ENTRY_LIST, ENTRY_MAPPING };
 struct entry {
     enum entry_kind kind;
     const char *file;
-    size_t line;
-    char *key;  // in a mapping; else NULL
-    char *text; // NULL unless it is a text
+    size_t line; // 0 if it is not from the file
+    char *key;   // in a mapping; else NULL
+    char *text;  // NULL unless it is a text
     ARRAY(struct entry) children;
 };
 
 // The file is one mapping. The caller clears the zeroed `root`, also on failure.
 wattif_status document_read(const char *path, struct entry *root, wattif_error *err);
 void entry_clear(struct entry *entry);
+
+// The child of that name, in any letter case; NULL if it is absent or blank.
+struct entry *entry_find(const struct entry *mapping, const char *key);
+// Adds or replaces a child. Takes the reference to `value`: texts, in arrays and objects.
+wattif_status entry_put(struct entry *mapping, const char *key, json_t *value, wattif_error *err);
+// The reverse; NULL when memory runs out.
+json_t *entry_json(const struct entry *entry);
 
 // Puts the entry's file and line before the text of a failure, and yields `status`.
 wattif_status entry_blame(const struct entry *entry, wattif_status status, wattif_error *err);

@@ -156,6 +156,10 @@ static wattif_status read_system(struct reading *reading, wattif_error *err)
     json_t *system = NULL;
     status = system_read(word, &system, err);
     json_object_set_new(reading->plan, "system", system);
+    struct path whole;
+    json_object_set_new(
+        json_object_get(reading->plan, "experiment"), keys[SYSTEM],
+        json_text(!scheduler_find(word) && realpath(word, whole.text) ? whole.text : word));
     return status;
 }
 
@@ -190,6 +194,18 @@ static wattif_status read_points(struct reading *reading, wattif_error *err)
     return points_make(&recipe, json_object_get(reading->plan, "points"), err);
 }
 
+static wattif_status keep_document(struct reading *reading, wattif_error *err)
+{
+    json_t *document = json_object();
+    for (size_t key = 0; key < KEYS; key++) {
+        if (reading->given[key]) {
+            json_object_set_new(document, keys[key], entry_json(reading->given[key]));
+        }
+    }
+    return json_object_set_new(reading->plan, "experiment", document) == 0 ? WATTIF_OK
+                                                                           : error_no_memory(err);
+}
+
 static wattif_status read_root(struct reading *reading, wattif_error *err)
 {
     struct path source;
@@ -208,6 +224,7 @@ static wattif_status read_root(struct reading *reading, wattif_error *err)
     wattif_status status = WATTIF_OK;
     if ((status = document_check_version(&reading->root, err)) != WATTIF_OK ||
         (status = entry_sort(&reading->root, keys, KEYS, given, err)) != WATTIF_OK ||
+        (status = keep_document(reading, err)) != WATTIF_OK ||
         (status = parameters_read(given[PARAMETERS], reading->parameters, err)) != WATTIF_OK ||
         (status = read_counts(reading, err)) != WATTIF_OK ||
         (status = read_texts(reading, err)) != WATTIF_OK ||
@@ -217,20 +234,28 @@ static wattif_status read_root(struct reading *reading, wattif_error *err)
     return read_points(reading, err);
 }
 
-wattif_status experiment_read(const char *path, struct experiment_overrides overrides,
+wattif_status experiment_plan(const struct entry *root, struct experiment_overrides overrides,
                               struct plan *plan, wattif_error *err)
 {
-    struct reading reading = {.overrides = overrides, .parameters = json_object()};
-    wattif_status status = document_read(path, &reading.root, err);
-    if (status == WATTIF_OK) {
-        status = read_root(&reading, err);
-    }
+    struct reading reading = {.root = *root, .overrides = overrides, .parameters = json_object()};
+    wattif_status status = read_root(&reading, err);
     if (status == WATTIF_OK) {
         status = plan_adopt(plan, json_incref(reading.plan), err);
     }
     json_decref(reading.plan);
     json_decref(reading.parameters);
-    entry_clear(&reading.root);
+    return status;
+}
+
+wattif_status experiment_read(const char *path, struct experiment_overrides overrides,
+                              struct plan *plan, wattif_error *err)
+{
+    struct entry root = {0};
+    wattif_status status = document_read(path, &root, err);
+    if (status == WATTIF_OK) {
+        status = experiment_plan(&root, overrides, plan, err);
+    }
+    entry_clear(&root);
     return status;
 }
 

@@ -3,6 +3,7 @@
 #ifndef WATTIF_CAMPAIGN_SWEEP_EXPERIMENT_H
 #define WATTIF_CAMPAIGN_SWEEP_EXPERIMENT_H
 
+#include "campaign/sweep/document.h"
 #include "campaign/sweep/plan.h"
 
 // What the command line says instead of the file. Zeroed, it says nothing.
@@ -14,6 +15,10 @@ struct experiment_overrides {
 
 // Checks all of it. The caller clears the zeroed plan, also on failure.
 wattif_status experiment_read(const char *path, struct experiment_overrides overrides,
+                              struct plan *plan, wattif_error *err);
+
+// The same for a document that has been read, and perhaps amended.
+wattif_status experiment_plan(const struct entry *root, struct experiment_overrides overrides,
                               struct plan *plan, wattif_error *err);
 
 // Reads only its name, so that an experiment that is being edited can still be cancelled.

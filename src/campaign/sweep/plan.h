@@ -9,6 +9,7 @@
 enum { PLAN_MOST_RUNS = 100000 };
 
 // A view of `json`, which is what the campaign's folder keeps. Texts are "" if not given.
+// Its key `experiment`, if it has one, holds the keys of the file from which it was made.
 struct plan {
     json_t *json;
     const char *name;

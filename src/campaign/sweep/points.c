@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "campaign/command_line.h"
 #include "campaign/sweep/parameters.h"
 #include "campaign/sweep/plan.h"
 #include "campaign/sweep/resources.h"
@@ -206,15 +207,10 @@ static void append_labels(json_t *options, const char *flag, json_t *labels)
 // With no word on its size, a job gets the tasks that its "mpirun -np N" will ask for.
 static void infer_tasks(const json_t *point)
 {
-    static const char *const launchers[] = {"mpirun", "mpiexec", "srun"};
     json_t *resources = json_object_get(point, "resources");
     const json_t *words = json_object_get(point, "command");
-    bool is_launched = false;
-    for (size_t i = 0; i < COUNT_OF(launchers); i++) {
-        is_launched |= text_starts_with(basename(text_at(words, 0)), launchers[i]);
-    }
-    if (!is_launched || *text_of(resources, "tasks") || *text_of(resources, "nodes") ||
-        *text_of(resources, "tasks_per_node")) {
+    if (!command_is_launcher(text_at(words, 0)) || *text_of(resources, "tasks") ||
+        *text_of(resources, "nodes") || *text_of(resources, "tasks_per_node")) {
         return;
     }
     for (size_t i = 1; i + 1 < json_array_size(words); i++) {

@@ -157,6 +157,23 @@ wattif_status template_fill(const char *text, const json_t *values, json_t **out
     return status;
 }
 
+json_t *template_literal(const char *text)
+{
+    char *escaped = malloc(2 * strlen(text) + 1);
+    if (!escaped) {
+        return NULL;
+    }
+    char *end = escaped;
+    for (const char *at = text; *at;) {
+        size_t bytes = placeholder_bytes(text, at);
+        end += bytes ? sprintf(end, "{%.*s}", (int)bytes, at) : sprintf(end, "%c", *at);
+        at += MAX(bytes, 1);
+    }
+    json_t *literal = json_stringn(escaped, (size_t)(end - escaped));
+    free(escaped);
+    return literal;
+}
+
 const char *template_find(const char *text, const json_t *values)
 {
     for (const char *at = text; *at; at += MAX(escaped_placeholder_bytes(text, at), 1)) {

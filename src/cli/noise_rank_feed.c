@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// What all kinds of feed share.
+#include "cli/noise_rank_feed.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "campaign/sweep/experiment.h"
+#include "cli/output.h"
+#include "sense/events.h"
+
+const char *without_papi(const char *counter)
+{
+    return strncasecmp(counter, "PAPI_", strlen("PAPI_")) == 0 ? counter + strlen("PAPI_")
+                                                               : counter;
+}
+
+bool list_has_name(const char *list, const char *name)
+{
+    name = without_papi(name);
+    size_t length = strlen(name);
+    for (const char *item = list; *item; item += strcspn(item, ",")) {
+        item = without_papi(item + strspn(item, ", "));
+        if (strncasecmp(item, name, length) == 0 &&
+            strchr(",", item[length + strspn(item + length, " ")])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+struct label event_behind(const char *counter)
+{
+    size_t cut = text_ends_with(counter, OUTSIDE_MPI) ? strlen(OUTSIDE_MPI) : 0;
+    struct label name = label_format("%.*s", (int)(strlen(counter) - cut), counter);
+    struct event_list *events = NULL;
+    bool is_event =
+        events_resolve(name.text, DOMAIN_USER, &events, &(wattif_error){0}) == WATTIF_OK;
+    events_free(events);
+    return is_event ? name : (struct label){""};
+}
+
+wattif_status feed_open(struct feed *feed, const char *word, bool pools_campaigns,
+                        wattif_error *err)
+{
+    struct label name = label_format("%s", word);
+    wattif_status status = WATTIF_OK;
+    if (text_ends_with(word, ".yaml") || text_ends_with(word, ".yml")) {
+        status = experiment_name(word, &name, err);
+    } else if (access(word, F_OK) == 0 || strchr(word, '/') || text_ends_with(word, ".zip")) {
+        feed->name = word;
+        return feed_open_norc(feed, word, err);
+    }
+    return status == WATTIF_OK ? feed_open_stored(feed, name.text, pools_campaigns ? "" : NULL, err)
+                               : status;
+}
+
+static bool read_run(void *context, size_t index, struct noise_run *run)
+{
+    struct feed *feed = context;
+    size_t chosen = feed->chosen.items[index];
+    const struct feed_run *listed = &feed->runs.items[chosen];
+    wattif_error err;
+    if (map_find(&feed->skipped, chosen)) {
+        return false;
+    }
+    if (feed->kind->load(feed->self, chosen, run, &err) != WATTIF_OK) {
+        write_line(stderr, "wattif: warning: skipped %s: %s", listed->name, err.text);
+        map_put(&feed->skipped, chosen, 1);
+        return false;
+    }
+    const char *const *labels = listed->labels;
+    struct path setting = path_join(labels[NORC_BENCHMARK], labels[NORC_SYSTEM]);
+    run->setting = run_text(&feed->texts, path_join(setting.text, labels[NORC_RESOURCES]).text);
+    run->problem = labels[NORC_PARAMETERS];
+    run->size = listed->size;
+    run->is_noisy = !listed->is_quiet;
+    return true;
+}
+
+struct noise_source feed_source(struct feed *feed)
+{
+    return (struct noise_source){feed->chosen.count, read_run, feed};
+}
+
+void feed_clear(struct feed *feed)
+{
+    if (feed->kind) {
+        feed->kind->close(feed->self);
+    }
+    free(feed->runs.items);
+    free(feed->chosen.items);
+    map_clear(&feed->skipped);
+    notes_clear(&feed->warnings);
+    plan_clear(&feed->plan);
+    run_clear(&feed->texts);
+}

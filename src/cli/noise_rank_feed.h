@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// The runs of an experiment, NORC's or a stored one, as the samples of a ranking.
+#ifndef WATTIF_CLI_NOISE_RANK_FEED_H
+#define WATTIF_CLI_NOISE_RANK_FEED_H
+
+#include "analyse/noise_ranking.h"
+#include "campaign/sweep/plan.h"
+#include "store/cubex/norc.h"
+
+struct feed_run {
+    const char *name;                    // for a message
+    const char *labels[NORC_DIMENSIONS]; // equal ones are the same pointer
+    const char *counters;                // with commas between them
+    double size;                         // of its problem, or 0
+    bool is_quiet;
+};
+
+struct feed_kind {
+    const char *noun; // for one run
+    const char *wall_time;
+    // Sets the paths, locations and samples, which last until the next call.
+    wattif_status (*load)(void *self, size_t index, struct noise_run *run, wattif_error *err);
+    void (*close)(void *self);
+};
+
+// Set `counters`, and zero the rest. The caller clears it even if it fails to open.
+struct feed {
+    const char *counters; // those wanted, with commas between them; NULL for all
+    const char *name;
+    const struct feed_kind *kind;
+    void *self;
+    ARRAY(struct feed_run) runs;
+    ARRAY(size_t) chosen; // the runs to be read
+    struct map skipped;   // those that could not be; each was named once
+    struct notes warnings;
+    bool is_stored;
+    struct plan plan; // of its newest campaign; zeroed if there is none
+    struct run texts;
+};
+
+// `word` is a NORC folder or zip, an experiment's file, or else its name.
+wattif_status feed_open(struct feed *feed, const char *word, bool pools_campaigns,
+                        wattif_error *err);
+wattif_status feed_open_norc(struct feed *feed, const char *path, wattif_error *err);
+// `campaign` is the id of one, "" for all, or NULL for the newest of each system.
+wattif_status feed_open_stored(struct feed *feed, const char *name, const char *campaign,
+                               wattif_error *err);
+void feed_clear(struct feed *feed);
+
+struct noise_source feed_source(struct feed *feed);
+
+// The event that gives this counter; "" if none does.
+struct label event_behind(const char *counter);
+
+// Whether the name is among those between the commas. Ignores letter case and "PAPI_".
+bool list_has_name(const char *list, const char *name);
+
+const char *without_papi(const char *counter);
+
+#endif
