@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: BSD-3-Clause
 # demo.sh BUILD: measures examples/heat.c and predicts it on several networks, then tries
-# patterns and placements.
+# patterns, placements, a sweep and a noise study.
 set -euo pipefail
 build=$(realpath "$1")
 if [[ ! -x $build/examples/heat ]]; then
@@ -49,4 +49,6 @@ repeat: 2
 warmup: 0
 YAML
 show wattif sweep sort.yaml
+rm -f sort-noise-extrap.yaml
+show wattif noise study --repeat 5 -- wattif bench sort --size 500000
 show wattif list

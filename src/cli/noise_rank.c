@@ -278,8 +278,8 @@ static wattif_status rank_all(struct job *job, wattif_error *err)
 wattif_status noise_rank_study(const struct plan *plan, const char *campaign, json_t *object,
                                wattif_error *err)
 {
-    struct job job = {
-        .arguments = &(struct arguments){0}, .json = object, .least_share = LEAST_SHARE_IN_STUDY};
+    static const struct arguments none;
+    struct job job = {.arguments = &none, .json = object, .least_share = LEAST_SHARE_IN_STUDY};
     wattif_status status = read_options(&job, err);
     job.options.wants_regions = true;
     if (status == WATTIF_OK) {
