@@ -67,10 +67,13 @@ static wattif_status write_archives(const struct tracing *tracing, const struct 
             conversion.total_bytes += spool->jobs.items[i].ranks[rank].file_bytes;
         }
     }
+    // A quiet run's time does not say how much of it was each job's.
+    struct work_clock clock = tracing->clock;
+    clock.quiet_seconds = spool->jobs.count == 1 ? clock.quiet_seconds : 0;
     wattif_status status = WATTIF_OK;
     for (size_t i = 0; status == WATTIF_OK && i < spool->jobs.count; i++) {
         status =
-            archive_write(&spool->jobs.items[i], trace_folder_of_job(staged, i).text,
+            archive_write(&spool->jobs.items[i], &clock, trace_folder_of_job(staged, i).text,
                           (struct archive_progress){advance, &conversion}, &jobs[i].summary, err);
     }
     return status;

@@ -14,6 +14,7 @@ struct tracing {
     const char *spool;
     const char *folder;
     void (*show_progress)(double fraction); // may be NULL
+    struct work_clock clock;
 };
 
 struct traced_job {

@@ -39,11 +39,15 @@ static wattif_status give_orders(const struct flight *flight, wattif_error *err)
     const struct launch *launch = flight->launch;
     struct orders orders = {
         .traces = launch->trace_folder != NULL,
+        .measures_work = !work_clock_is_wall(&launch->trace_clock),
         .names_events = launch->names_events,
         .counts_ranks = !flight->is_inside,
         .domains = launch->domains,
         .interval_seconds = launch->interval_seconds,
     };
+    if (work_clock_is_counter(&launch->trace_clock)) {
+        orders.trace_event = launch->trace_clock.name;
+    }
     snprintf(orders.events, sizeof orders.events, "%s", launch->events);
     if (!realpath(host_sysfs(), orders.sysfs.text)) {
         orders.sysfs = path_join("", host_sysfs());
@@ -186,7 +190,8 @@ static wattif_status collect_trace(const struct flight *flight, struct run *run,
     const struct launch *launch = flight->launch;
     struct tracing tracing = {launch->command,      outcome->end,
                               flight->is_inside,    flight->environment.spool.text,
-                              launch->trace_folder, launch->show_progress};
+                              launch->trace_folder, launch->show_progress,
+                              launch->trace_clock};
     tracing.end.exit_status = run->exit_status;
     wattif_status status = archives_collect(&tracing, &outcome->archives, err);
     struct path absolute;

@@ -14,8 +14,9 @@ struct launch {
     unsigned domains;
     double interval_seconds;
     bool without_probe;
-    bool keeps_stdout_clear;           // the program's goes to stderr
-    const char *trace_folder;          // or NULL
+    bool keeps_stdout_clear;  // the program's goes to stderr
+    const char *trace_folder; // or NULL
+    struct work_clock trace_clock;
     const char *store;                 // the spool lies beside it, where no better place is known
     const struct noise_pattern *noise; // or NULL
     void (*show_progress)(double fraction); // of writing the trace; may be NULL

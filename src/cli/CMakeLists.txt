@@ -49,6 +49,7 @@ wattif_room(cli USES base record sense store noise workload network replay analy
   sweep_preview.c
   sweep_results.c
   trace.c
+  trace_clock.c
   trace_report.c
   tracer_lines.c
   tracer_options.c

@@ -13,6 +13,7 @@
 #include "cli/measuring.h"
 #include "cli/output.h"
 #include "cli/summary.h"
+#include "cli/trace_clock.h"
 #include "cli/trace_report.h"
 #include "record/launcher.h"
 #include "sense/events.h"
@@ -26,6 +27,8 @@ enum {
     COUNT_IN,
     INTERVAL,
     TRACE,
+    TRACE_CLOCK,
+    TRACE_RATE,
     NOISE,
     NO_PROBE,
     QUIET,
@@ -39,6 +42,9 @@ static const struct flag flags[] = {
     [COUNT_IN] = {"count-in", "user,kernel", "Where events count (default user)"},
     [INTERVAL] = {"interval", "TIME", "Sample power and load this often (default 100ms)"},
     [TRACE] = {"trace", "DIR", "Record the program's MPI calls as an OTF2 archive in DIR"},
+    [TRACE_CLOCK] = {"trace-clock", "CLOCK",
+                     "Time its computing by wall (default), cpu or an event"},
+    [TRACE_RATE] = {"trace-rate", "RUN|N", "That event's rate: as in a quiet run, or N a second"},
     [NOISE] = {"noise", "PATTERN", "Make noise beside it; see 'wattif noise make --help'"},
     [NO_PROBE] = {"no-probe", NULL, "Load nothing into the program: no MPI profile or regions"},
     [QUIET] = {"quiet", NULL, "Print no summary"},
@@ -122,7 +128,14 @@ static wattif_status read_plan(struct plan *plan, wattif_error *err)
         status = noise_pattern_parse(noise, &plan->noise, err);
         plan->launch.noise = &plan->noise;
     }
-    return status == WATTIF_OK ? read_events(plan, err) : status;
+    if (status == WATTIF_OK) {
+        status = read_events(plan, err);
+    }
+    if (status == WATTIF_OK) {
+        status = trace_clock_read(arguments_value(arguments, TRACE_CLOCK),
+                                  arguments_value(arguments, TRACE_RATE), &plan->launch, err);
+    }
+    return status;
 }
 
 static wattif_status begin_run(const struct plan *plan, runs *done, struct run *run,

@@ -41,6 +41,8 @@ static json_t *summary_as_json(const struct trace_summary *summary, const struct
         {"recorded_seconds", summary->recorded_seconds},
         {"span_seconds", summary->span_seconds},
         {"compute_seconds", summary->compute_seconds},
+        {"min_compute_seconds", summary->knows_each_rank ? summary->min_compute_seconds : NAN},
+        {"max_compute_seconds", summary->knows_each_rank ? summary->max_compute_seconds : NAN},
         {"mpi_seconds", summary->mpi_seconds},
         {"unmodelled_seconds", summary->unmodelled_seconds},
     };
@@ -50,6 +52,13 @@ static json_t *summary_as_json(const struct trace_summary *summary, const struct
     for (size_t i = 0; i < COUNT_OF(times); i++) {
         json_object_set_new(object, times[i].key, json_number_or_null(times[i].value));
     }
+    const struct work_clock *clock = &summary->clock;
+    bool has_rate = work_clock_is_counter(clock);
+    json_object_set_new(object, "clock", json_text(work_clock_name(clock)));
+    json_object_set_new(object, "clock_rate",
+                        json_number_or_null(has_rate ? clock->per_second : NAN));
+    json_object_set_new(object, "clock_rate_origin",
+                        has_rate ? json_text(clock->origin.text) : json_null());
     const char *refusal = summary->refusal.text;
     json_object_set_new(object, "replayable", json_boolean(!*refusal));
     json_object_set_new(object, "refusal", *refusal ? json_text(refusal) : json_null());
@@ -82,7 +91,14 @@ static void print_summary(const struct trace_summary *summary)
                format_seconds(summary->recorded_seconds).text);
     }
     double total_s = summary->compute_seconds + summary->mpi_seconds;
-    if (total_s > 0) {
+    if (summary->knows_each_rank) {
+        printf("Computing    %s to %s in a rank, by %s\n",
+               format_seconds(summary->min_compute_seconds).text,
+               format_seconds(summary->max_compute_seconds).text,
+               work_clock_describe(&summary->clock).text);
+    }
+    // Another clock's computing is no share of the wall clock's time.
+    if (total_s > 0 && work_clock_is_wall(&summary->clock)) {
         printf("Ranks' time  %.1f%% computing, %.1f%% in modelled MPI calls, %.1f%% in others\n",
                100 * summary->compute_seconds / total_s,
                100 * (summary->mpi_seconds - summary->unmodelled_seconds) / total_s,

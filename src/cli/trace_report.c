@@ -76,6 +76,12 @@ static void report_job(const struct traced_job *job)
         format_count(summary->calls).text, format_count(summary->sends).text,
         plural(summary->sends), format_bytes((double)summary->bytes_sent).text,
         format_count(summary->collectives).text, plural(summary->collectives));
+    if (!work_clock_is_wall(&summary->clock)) {
+        say("its computing is timed by %s", work_clock_describe(&summary->clock).text);
+    }
+    if (summary->clock.has_untimed_threads) {
+        say("warning: " WORK_CLOCK_THREADS_WARNING);
+    }
     report_unmodelled(summary);
     if (*summary->unseen) {
         say("warning: the program has loaded %s, whose traffic bypasses MPI and is not in the "

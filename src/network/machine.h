@@ -76,6 +76,7 @@ struct machine_node {
     uint32_t ranks;
     enum rank_order order;
     double speed;
+    double counts_per_s; // of a trace's counter
     double injection_bytes_per_s;
     double message_gap_s;
     uint32_t queues;

@@ -102,6 +102,8 @@ static const struct setting rows[] = {
      "Whether ranks fill one node after another, or are dealt over the nodes of a switch"},
     {"node.speed", FACTOR(node.speed, "1", 1e-3, 1e6),
      "Computing speed, relative to the traced run"},
+    {"node.counter_rate", FACTOR(node.counts_per_s, "auto", 1, 1e15),
+     "Events a second in one rank, of the counter that timed the trace; auto is the trace's own"},
     {"node.injection", RATE(node.injection_bytes_per_s, "unlimited"),
      "Most that a node sends, and receives, over all its links; with rails, for the queues of "
      "each"},

@@ -19,7 +19,8 @@ endfunction()
 add_custom_target(wattif_guests)
 add_dependencies(wattif_guests wattif-monitor)
 wattif_guest(wattif-preload
-  block_totals.c guest.c inside.c loader.c own_pages.c preload.c rank.c watcher.c weak.c)
+  block_totals.c guest.c inside.c loader.c own_pages.c preload.c rank.c watcher.c weak.c
+  work_counter.c)
 add_subdirectory(regions)
 add_subdirectory(cuda)
 
@@ -34,6 +35,7 @@ foreach(abi IN LISTS WATTIF_MPIS)
     profile.c
     requests.c
     threads.c
+    work.c
     wrappers.c
   )
   target_link_libraries(wattif-probe-${abi} PRIVATE wattif_${abi}_headers)

@@ -19,6 +19,8 @@ enum call {
 
 typedef void (*any_function)(void);
 
+struct count;
+
 typedef void rank_reporter(struct run *piece, struct scope scope);
 
 // The preloaded library fills in the rest, and the probe answers in `wrappers`.
@@ -26,6 +28,7 @@ struct handover {
     const struct guest *guest;
     void (*begin_rank)(int rank, int size, rank_reporter *report); // rank_begin
     void (*write_piece)(void);                                     // guest_write
+    struct count (*read_work_counter)(bool is_last);               // work_counter_read
     const struct spool_function *functions;
     any_function real[CALL_COUNT];     // the MPI library's PMPI functions; NULL where it has none
     any_function wrappers[CALL_COUNT]; // NULL where the probe has none

@@ -12,6 +12,7 @@
 #include "probe/communicators.h"
 #include "probe/guest.h"
 #include "probe/profile.h"
+#include "probe/work.h"
 #include "record/launcher.h"
 
 static const struct handover *host;
@@ -69,6 +70,7 @@ void lifecycle_start(struct thread *thread)
                       level == MPI_THREAD_MULTIPLE);
     if (host->guest->orders.traces) {
         open_trace(thread, rank, size);
+        work_open_window();
     }
     communicators_start();
     profile_open_window(host->functions, thread->call.until);
@@ -84,6 +86,7 @@ void lifecycle_finalizing(struct thread *thread)
 {
     uint64_t from = clock_ticks();
     profile_close_window(from);
+    work_close_window();
     host->write_piece();
     thread_paused(thread, from);
     threads_flush_all();

@@ -10,6 +10,7 @@
 #include "probe/inside.h"
 #include "probe/loader.h"
 #include "probe/rank.h"
+#include "probe/work_counter.h"
 
 enum entrance { PUBLIC, PROFILING, ENTRANCES };
 
@@ -32,8 +33,10 @@ static int no_such_function(void)
 
 static void bind_all(void *mpi)
 {
-    static struct handover handover = {
-        .begin_rank = rank_begin, .write_piece = guest_write, .functions = functions};
+    static struct handover handover = {.begin_rank = rank_begin,
+                                       .write_piece = guest_write,
+                                       .read_work_counter = work_counter_read,
+                                       .functions = functions};
     handover.guest = guest_get();
     for (size_t call = 0; call < CALL_COUNT; call++) {
         handover.real[call] = loader_function(mpi, "P", functions[call].name);

@@ -37,6 +37,11 @@ struct thread {
     size_t scratch_bytes;
     void *scratch;
 
+    // The readings at the end of the latest call; see work.c.
+    struct spool_work work_began;
+    uint64_t work_began_ns;
+    bool has_just_polled;
+
     struct tally tallies[CALL_COUNT];
     struct spool_record records[SPOOL_BLOCK_RECORDS];
     uint8_t packed[PACKED_BLOCK_BYTES];

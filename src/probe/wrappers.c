@@ -2,10 +2,12 @@
 // Makes a wrapper of every row of calls.def, for the MPI whose header this is compiled with.
 #include "probe/collectives.h"
 #include "probe/communicators.h"
+#include "probe/guest.h"
 #include "probe/lifecycle.h"
 #include "probe/messages.h"
 #include "probe/parameters.h"
 #include "probe/requests.h"
+#include "probe/work.h"
 #include "record/launcher.h"
 
 #define CALLS_MPI_VERSION MPI_VERSION
@@ -48,7 +50,7 @@ static const any_function *real;
 // The casts to pointers are in MPI's constants.
 // NOLINTBEGIN(performance-no-int-to-ptr, bugprone-macro-parentheses)
 #define ROW(name, form, role, list, before, after) \
-    static int wrap_##name(PARAMETERS_##form(list)) \
+    __attribute__((noinline)) static int wrap_##name(PARAMETERS_##form(list)) \
     { \
         __typeof__(wrap_##name) *call = (__typeof__(wrap_##name) *)real[CALL_##name]; \
         struct thread *thread = thread_enter(ROLE_##role == ROLE_STARTUP); \
@@ -67,6 +69,13 @@ static const any_function *real;
         thread_leave(thread); \
         return result; \
     } \
+    static int measure_##name(PARAMETERS_##form(list)) \
+    { \
+        work_end(CALL_##name); \
+        int result = wrap_##name(EACH(ARGUMENT, , list)); \
+        work_begin(); \
+        return result; \
+    } \
     _Static_assert(AGREES_##form(name, list), "MPI_" #name " has other parameters");
 #include "probe/calls.def"
 // NOLINTEND(performance-no-int-to-ptr, bugprone-macro-parentheses)
@@ -76,11 +85,21 @@ static const any_function wrappers[CALL_COUNT] = {
 #include "probe/calls.def"
 };
 
+// A set of their own, so that the others pay nothing for measuring work.
+static const any_function measuring_wrappers[CALL_COUNT] = {
+#define ROW(name, ...) [CALL_##name] = (any_function)measure_##name,
+#include "probe/calls.def"
+};
+
 void wattif_probe_attach(struct handover *handover)
 {
     real = handover->real;
     lifecycle_attach(handover);
+    bool measures_work = handover->guest->orders.measures_work;
+    if (measures_work) {
+        work_attach(handover);
+    }
     for (size_t call = 0; call < CALL_COUNT; call++) {
-        handover->wrappers[call] = wrappers[call];
+        handover->wrappers[call] = (measures_work ? measuring_wrappers : wrappers)[call];
     }
 }

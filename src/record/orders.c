@@ -32,6 +32,7 @@ bool orders_read(const char *spool, struct orders *orders)
     bool is_whole = read(file, orders, sizeof *orders) == sizeof *orders;
     close(file);
     orders->events[sizeof orders->events - 1] = '\0';
+    orders->trace_event.text[sizeof orders->trace_event.text - 1] = '\0';
     orders->sysfs.text[sizeof orders->sysfs.text - 1] = '\0';
     return is_whole;
 }

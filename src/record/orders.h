@@ -7,19 +7,22 @@
 #include <stdint.h>
 
 #include "base/files.h"
+#include "base/text.h"
 
 enum { ORDERS_EVENT_BYTES = 4096 };
 
 struct orders {
     bool traces;
-    bool names_events; // the user chose them, and so accepts what reading them costs
-    bool counts_ranks; // false where each rank has a wattif of its own that does
+    bool measures_work; // between the trace's calls, by CPU time and any `trace_event`
+    bool names_events;  // the user chose them, and so accepts what reading them costs
+    bool counts_ranks;  // false where each rank has a wattif of its own that does
     unsigned domains;
     double interval_seconds;
     // The launching wattif, so that a rank can tell whether it is among its descendants.
     int64_t pid;
     uint64_t pid_started_ticks;
     char events[ORDERS_EVENT_BYTES];
+    struct label trace_event;
     struct path sysfs;
 };
 

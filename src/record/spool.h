@@ -15,7 +15,7 @@
 // A file of one sentence, left by a process that could not be probed.
 #define SPOOL_NOTE_SUFFIX ".note"
 
-#define SPOOL_MAGIC UINT64_C(0x0001666974746177)
+#define SPOOL_MAGIC UINT64_C(0x0002666974746177)
 
 enum { SPOOL_MEETINGS = 32, SPOOL_BLOCK_RECORDS = 4096 };
 
@@ -35,6 +35,12 @@ struct spool_interval {
     uint64_t until;
 };
 
+// What a thread did between two calls.
+struct spool_work {
+    uint64_t cpu_ns;
+    uint64_t count; // of the trace's event, if it has one
+};
+
 // Written after MPI_Init, and again in place at the end, which works even on a full disk.
 struct spool_header {
     uint64_t magic;
@@ -46,6 +52,7 @@ struct spool_header {
     struct spool_reading first;
     struct spool_reading last;
     uint64_t first_wall_ns;
+    uint64_t other_threads_cpu_ns; // beside the one that started MPI, if work is measured
     // MPI_Init, then the first calls that no rank leaves before all have entered.
     uint64_t meeting_count;
     struct spool_interval meetings[SPOOL_MEETINGS];
@@ -111,6 +118,7 @@ enum spool_kind {
     RECORD_COLLECTIVE_END,
     RECORD_BYTES_TO,
     RECORD_BYTES_FROM,
+    RECORD_WORK, // before a call
     RECORD_KINDS,
 };
 
@@ -155,6 +163,7 @@ struct spool_record {
     };
     union {
         struct spool_interval time; // calls and pauses
+        struct spool_work work;
         struct {
             uint64_t bytes;
             uint32_t tag;

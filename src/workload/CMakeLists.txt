@@ -18,6 +18,7 @@ wattif_room(workload USES base LINKS PkgConfig::OTF2 SOURCES
   otf2/threads.c
   otf2/translator.c
   task_graph.c
+  work_clock.c
   trace.c
   tracer_config.c
 )

@@ -28,6 +28,11 @@ struct trace_summary {
     double mpi_seconds;
     double unmodelled_seconds; // the part of mpi_seconds that a replay keeps as it is
 
+    struct work_clock clock;
+    bool knows_each_rank; // and so the next two
+    double min_compute_seconds;
+    double max_compute_seconds;
+
     wattif_error refusal; // why it cannot be replayed; empty if it can
 };
 

@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "base/notes.h"
 #include "workload/collective.h"
+#include "workload/work_clock.h"
 
 enum { WORKLOAD_MOST_RANKS = 1 << 24, WORKLOAD_MOST_DIMENSIONS = 4 };
 #define WORKLOAD_MOST_BYTES (UINT64_C(1) << 44) // in one message
@@ -102,6 +103,7 @@ struct workload {
     // may wait for a receive.
     const bool *hides_receives;
     double recorded_seconds;        // NAN if there was no run
+    struct work_clock clock;        // of a trace
     uint64_t operations;            // of all ranks, to tell progress by
     uint64_t first_rank_operations; // of a trace
     bool is_background;             // it never ends, and runs only as long as the other jobs

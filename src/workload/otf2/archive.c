@@ -134,6 +134,10 @@ wattif_status archive_open(const char *path, struct archive *out, wattif_error *
         .creator = take_text(creator),
         .incomplete = property(reader, DIALECT_INCOMPLETE),
         .unseen = property(reader, DIALECT_UNSEEN),
+        .clock = {.name = property(reader, DIALECT_CLOCK),
+                  .per_second = strtod(property(reader, DIALECT_CLOCK_RATE).text, NULL),
+                  .origin = property(reader, DIALECT_CLOCK_ORIGIN),
+                  .has_untimed_threads = *property(reader, DIALECT_UNTIMED_THREADS).text},
     };
     // Forgets the complaints about absent properties.
     otf2_capture_errors();

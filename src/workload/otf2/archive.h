@@ -6,6 +6,7 @@
 #include <otf2/otf2.h>
 
 #include "base/text.h"
+#include "workload/work_clock.h"
 
 struct archive {
     OTF2_Reader *reader;
@@ -13,6 +14,7 @@ struct archive {
     struct label creator;
     struct label incomplete; // why wattif could not record all of the run, or empty
     struct label unseen;     // libraries whose traffic wattif could not see, or empty
+    struct work_clock clock;
 };
 
 // `path` is an anchor file, or a folder with one. Errors do not repeat the path.

@@ -47,8 +47,23 @@ void computing_write(struct translator *translator)
                           (struct op){.kind = OP_COMPUTE, .duration = translator->unwritten_ps});
     }
     translator->compute_ticks += translator->ended_task_ticks;
+    translator->facts[translator->rank].compute_ticks += translator->ended_task_ticks;
     translator->ended_task_ticks = 0;
     translator->unwritten_ps = 0;
+}
+
+// Threads work side by side, so only what takes this one beyond the others adds to the rank's.
+void computing_add_work(struct translator *translator, const struct thread_state *thread,
+                        uint64_t work)
+{
+    static const double most_ticks = 0x1p62;
+    double ticks = thread->worked_ticks + (double)work * translator->ticks_per_work;
+    double reached = MIN(ticks, most_ticks);
+    if (reached > translator->worked_ticks) {
+        translator->unwritten_compute_ticks +=
+            (uint64_t)reached - (uint64_t)translator->worked_ticks;
+        translator->worked_ticks = reached;
+    }
 }
 
 // Only a rank's first loop is repeated, with any that are nested in it.

@@ -61,6 +61,7 @@ struct definitions {
     OTF2_ParameterRef bytes_from;
     OTF2_AttributeRef peer;
     OTF2_AttributeRef send_mode;
+    OTF2_AttributeRef work;
 };
 
 // `out` is zeroed, and is cleared by the caller even after a failure.

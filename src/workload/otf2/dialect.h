@@ -24,6 +24,15 @@
 #define DIALECT_SEND_MODE "wattif:send_mode"
 enum { DIALECT_STANDARD, DIALECT_SYNCHRONOUS, DIALECT_BUFFERED, DIALECT_READY };
 
+// An attribute (uint64) of an Enter: what the thread's clock counted since its last Leave. These
+// archive properties name that clock, and give its counts a second and where that rate is from.
+// The last is present if threads without MPI calls computed too.
+#define DIALECT_WORK "wattif:work"
+#define DIALECT_CLOCK "WATTIF::CLOCK"
+#define DIALECT_CLOCK_RATE "WATTIF::CLOCK_RATE"
+#define DIALECT_CLOCK_ORIGIN "WATTIF::CLOCK_RATE_ORIGIN"
+#define DIALECT_UNTIMED_THREADS "WATTIF::UNTIMED_THREADS"
+
 // An archive property, present if the program had a library loaded whose traffic is unseen.
 #define DIALECT_UNSEEN "WATTIF::UNSEEN_TRAFFIC"
 

@@ -58,11 +58,14 @@ static struct thread *advance(void *data, uint64_t ticks)
     return thread;
 }
 
-static void begin_call(struct thread *thread, struct region region)
+static void begin_call(struct thread *thread, struct region region, uint64_t work)
 {
     thread->depth = 1;
-    thread->call = (struct record){
-        .ticks = thread->now, .kind = RECORD_ENTER, .called = region.kind, .call = region.call};
+    thread->call = (struct record){.ticks = thread->now,
+                                   .kind = RECORD_ENTER,
+                                   .called = region.kind,
+                                   .call = region.call,
+                                   .work = work};
     emit(thread, &thread->call);
     struct milestones *milestones = &thread->reading->milestones;
     if (region.kind.class == CALL_FINALIZE) {
@@ -89,7 +92,7 @@ static OTF2_CallbackCode emit_in_call(struct thread *thread, struct record *reco
     // A filter may have removed the region around the record.
     bool has_no_region = thread->depth == 0;
     if (has_no_region) {
-        begin_call(thread, (struct region){.kind = {.class = CALL_MESSAGE}});
+        begin_call(thread, (struct region){.kind = {.class = CALL_MESSAGE}}, 0);
     }
     bool ends_request = record->kind >= RECORD_ISEND_DONE && record->kind <= RECORD_CANCELLED;
     if (ends_request) {
@@ -150,6 +153,17 @@ static void emit_region(struct thread *thread, enum record_kind kind, struct reg
     }
 }
 
+static uint64_t work_before(const struct thread *thread, const OTF2_AttributeList *attributes)
+{
+    OTF2_AttributeRef id = thread->reading->definitions->work;
+    uint64_t work = 0;
+    if (thread->reading->has_work && attributes &&
+        OTF2_AttributeList_TestAttributeByID(attributes, id)) {
+        OTF2_AttributeList_GetUint64(attributes, id, &work);
+    }
+    return work;
+}
+
 // The library fixes the callbacks' parameters, and they all begin with these.
 #define EVENT \
     OTF2_LocationRef location, OTF2_TimeStamp ticks, uint64_t position, void *data, \
@@ -163,7 +177,7 @@ static OTF2_CallbackCode on_enter(EVENT, OTF2_RegionRef id)
     const struct region *region = find_region(thread, id);
     if (is_mpi(region)) {
         if (thread->depth++ == 0) {
-            begin_call(thread, *region);
+            begin_call(thread, *region, work_before(thread, attributes));
         }
     } else if (region || thread->reading->reports_all_regions) {
         emit_region(thread, RECORD_REGION_ENTER, region ? *region : (struct region){0});

@@ -20,6 +20,7 @@ struct event_reading {
     const char *stem; // the archive's
     const struct definitions *definitions;
     bool needs_local_definitions;
+    bool has_work;
     bool reports_all_regions;
     bool trusts_event_counts;
     struct trace_summary *summary;

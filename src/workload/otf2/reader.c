@@ -63,6 +63,8 @@ static bool prepare(struct reader *reader)
         trace->held[rank] =
             reader->keeps_all || (rank < reader->wanted_count && reader->wanted[rank]);
     }
+    const struct work_clock *clock = &reader->archive.clock;
+    bool has_work = !work_clock_is_wall(clock);
     reader->translator = (struct translator){
         .definitions = &trace->definitions,
         .edits = trace->edits,
@@ -70,12 +72,15 @@ static bool prepare(struct reader *reader)
         .ops = trace->ops,
         .held = trace->held,
         .facts = trace->facts,
+        .ticks_per_work =
+            has_work ? (double)trace->definitions.ticks_per_second / clock->per_second : 0,
     };
     reader->events = (struct event_reading){
         .reader = reader->archive.reader,
         .stem = reader->archive.stem,
         .definitions = &trace->definitions,
         .needs_local_definitions = is_scorep,
+        .has_work = has_work,
         .reports_all_regions = computing_needs_tasks(trace->edits),
         .trusts_event_counts = is_scorep || is_ours,
         .summary = &reader->summary,
@@ -137,6 +142,13 @@ static void summarise(struct reader *reader)
     summary->compute_seconds = seconds(reader, reader->translator.compute_ticks);
     summary->mpi_seconds = seconds(reader, reader->translator.mpi_ticks);
     summary->unmodelled_seconds = seconds(reader, reader->translator.unmodelled_ticks);
+    summary->clock = reader->archive.clock;
+    for (uint32_t rank = 0; rank < summary->ranks; rank++) {
+        double own = seconds(reader, reader->trace->facts[rank].compute_ticks);
+        summary->min_compute_seconds = rank ? fmin(summary->min_compute_seconds, own) : own;
+        summary->max_compute_seconds = fmax(summary->max_compute_seconds, own);
+    }
+    summary->knows_each_rank = summary->ranks > 0;
 }
 
 static void judge(struct reader *reader)
@@ -167,6 +179,20 @@ static void judge(struct reader *reader)
     }
 }
 
+static void note_clock(const struct trace_summary *summary, const char *name, struct notes *notes)
+{
+    if (!work_clock_is_wall(&summary->clock) &&
+        summary->unmodelled_seconds > summary->compute_seconds * NOTABLE_SHARE) {
+        notes_add(notes,
+                  "%s: only the wall clock can time fixed delays, so %s of them over all ranks "
+                  "include any noise and waiting",
+                  name, format_seconds(summary->unmodelled_seconds).text);
+    }
+    if (summary->clock.has_untimed_threads) {
+        notes_add(notes, "%s: " WORK_CLOCK_THREADS_WARNING, name);
+    }
+}
+
 static void note_doubts(struct reader *reader, struct notes *notes)
 {
     struct stored_trace *trace = reader->trace;
@@ -180,6 +206,7 @@ static void note_doubts(struct reader *reader, struct notes *notes)
                   "(one-sided, I/O, or recorded without their traffic)",
                   name, 100 * summary->unmodelled_seconds / total_s);
     }
+    note_clock(summary, name, notes);
     if (paused_s > total_s * NOTABLE_SHARE) {
         notes_add(notes,
                   "%s: for %.1f%% of the ranks' time recording was off or the tracer was writing; "
@@ -215,6 +242,12 @@ static wattif_status read_archive(struct reader *reader, const char *path, struc
         return error_no_memory(err);
     }
     wattif_status status = archive_open(path, &reader->archive, err);
+    const struct work_clock *clock = &reader->archive.clock;
+    if (status == WATTIF_OK && !work_clock_is_wall(clock) &&
+        !(isnormal(clock->per_second) && clock->per_second > 0)) {
+        status =
+            error_set(err, WATTIF_EINPUT, "its anchor file is damaged (its clock has no rate)");
+    }
     if (status == WATTIF_OK) {
         status = definitions_read(&reader->archive, &reader->trace->definitions, err);
     }
@@ -335,6 +368,7 @@ wattif_status otf2_load(const char *path, const struct trace_options *options,
     workload->host_of = reader.trace->definitions.host_of;
     workload->hides_receives = reader.trace->hides_receives;
     workload->recorded_seconds = reader.summary.recorded_seconds;
+    workload->clock = reader.summary.clock;
     workload->first_rank_operations = stored_trace_operations(reader.trace, 0);
     for (uint32_t rank = 0; rank < workload->ranks; rank++) {
         workload->operations += stored_trace_operations(reader.trace, rank);

@@ -45,7 +45,10 @@ struct record {
     uint32_t tag;
     uint64_t bytes; // of a collective: sent
     uint64_t received;
-    uint64_t request;
+    union {
+        uint64_t request;
+        uint64_t work; // ENTER: since the thread's last call, unless the wall clock times that
+    };
 };
 
 #endif

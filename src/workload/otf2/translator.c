@@ -323,7 +323,8 @@ static void leave(struct translator *translator, struct thread_state *thread)
         return;
     }
     if (class == CALL_FREE && !thread->is_modelled) {
-        translator->unwritten_compute_ticks += thread->spent_ticks;
+        translator->unwritten_compute_ticks +=
+            translator->ticks_per_work > 0 ? 0 : thread->spent_ticks;
         if (++translator->requests_freed % FREES_PER_SWEEP == 0 &&
             translator->request_at.count > FREES_PER_SWEEP) {
             forget_old_sends(translator);
@@ -355,7 +356,11 @@ static void pass_time(struct translator *translator, struct thread_state *thread
     translator->has_begun = true;
     uint64_t ticks = record->ticks > translator->now ? record->ticks - translator->now : 0;
     translator->now += ticks;
-    if (translator->is_paused || translator->flushing_threads > 0) {
+    if (translator->ticks_per_work > 0 && thread->call.called.class == CALL_USER) {
+        if (record->kind == RECORD_ENTER) {
+            computing_add_work(translator, thread, record->work);
+        }
+    } else if (translator->is_paused || translator->flushing_threads > 0) {
         translator->paused_ticks += ticks;
     } else if (thread->call.called.class == CALL_USER) {
         translator->unwritten_compute_ticks += ticks;
@@ -382,6 +387,7 @@ void translator_feed(struct translator *translator, size_t thread_index,
     case RECORD_LEAVE:
         leave(translator, thread);
         thread->call.called.class = CALL_USER;
+        thread->worked_ticks = translator->worked_ticks;
         break;
     case RECORD_SEND:
     case RECORD_RECEIVE:
@@ -434,6 +440,7 @@ void translator_begin_rank(struct translator *translator, uint32_t rank, size_t 
     translator->is_paused = translator->has_just_polled = false;
     translator->flushing_threads = translator->loop_depth = 0;
     translator->requests_freed = 0;
+    translator->worked_ticks = 0;
     translator->requests.last = translator->requests.free = POOL_NONE;
     translator->facts[rank].first_op = translator_address(translator);
 }

@@ -15,6 +15,7 @@ struct rank_facts {
     uint64_t end_op;
     uint64_t loop_first_op; // of its TRACER_Loop region
     uint64_t loop_end_op;   // 0 if it has none
+    uint64_t compute_ticks;
     uint32_t request_slots;
     bool lost_receives;     // it has calls that took a message without a record of it
     int64_t messages_ahead; // sent to it, less those it received
@@ -46,6 +47,7 @@ struct started_collective {
 struct thread_state {
     struct record call; // the ENTER
     uint64_t spent_ticks;
+    double worked_ticks; // the rank's, when its last call ended
     bool is_modelled;
     uint32_t blocking; // a queue of the call's requests
     struct peer_sizes sizes;
@@ -59,6 +61,7 @@ struct translator {
     struct spill *ops;
     const bool *held; // whose operations are written; the others' only take addresses
     struct rank_facts *facts;
+    double ticks_per_work; // 0 if the time between calls is the computing
 
     // Sums over the ranks.
     uint64_t compute_ticks;
@@ -73,6 +76,7 @@ struct translator {
     // The rank under way.
     uint32_t rank;
     uint64_t now;
+    double worked_ticks;
     uint64_t unwritten_compute_ticks; // of the task under way
     uint64_t ended_task_ticks;        // of the unwritten ones before it
     ps_t unwritten_ps;                // those, after the edits

@@ -131,9 +131,9 @@ static void release(struct writer *writer)
     }
 }
 
-wattif_status archive_write(const struct spool_job *job, const char *folder,
-                            struct archive_progress progress, struct archive_summary *summary,
-                            wattif_error *err)
+wattif_status archive_write(const struct spool_job *job, const struct work_clock *clock,
+                            const char *folder, struct archive_progress progress,
+                            struct archive_summary *summary, wattif_error *err)
 {
     *summary = (struct archive_summary){.ranks = job->size};
     summary->is_complete = spool_job_complete(job, &summary->why_incomplete);
@@ -142,7 +142,7 @@ wattif_status archive_write(const struct spool_job *job, const char *folder,
     }
 
     otf2_capture_errors();
-    struct writer writer = {.job = job, .progress = progress, .summary = summary};
+    struct writer writer = {.job = job, .progress = progress, .summary = summary, .clock = clock};
     wattif_status status = open_archive(&writer, folder, err);
     for (uint32_t rank = 0; status == WATTIF_OK && rank < job->size; rank++) {
         status = write_rank(&writer, rank, err);
@@ -151,6 +151,7 @@ wattif_status archive_write(const struct spool_job *job, const char *folder,
         writer_check(&writer, OTF2_Archive_CloseEvtFiles(writer.archive));
         write_local_definitions(&writer);
         write_definitions(&writer);
+        write_clock(&writer);
     }
     close_archive(&writer);
     status = status == WATTIF_OK ? writer_status(&writer, err) : status;

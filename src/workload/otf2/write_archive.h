@@ -5,6 +5,7 @@
 #define WATTIF_WORKLOAD_OTF2_WRITE_ARCHIVE_H
 
 #include "record/jobs.h"
+#include "workload/work_clock.h"
 
 // The anchor is this name and ".otf2"; beside it lie NAME.def and the folder NAME.
 #define ARCHIVE_NAME "traces"
@@ -19,6 +20,7 @@ struct archive_summary {
     uint64_t mpi_ns;                    // summed over threads, without start and end
     uint64_t unmodelled_ns[ROLE_COUNT]; // the part of that which a replay cannot model
     char unseen[64];                    // a library whose traffic is missing, or ""
+    struct work_clock clock;
     bool is_complete;
     wattif_error why_incomplete;
 };
@@ -31,9 +33,9 @@ struct archive_progress {
 
 // Writes into `folder`, which holds no archive yet, and removes each rank's file once it is done
 // with it. A failure leaves a partial archive for the caller to remove.
-wattif_status archive_write(const struct spool_job *job, const char *folder,
-                            struct archive_progress progress, struct archive_summary *summary,
-                            wattif_error *err);
+wattif_status archive_write(const struct spool_job *job, const struct work_clock *clock,
+                            const char *folder, struct archive_progress progress,
+                            struct archive_summary *summary, wattif_error *err);
 
 // Whether `folder` holds an archive that wattif wrote.
 bool archive_is_ours(const char *folder);

@@ -104,7 +104,15 @@ static bool enter(struct event_stream *stream, const struct spool_record *call)
     stream->enter_ns = time_ns(stream, call->time.from, now_ns);
     stream->leave_ns = time_ns(stream, call->time.until, stream->enter_ns);
     stream->now_ns = stream->enter_ns;
-    writer_check(writer, OTF2_EvtWriter_Enter(stream->events, NULL, stream->enter_ns, *region));
+    OTF2_AttributeList *attributes = NULL;
+    if (stream->work > 0) {
+        attributes = writer->attributes;
+        writer_check(writer,
+                     OTF2_AttributeList_AddUint64(attributes, ATTRIBUTE_WORK, stream->work));
+        stream->work = 0;
+    }
+    writer_check(writer,
+                 OTF2_EvtWriter_Enter(stream->events, attributes, stream->enter_ns, *region));
     return true;
 }
 
@@ -188,6 +196,14 @@ static void count_event(struct archive_summary *summary, const struct spool_reco
     }
 }
 
+static void take_work(struct event_stream *stream, struct spool_work work)
+{
+    struct writer *writer = stream->writer;
+    stream->work += work_clock_is_cpu(writer->clock) ? work.cpu_ns : work.count;
+    writer->work.cpu_ns += work.cpu_ns;
+    writer->work.count += work.count;
+}
+
 bool stream_write(struct event_stream *stream, const struct spool_record *records, size_t count)
 {
     struct writer *writer = stream->writer;
@@ -200,6 +216,8 @@ bool stream_write(struct event_stream *stream, const struct spool_record *record
         } else if (record->kind == RECORD_PAUSE) {
             stream->pause.from = stream->pause.until ? stream->pause.from : record->time.from;
             stream->pause.until = record->time.until;
+        } else if (record->kind == RECORD_WORK) {
+            take_work(stream, record->work);
         } else if (record->kind == RECORD_UNMODELLED) {
             stream->is_unmodelled = true;
         } else if (stream->has_call && record->communicator < stream->names->communicators.count) {

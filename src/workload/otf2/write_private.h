@@ -14,7 +14,8 @@ enum {
     ATTRIBUTE_IN_PLACE,
     ATTRIBUTE_WILDCARD,
     ATTRIBUTE_POLLS,
-    ATTRIBUTE_SEND_MODE
+    ATTRIBUTE_SEND_MODE,
+    ATTRIBUTE_WORK,
 };
 enum { PARAMETER_BYTES_TO, PARAMETER_BYTES_FROM };
 
@@ -46,6 +47,8 @@ struct writer {
     struct archive_progress progress;
     struct archive_summary *summary;
     uint64_t end_ns;
+    const struct work_clock *clock;
+    struct spool_work work; // of all ranks
 
     OTF2_Archive *archive;
     OTF2_AttributeList *attributes; // for the next event, which empties it
@@ -93,6 +96,7 @@ struct event_stream {
     uint64_t leave_ns;
     uint64_t now_ns; // one of the two
     struct spool_interval pause;
+    uint64_t work; // before the next call
 };
 
 // False if a record makes no sense.
@@ -101,5 +105,7 @@ void stream_finish(struct event_stream *stream);
 
 wattif_status write_rank(struct writer *writer, uint32_t rank, wattif_error *err);
 void write_definitions(struct writer *writer);
+// After all ranks.
+void write_clock(struct writer *writer);
 
 #endif
