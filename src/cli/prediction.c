@@ -148,6 +148,15 @@ static void print_jobs(const struct prediction *prediction)
         table_cell(&table, "%s", format_bytes((double)job->bytes).text);
     }
     table_print(&table);
+    for (size_t j = 0; j < prediction->request->job_count; j++) {
+        const struct workload *workload = prediction->request->jobs[j];
+        struct work_clock clock =
+            work_clock_at(workload->clock, prediction->request->machine->node.counts_per_s);
+        if (!work_clock_is_wall(&clock)) {
+            printf("%s: computing is timed by %s\n", workload->name,
+                   work_clock_describe(&clock).text);
+        }
+    }
 }
 
 static void print_links(const struct replay_result *result)
@@ -273,6 +282,8 @@ json_t *prediction_as_json(const struct prediction *prediction)
     json_t *jobs = json_array();
     for (size_t j = 0; j < prediction->request->job_count; j++) {
         json_t *job = job_as_json(prediction->request->jobs[j], &result->jobs[j]);
+        json_object_set_new(job, "clock",
+                            json_text(work_clock_name(&prediction->request->jobs[j]->clock)));
         if (prediction->request->job_count > 1) {
             add_slowdown(job, prediction, j);
         }
