@@ -44,7 +44,8 @@ bench:
 validate:
 	@scripts/packages.sh build validate
 	$(call build,$(BUILD))
-	@benchmarks/validation/validate.py $(BUILD)
+	@benchmarks/validation/clocks.py $(BUILD); clocks=$$?; \
+	  benchmarks/validation/validate.py $(BUILD) && exit $$clocks
 
 lint:
 	@scripts/packages.sh build test lint

@@ -56,6 +56,12 @@ def ask(*words: str) -> Any:
     return json.loads(call("wattif", *words, "--json"))
 
 
+def use_build(build: Path) -> None:
+    os.environ.update(
+        PATH=f"{build.resolve() / 'bin'}:{os.environ['PATH']}", WATTIF_STORE="runs.db",
+        OMP_NUM_THREADS="1", OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
+
+
 def medians(samples: list[Times]) -> Times:
     return Times(median(t.total for t in samples), median(t.communication for t in samples))
 
@@ -130,9 +136,7 @@ def main() -> int:
     parser.add_argument("--runs", type=int, default=3, help="real runs at each rate")
     parser.add_argument("--keep", type=Path, help="leave the traces in this new folder")
     options = parser.parse_args()
-    os.environ.update(
-        PATH=f"{options.build.resolve() / 'bin'}:{os.environ['PATH']}", WATTIF_STORE="runs.db",
-        OMP_NUM_THREADS="1", OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
+    use_build(options.build)
     with tempfile.TemporaryDirectory() as scratch:
         if options.keep:
             options.keep.mkdir()
