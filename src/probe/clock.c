@@ -4,8 +4,9 @@
 
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+
+#include "base/host.h"
 
 #if defined(__x86_64__)
 #include <cpuid.h>
@@ -15,10 +16,9 @@ bool clock_uses_counter;
 
 __attribute__((unused)) static bool kernel_lists(const char *list, const char *source)
 {
-    const char *sysfs = getenv("WATTIF_SYSFS");
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/devices/system/clocksource/clocksource0/%s_clocksource",
-             sysfs ? sysfs : "/sys", list);
+             host_sysfs(), list);
     FILE *file = fopen(path, "re");
     if (!file) {
         return false;

@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: BSD-3-Clause
-wattif_mpi_helper(calibrate LINKS wattif_base_guest SOURCES main.c pair.c)
+wattif_mpi_helper(calibrate LINKS wattif_record_guest SOURCES main.c pair.c)

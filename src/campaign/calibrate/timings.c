@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/words.h"
+#include "record/timing_mark.h"
 
 static bool print_into(void *file)
 {
@@ -38,7 +39,7 @@ static void read_size(struct words *words, struct pair_timings *pair)
 // A launcher may put the rank's number in front.
 static void read_line(char *line, struct timings *timings)
 {
-    struct words words = {.rest = strstr(line, "wattif-timing ")};
+    struct words words = {.rest = strstr(line, TIMING_MARK " ")};
     const char *subject = words.rest && words_next(&words) ? words_next(&words) : NULL;
     const char *key = subject ? words_next(&words) : NULL;
     if (!key) {
