@@ -1,7 +1,7 @@
 # NORC's kind of campaign: which counters of LAMMPS survive memory and network noise?
 # From this folder:
 #   wattif noise study lammps-noise.yaml --system site.yaml   on Slurm
-#   wattif noise study lammps-noise.yaml --repeat 2           on this host, in short
+#   wattif noise study lammps-noise.yaml --repeat 2           on this host, in a few minutes
 #   wattif noise rank lammps-noise --group r,p                for each potential and pattern
 name: lammps-noise
 command: "{launcher} lmp -in lammps-noise.in -var potential {potential} -var size {size} -log none"

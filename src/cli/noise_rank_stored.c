@@ -165,6 +165,7 @@ static struct feed_run describe(struct run *texts, const struct run *run)
     double ranks = fmax(run_number(run, WHOLE_RUN, "ranks"), 1);
     labels[NORC_RESOURCES] = run_text(texts, label_format("p%.0f", ranks).text);
     labels[NORC_PARAMETERS] = labels[NORC_BENCHMARK] = run_text(texts, "");
+    size_t problem_parameters = 0;
     for (size_t i = 0; i < run->parameters.count; i++) {
         struct pair parameter = run->parameters.items[i];
         char *end = NULL;
@@ -176,7 +177,9 @@ static struct feed_run describe(struct run *texts, const struct run *run)
         bool is_resource = list_has_name("nodes,ranks,tasks,threads,cpus,gpus", parameter.key);
         const char **label = &labels[is_resource ? NORC_RESOURCES : NORC_PARAMETERS];
         if (!is_resource) {
-            listed.size = !**label && !*end && strcmp(parameter.key, "size") == 0 ? number : 0;
+            listed.size = problem_parameters++ == 0 && !*end && strcmp(parameter.key, "size") == 0
+                              ? number
+                              : 0;
         }
         if (!list_has_name("ranks,tasks", parameter.key) || number != ranks) {
             *label = joined(texts, *label, "+", joined(texts, parameter.key, "=", parameter.text));

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/words.h"
 #include "campaign/sweep/study.h"
 #include "cli/commands.h"
 #include "cli/sweep_setup.h"
@@ -28,10 +27,8 @@ static wattif_status read_plan(const struct arguments *arguments, struct plan *p
         return error_set(err, WATTIF_EINPUT,
                          "noise study needs one experiment file, or a command after --");
     }
-    const char *repeat = arguments_value(arguments, REPEAT);
-    uint64_t count = 0;
-    wattif_status status =
-        repeat ? word_as_count(repeat, "--repeat", 1, PLAN_MOST_RUNS, &count, err) : WATTIF_OK;
+    int repeat = 0;
+    wattif_status status = launch_repeat_read(arguments_value(arguments, REPEAT), &repeat, err);
     json_t *noise = json_array();
     for (size_t i = 0; i < arguments->flags.count; i++) {
         if (arguments->flags.items[i].index == NOISE) {
@@ -44,7 +41,7 @@ static wattif_status read_plan(const struct arguments *arguments, struct plan *p
         .name = arguments_value(arguments, NAME),
         .events = arguments_value(arguments, EVENTS),
         .noise = noise,
-        .overrides = {.system = arguments_value(arguments, SYSTEM), .repeat = (int)count}};
+        .overrides = {.system = arguments_value(arguments, SYSTEM), .repeat = repeat}};
     if (status == WATTIF_OK && (status = study_plan(&request, plan, err)) != WATTIF_OK &&
         request.file && !text_ends_with(request.file, ".yaml") &&
         !text_ends_with(request.file, ".yml")) {

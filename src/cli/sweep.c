@@ -62,12 +62,10 @@ static wattif_status read_plan(const struct arguments *arguments, struct plan *p
         return error_set(err, WATTIF_EINPUT,
                          "sweep needs one experiment file; 'wattif sweep --init' writes one");
     }
-    const char *repeat = arguments_value(arguments, REPEAT);
-    uint64_t count = 0;
-    wattif_status status =
-        repeat ? word_as_count(repeat, "--repeat", 1, PLAN_MOST_RUNS, &count, err) : WATTIF_OK;
+    int repeat = 0;
+    wattif_status status = launch_repeat_read(arguments_value(arguments, REPEAT), &repeat, err);
     struct experiment_overrides overrides = {arguments_value(arguments, SYSTEM),
-                                             arguments_value(arguments, METRIC), (int)count};
+                                             arguments_value(arguments, METRIC), repeat};
     return status == WATTIF_OK ? experiment_read(arguments->words[0], overrides, plan, err)
                                : status;
 }

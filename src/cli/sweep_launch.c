@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // From a plan to its report: starting or resuming the campaign, and following it.
+#include "base/words.h"
 #include "campaign/sweep/layout.h"
 #include "cli/command.h"
 #include "cli/sweep_setup.h"
@@ -55,4 +56,13 @@ struct launch_wishes launch_wishes_read(const struct arguments *arguments, size_
                                   arguments_value(arguments, first + 1) != NULL,
                                   arguments_value(arguments, first + 2) != NULL,
                                   arguments_value(arguments, first + 3) != NULL};
+}
+
+wattif_status launch_repeat_read(const char *word, int *repeat, wattif_error *err)
+{
+    uint64_t count = 0;
+    wattif_status status =
+        word ? word_as_count(word, "--repeat", 1, PLAN_MOST_RUNS, &count, err) : WATTIF_OK;
+    *repeat = (int)count;
+    return status;
 }

@@ -25,6 +25,9 @@ struct launch_wishes {
 
 struct launch_wishes launch_wishes_read(const struct arguments *arguments, size_t first);
 
+// The value of --repeat, or 0 for NULL.
+wattif_status launch_repeat_read(const char *word, int *repeat, wattif_error *err);
+
 // Carries the plan out and reports on it. Returns the exit status; the caller clears the plan.
 int sweep_launch(struct plan *plan, struct launch_wishes wishes);
 
