@@ -28,14 +28,17 @@ wattif_room(cli USES base record sense store noise workload network replay analy
   noise_rank_output.c
   noise_rank_stored.c
   noise_study.c
+  noise_sample.c
   output.c
   parallel.c
   prediction.c
+  prediction_noise.c
   prediction_run.c
   progress.c
   remove.c
   replay.c
   replay_help.c
+  replay_noise.c
   run.c
   selection.c
   show.c

@@ -15,6 +15,7 @@ extern const struct command status_command;
 extern const struct command cancel_command;
 extern const struct command noise_command;
 extern const struct command noise_make_command;
+extern const struct command noise_sample_command;
 extern const struct command noise_rank_command;
 extern const struct command noise_study_command;
 extern const struct command list_command;

@@ -11,6 +11,7 @@ static const struct command *const subcommands[] = {
     &noise_make_command,
     &noise_study_command,
     &noise_rank_command,
+    &noise_sample_command,
     NULL,
 };
 

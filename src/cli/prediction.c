@@ -57,6 +57,9 @@ static void print_machine(const struct prediction *prediction)
     if (prediction->placement) {
         printf("Placed   %s\n", prediction->placement);
     }
+    if (prediction->noise) {
+        prediction_print_noise(prediction);
+    }
     putchar('\n');
 }
 
@@ -96,6 +99,9 @@ static bool has_fixed_delays(const struct prediction *prediction)
 static void add_time_columns(const struct prediction *prediction, struct table *table)
 {
     table_column(table, 'r', "predicted");
+    if (prediction->noise) {
+        prediction_add_noise_columns(table);
+    }
     if (prediction->request->job_count > 1) {
         table_column(table, 'r', "alone");
         table_column(table, 'r', "slowdown");
@@ -113,12 +119,17 @@ static void add_time_cells(const struct prediction *prediction, size_t j, struct
     const struct job_result *job = &prediction->result->jobs[j];
     if (prediction->request->jobs[j]->is_background) {
         table_cell(table, "background");
-        for (int blank = has_fixed_delays(prediction) ? 6 : 5; blank > 0; blank--) {
+        int blanks =
+            5 + has_fixed_delays(prediction) + (prediction->noise ? PREDICTION_NOISE_COLUMNS : 0);
+        for (; blanks > 0; blanks--) {
             table_cell(table, "-");
         }
         return;
     }
     time_cell(table, ps_to_seconds(job->predicted_ps));
+    if (prediction->noise) {
+        prediction_add_noise_cells(prediction, j, table);
+    }
     if (prediction->request->job_count > 1) {
         time_cell(table, ps_to_seconds(prediction->alone_ps[j]));
         ratio_cell(table, prediction->request->jobs[j], job->predicted_ps, prediction->alone_ps[j]);
@@ -299,9 +310,13 @@ json_t *prediction_as_json(const struct prediction *prediction)
                                         "bytes", (json_int_t)result->fabric.ports[ports[i]].bytes,
                                         "utilisation", traffic_utilisation(result, ports[i])));
     }
-    return json_pack("{s:s, s:I, s:o, s:o, s:o, s:o}", "model", prediction->request->model->name,
-                     "events", (json_int_t)result->events, "machine", machine_as_json(prediction),
-                     "placement",
-                     prediction->placement ? json_text(prediction->placement) : json_null(), "jobs",
-                     jobs, "busiest_links", links);
+    json_t *object = json_pack(
+        "{s:s, s:I, s:o, s:o, s:o, s:o}", "model", prediction->request->model->name, "events",
+        (json_int_t)result->events, "machine", machine_as_json(prediction), "placement",
+        prediction->placement ? json_text(prediction->placement) : json_null(), "jobs", jobs,
+        "busiest_links", links);
+    if (prediction->noise) {
+        prediction_add_noise_json(prediction, object);
+    }
+    return object;
 }

@@ -4,7 +4,9 @@
 #define WATTIF_CLI_PREDICTION_H
 
 #include "cli/output.h"
+#include "cli/replay_noise.h"
 #include "record/run.h"
+#include "replay/noise_effect.h"
 #include "replay/replay.h"
 #include "replay/what_if.h"
 
@@ -13,8 +15,10 @@ struct prediction {
     const struct what_if *what_if;
     const struct replay_request *request;
     const struct replay_result *result;
-    const ps_t *alone_ps;  // for each job, if there are several
-    const char *placement; // as it was given, or NULL
+    const ps_t *alone_ps;               // for each job, if there are several
+    const char *placement;              // as it was given, or NULL
+    const struct replay_noise *noise;   // or NULL
+    const struct noise_effect *effects; // for each job, if there is noise
 };
 
 // The machine, the jobs and the busiest links.
@@ -28,5 +32,14 @@ json_t *prediction_as_json(const struct prediction *prediction);
 
 // Fills a zeroed run. Of several jobs, the whole run has the values of the slowest.
 void prediction_as_run(const struct prediction *prediction, struct run *run);
+
+// The parts of the above for a prediction with noise; `j` is a job that is not in the background.
+enum { PREDICTION_NOISE_COLUMNS = 2 };
+void prediction_print_noise(const struct prediction *prediction);
+void prediction_add_noise_columns(struct table *table);
+void prediction_add_noise_cells(const struct prediction *prediction, size_t j, struct table *table);
+void prediction_add_noise_json(const struct prediction *prediction, json_t *object);
+void prediction_add_noise_values(const struct prediction *prediction, size_t j, struct scope scope,
+                                 struct run *run);
 
 #endif

@@ -10,9 +10,11 @@ static void predicted(struct run *run, struct scope scope, const char *name, dou
     run_put(run, (struct value){scope, name, number, SOURCE_PREDICTED, ""});
 }
 
-static void add_job(struct run *run, struct scope scope, const struct workload *workload,
-                    const struct job_result *job)
+static void add_job(struct run *run, struct scope scope, const struct prediction *prediction,
+                    size_t j)
 {
+    const struct workload *workload = prediction->request->jobs[j];
+    const struct job_result *job = &prediction->result->jobs[j];
     predicted(run, scope, "predicted_seconds", ps_to_seconds(job->predicted_ps));
     predicted(run, scope, "compute_seconds", job->compute_seconds);
     predicted(run, scope, "communication_seconds", job->communication_seconds);
@@ -20,6 +22,9 @@ static void add_job(struct run *run, struct scope scope, const struct workload *
     predicted(run, scope, "message_bytes", (double)job->bytes);
     if (isfinite(workload->recorded_seconds)) {
         run_measured(run, scope, "recorded_seconds", workload->recorded_seconds);
+    }
+    if (prediction->noise) {
+        prediction_add_noise_values(prediction, j, scope, run);
     }
 }
 
@@ -63,13 +68,13 @@ void prediction_as_run(const struct prediction *prediction, struct run *run)
     }
     if (slowest != SIZE_MAX) {
         predicted(run, WHOLE_RUN, "wall_seconds", ps_to_seconds(jobs[slowest].predicted_ps));
-        add_job(run, WHOLE_RUN, request->jobs[slowest], &jobs[slowest]);
+        add_job(run, WHOLE_RUN, prediction, slowest);
     }
     for (size_t j = 0; request->job_count > 1 && j < request->job_count; j++) {
         struct label part = label_format("%zu: %s", j, request->jobs[j]->name);
         struct scope scope = scope_part(WHOLE_RUN, PART_JOB, part.text);
         if (!request->jobs[j]->is_background) {
-            add_job(run, scope, request->jobs[j], &jobs[j]);
+            add_job(run, scope, prediction, j);
             predicted(run, scope, "alone_seconds", ps_to_seconds(prediction->alone_ps[j]));
         }
     }

@@ -23,6 +23,8 @@ enum {
     FLAG_DIRECTIVE,
     FLAG_STATISTICS,
     FLAG_MODEL,
+    FLAG_NOISE,
+    FLAG_SEEDS,
     FLAG_SEED,
     FLAG_JSON,
     FLAG_SETTINGS,
@@ -40,7 +42,9 @@ static const struct flag flags[] = {
     [FLAG_DIRECTIVE] = {"directive", "TEXT", "Change sizes or times, as in 'M 0 1048576 1024'"},
     [FLAG_STATISTICS] = {"statistics", "DIR", "Write each link's and node's traffic as CSV"},
     [FLAG_MODEL] = {"model", "packet|flow", "How the network is simulated (default packet)"},
-    [FLAG_SEED] = {"seed", "N", "Seed of random routing and placement (default 1)"},
+    [FLAG_NOISE] = {"noise", "PATTERN|RUN", "Interrupt every rank, and give the slowdown"},
+    [FLAG_SEEDS] = {"seeds", "N", "How many replays with noise to average (default 5)"},
+    [FLAG_SEED] = {"seed", "N", "Seed of random routing, placement and noise (default 1)"},
     [FLAG_JSON] = {"json", NULL, "Print the results as JSON"},
     [FLAG_SETTINGS] = {"settings", NULL, "List the settings of a machine, and stop"},
     LABEL_FLAGS(FLAG_LABELS),
@@ -60,6 +64,7 @@ struct study {
     const char *map_folder;
     const char *statistics_folder;
     struct replay_request request;
+    struct replay_noise noise;
     struct notes notes;
     struct progress progress;
     size_t row;
@@ -109,6 +114,22 @@ static wattif_status read_engine_flags(const struct arguments *arguments, struct
     return status == WATTIF_OK
                ? parallel_begin(study->request.model->can_be_divided, &study->request.team, err)
                : status;
+}
+
+static wattif_status read_noise(const struct arguments *arguments, struct study *study,
+                                wattif_error *err)
+{
+    size_t given = 0;
+    for (size_t i = 0; i < arguments->flags.count; i++) {
+        given += arguments->flags.items[i].index == FLAG_NOISE;
+    }
+    wattif_status status =
+        given > 1 ? error_set(err, WATTIF_EINPUT, "give --noise once, with + between its sources")
+                  : replay_noise_load(arguments_value(arguments, FLAG_NOISE),
+                                      arguments_value(arguments, FLAG_SEEDS), &study->noise,
+                                      &study->notes, err);
+    study->request.noise = study->noise.name ? &study->noise.interruptions : NULL;
+    return team_agree(study->request.team, status, err);
 }
 
 static wattif_status read_jobs(const struct arguments *arguments, struct study *study,
@@ -218,12 +239,12 @@ static wattif_status print_json(const struct study *study, json_t *predictions, 
     return json_print(top, err);
 }
 
-// The seats are found first where the map files or the jobs' runs alone need them too.
+// The seats are found first where the map files or further replays need them too.
 static wattif_status replay_row(const struct study *study, struct replay_result *result,
-                                ps_t *alone_ps, wattif_error *err)
+                                ps_t *alone_ps, struct noise_effect *effects, wattif_error *err)
 {
     struct replay_request request = study->request;
-    if (request.job_count == 1 && !study->map_folder) {
+    if (request.job_count == 1 && !study->map_folder && !request.noise) {
         return replay_run(&request, result, err);
     }
     struct placement_rule seated = {0};
@@ -234,16 +255,10 @@ static wattif_status replay_row(const struct study *study, struct replay_result 
             map_files_write(study->map_folder, &seated.fixed, request.jobs, request.job_count, err);
     }
     status = team_agree(request.team, status, err);
-    // Background traffic would hide a deadlock for ever, which the runs alone show.
-    bool alone_first = replay_has_background(&request);
-    if (status == WATTIF_OK && alone_first) {
-        status = slowdown_run_alone(&request, &seated.fixed, alone_ps, err);
-    }
     if (status == WATTIF_OK) {
-        status = replay_run(&request, result, err);
-    }
-    if (status == WATTIF_OK && !alone_first && request.job_count > 1) {
-        status = slowdown_run_alone(&request, &seated.fixed, alone_ps, err);
+        status = request.noise ? noise_effect_run(&request, study->noise.seeds, result, alone_ps,
+                                                  effects, err)
+                               : slowdown_run(&request, result, alone_ps, err);
     }
     free(seated.fixed.seats);
     return status;
@@ -292,15 +307,23 @@ static wattif_status predict(struct study *study, bool as_json, wattif_error *er
     json_t *predictions = json_array();
     ps_t *first_ps = calloc(study->jobs.count + 1, sizeof *first_ps);
     ps_t *alone_ps = calloc(study->jobs.count + 1, sizeof *alone_ps);
-    wattif_status status = first_ps && alone_ps && predictions ? WATTIF_OK : error_no_memory(err);
+    struct noise_effect *effects = calloc(study->jobs.count + 1, sizeof *effects);
+    wattif_status status =
+        first_ps && alone_ps && effects && predictions ? WATTIF_OK : error_no_memory(err);
     struct what_if what_if;
     struct replay_result result = {0};
-    struct prediction prediction = {&study->table, &what_if, &study->request,
-                                    &result,       alone_ps, NULL};
+    struct prediction prediction = {&study->table,
+                                    &what_if,
+                                    &study->request,
+                                    &result,
+                                    alone_ps,
+                                    NULL,
+                                    study->request.noise ? &study->noise : NULL,
+                                    effects};
     for (study->row = 0; status == WATTIF_OK && study->row < rows; study->row++) {
         choose_row(study, &what_if, &prediction);
         replay_result_clear(&result);
-        if ((status = replay_row(study, &result, alone_ps, err)) != WATTIF_OK) {
+        if ((status = replay_row(study, &result, alone_ps, effects, err)) != WATTIF_OK) {
             error_prefix(err, "on %s: ", name_of(study, &prediction).text);
             break;
         }
@@ -330,6 +353,7 @@ static wattif_status predict(struct study *study, bool as_json, wattif_error *er
     json_decref(predictions);
     free(first_ps);
     free(alone_ps);
+    free(effects);
     return status;
 }
 
@@ -348,6 +372,9 @@ static int run(const struct arguments *arguments)
     }
     if (status == WATTIF_OK) {
         status = read_engine_flags(arguments, &study, &err);
+    }
+    if (status == WATTIF_OK) {
+        status = read_noise(arguments, &study, &err);
     }
     if (status == WATTIF_OK) {
         status = read_jobs(arguments, &study, &err);
@@ -372,6 +399,7 @@ static int run(const struct arguments *arguments)
     }
     free(study.placements.items);
     what_ifs_clear(&study.table);
+    replay_noise_clear(&study.noise);
     notes_clear(&study.notes);
     return parallel_end(conclude(status, &err));
 }

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "replay/interruption_sources.h"
 #include "replay/placement.h"
 #include "workload/patterns/pattern.h"
 
@@ -38,6 +39,9 @@ void replay_help_print(void)
         printf("  %-12s %s\n", placement_kinds[i]->name, placement_kinds[i]->summary);
     }
     print_options(&placement_settings);
+    puts("\nNoise is a run of 'wattif noise sample', or periodic or poisson interruptions, as in\n"
+         "periodic:every=1ms,length=25us; put + between several sources:");
+    print_options(&interruption_settings);
 }
 
 void replay_help_print_settings(void)

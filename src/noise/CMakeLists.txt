@@ -11,6 +11,7 @@ wattif_room(noise USES base record LINKS PkgConfig::HWLOC Threads::Threads SOURC
   pattern.c
   placement.c
   playing.c
+  sampler.c
   talkers.c
 )
 target_compile_definitions(wattif_noise PRIVATE HELPER_FOLDER="${WATTIF_PROBE_FOLDER}"

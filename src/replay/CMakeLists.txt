@@ -2,8 +2,11 @@
 wattif_room(replay USES base workload network SOURCES
   collectives.c
   costs.c
+  interruption_sources.c
+  interruptions.c
   map_files.c
   matching.c
+  noise_effect.c
   placement.c
   ranks.c
   remote.c

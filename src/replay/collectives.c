@@ -57,7 +57,7 @@ static void advance(struct engine *engine, uint32_t index)
             }
             running->requests = next;
         }
-        running->clock = ps_add(running->clock, running->round_tail);
+        running->clock = engine_finish(engine, running->rank, running->clock, running->round_tail);
         if (engine->calendar->out_of_memory || !next_round(engine, running, &round)) {
             running->is_done = true;
             return;

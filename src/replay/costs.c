@@ -133,3 +133,10 @@ ps_t costs_finish_receive(const struct mpi_costs *costs, const struct posting *r
     bool pays_for_copy = receive->protocol == PROTOCOL_EAGER && done_at > now;
     return MAX(now, done_at) + s + (pays_for_copy ? n + c : 0);
 }
+
+ps_t costs_before_receive(const struct mpi_costs *costs, const struct posting *receive)
+{
+    return receive->pace != PACE_MPI || receive->protocol == PROTOCOL_SELF || costs->follows_tracer
+               ? 0
+               : costs->nic_delay;
+}

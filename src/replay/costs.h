@@ -50,4 +50,7 @@ ps_t costs_finish_send(const struct mpi_costs *costs, const struct posting *send
 ps_t costs_finish_receive(const struct mpi_costs *costs, const struct posting *receive, ps_t now,
                           ps_t done_at);
 
+// The part of that wait, from `done_at` on, that is the card's time and not the rank's.
+ps_t costs_before_receive(const struct mpi_costs *costs, const struct posting *receive);
+
 #endif

@@ -8,6 +8,7 @@
 // happened yet: it takes the later of two times, and blocks until the other is known.
 
 #include "replay/costs.h"
+#include "replay/interruptions.h"
 #include "replay/placement.h"
 
 enum {
@@ -130,6 +131,7 @@ struct engine {
     struct calendar *calendar;
     ps_t now;
     ps_t end_ps;
+    const struct interruptions *noise; // or NULL
 
     struct job *jobs;
     size_t job_count;
@@ -165,6 +167,25 @@ static inline bool engine_is_foreign(const struct engine *engine, uint32_t rank)
 {
     return engine->network.team &&
            network_is_foreign(&engine->network, engine_place_of(engine, rank));
+}
+
+// When work that a rank takes up at `start` is done. Noise belongs to the rank's core, so a job
+// meets the same interruptions with other jobs as without them.
+static inline ps_t engine_finish(const struct engine *engine, uint32_t rank, ps_t start, ps_t work)
+{
+    if (__builtin_expect(!engine->noise, true)) {
+        return ps_add(start, work);
+    }
+    struct seat seat = engine->placement.seats[rank];
+    return interruptions_finish(engine->noise, engine->request->noise_seed,
+                                (uint64_t)seat.node << 32 | seat.core, start, work);
+}
+
+// The start that lets the work end at that time undisturbed. What a call sets off counts from it.
+static inline ps_t engine_late_start(const struct engine *engine, uint32_t rank, ps_t start,
+                                     ps_t work)
+{
+    return engine->noise ? MAX(engine_finish(engine, rank, start, work) - work, start) : start;
 }
 
 // Ranks count over all jobs.

@@ -134,6 +134,15 @@ void rank_end(struct engine *engine, uint32_t index)
     engine->running_ranks -= !engine->jobs[rank->job].workload->is_background;
 }
 
+// Interruptions count towards what they interrupt, as they would in a profile.
+static inline void spend(struct engine *engine, uint32_t index, ps_t work, ps_t *total)
+{
+    struct rank *rank = &engine->ranks[index];
+    ps_t end = engine_finish(engine, index, rank->clock, work);
+    *total = ps_add(*total, end - rank->clock);
+    rank->clock = end;
+}
+
 // Returns whether the rank can go straight on.
 static bool perform(struct engine *engine, uint32_t index, const struct op *op)
 {
@@ -144,8 +153,7 @@ static bool perform(struct engine *engine, uint32_t index, const struct op *op)
                                                       node->counts_per_s);
         ps_t duration = speed == 1 ? op->duration : ps_round((double)op->duration / speed);
         rank->computing_from = MIN(rank->computing_from, rank->clock);
-        rank->compute_ps = ps_add(rank->compute_ps, duration);
-        rank->clock = ps_add(rank->clock, duration);
+        spend(engine, index, duration, &rank->compute_ps);
         rank_wake_at(engine, index, rank->clock);
         return false;
     }
@@ -163,13 +171,12 @@ static bool perform(struct engine *engine, uint32_t index, const struct op *op)
         rank_end(engine, index);
         return false;
     case OP_DELAY:
-        rank->unmodelled_ps = ps_add(rank->unmodelled_ps, op->duration);
-        rank->clock = ps_add(rank->clock, op->duration);
+        spend(engine, index, op->duration, &rank->unmodelled_ps);
         return true;
     case OP_STRETCH:
         if (engine->costs.overhead >= op->stretch.limit) {
-            rank->clock =
-                ps_add(rank->clock, MAX(op->stretch.duration - engine->costs.overhead, 0));
+            rank->clock = engine_finish(engine, index, rank->clock,
+                                        MAX(op->stretch.duration - engine->costs.overhead, 0));
         }
         return true;
     case OP_TASKS:

@@ -76,6 +76,7 @@ static bool open_engine(struct engine *engine, const struct replay_request *requ
     engine->request = request;
     engine->end_ps = request->end_ps > 0 ? MIN(request->end_ps, PS_LIMIT) : PS_LIMIT;
     engine->machine = request->machine;
+    engine->noise = request->noise;
     engine->costs = costs_of_machine(request->machine);
     engine->node_costs = costs_within_node(request->machine);
     engine->has_node_costs = !isnan(request->machine->node.overhead_s) ||

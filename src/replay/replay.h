@@ -6,6 +6,7 @@
 #include "network/network.h"
 #include "workload/workload.h"
 
+struct interruptions;
 struct placement_rule;
 
 struct replay_request {
@@ -15,6 +16,8 @@ struct replay_request {
     size_t job_count;
     const struct placement_rule *placement; // NULL seats the jobs one after another
     uint64_t seed;
+    const struct interruptions *noise; // or NULL
+    uint64_t noise_seed;
     // The processes that share the work, each making the same request. NULL for this one alone.
     struct team *team;
     ps_t end_ps; // when to stop; 0 for when the jobs have ended

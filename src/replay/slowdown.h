@@ -5,10 +5,9 @@
 
 #include "replay/placement.h"
 
-// Replays each job alone, on the seats and the machine that `placement` has for them all.
-// `alone_ps` has an entry for each job; those of background jobs are left as they are.
-wattif_status slowdown_run_alone(const struct replay_request *request,
-                                 const struct placement *placement, ps_t *alone_ps,
-                                 wattif_error *err);
+// Replays a request whose placement is fixed and, if it has several jobs, each of them alone on its
+// seats. `alone_ps` has an entry for each job; those of background jobs are left as they are.
+wattif_status slowdown_run(const struct replay_request *request, struct replay_result *out,
+                           ps_t *alone_ps, wattif_error *err);
 
 #endif

@@ -136,7 +136,7 @@ static void send_to_receivers(struct engine *engine, const struct task_graph *gr
 static ps_t send_messages(struct engine *engine, uint32_t index, const struct task_runner *runner,
                           const struct task *task)
 {
-    ps_t ready_at = ps_add(engine->now, engine->costs.overhead);
+    ps_t ready_at = engine_finish(engine, index, engine->now, engine->costs.overhead);
     struct sending sending = {.from = index, .time = ps_add(ready_at, GAP_PS)};
     for (uint32_t i = 0; i < task->message_count; i++) {
         struct task_message message = task_graph_message(runner->graph, task->first_message + i);
@@ -167,8 +167,9 @@ static void start_next_task(struct engine *engine, uint32_t index, struct task_r
     ps_t messaging = (task->is_mpi_call ? engine->costs.overhead : 0) +
                      runner->states[number].receiving_ps +
                      send_messages(engine, index, runner, task);
-    rank->compute_ps = ps_add(rank->compute_ps, computing);
-    rank->clock = ps_add(ps_add(engine->now, computing), MIN(messaging, PS_LIMIT));
+    ps_t computing_from = engine_finish(engine, index, engine->now, MIN(messaging, PS_LIMIT));
+    rank->clock = engine_finish(engine, index, computing_from, computing);
+    rank->compute_ps = ps_add(rank->compute_ps, rank->clock - computing_from);
     rank_wake_at(engine, index, rank->clock);
 }
 
@@ -281,7 +282,8 @@ void tasks_on_delivery(struct engine *engine, const struct event *event)
     engine->running_ranks--;
     engine->bytes_delivered += message.bytes;
     if (message.node == TO_ALL && event_subject(event) != index) {
-        struct sending relay = {index, arrival, message.bytes, 0, engine->now};
+        struct sending relay = {index, arrival, message.bytes, 0,
+                                engine_finish(engine, index, engine->now, 0)};
         send_down_tree(engine, runner->graph, &relay, message.origin);
     }
     if (arrival.iteration == runner->iteration) {

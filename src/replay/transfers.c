@@ -100,7 +100,11 @@ void transfer_act(struct engine *engine, handle request, ps_t time)
     struct start_costs costs = is_send ? costs_of_send(costs_of(engine, end), &posting)
                                        : costs_of_receive(costs_of(engine, end), &posting);
     end->has_acted = true;
-    time = MAX(time, end->ready_at) + costs.react;
+    time = MAX(time, end->ready_at);
+    if (engine->noise && engine->machine->mpi.progress != PROGRESS_BACKGROUND) {
+        time = engine_finish(engine, end->rank, time, 0);
+    }
+    time += costs.react;
     if (!is_send || !is_buffered(engine, end)) {
         dispatch(engine, handle_index(request), is_send ? PURPOSE_DATA : PURPOSE_ANSWER, time);
     } else if (overflow_of(engine, end) > 0) {
@@ -133,6 +137,7 @@ static bool receivers_start(const struct engine *engine, const struct transfer_e
     return engine->machine->mpi.rendezvous == RENDEZVOUS_BY_RECEIVER || end->pace != PACE_MPI;
 }
 
+// These two give the time at which the poster can go on.
 static ps_t start_send(struct engine *engine, uint32_t index, ps_t now)
 {
     struct transfer *transfer = &engine->transfers.items[index];
@@ -142,6 +147,7 @@ static ps_t start_send(struct engine *engine, uint32_t index, ps_t now)
     struct job *job = &engine->jobs[engine->ranks[end->rank].job];
     job->messages++;
     job->bytes += end->bytes;
+    now = engine_late_start(engine, end->rank, now, costs.busy);
     end->ready_at = ps_add(now, costs.ready);
     // Endless eager sends that never waited would fill memory before any time had passed.
     bool is_paced = job->workload->is_background && end->protocol != PROTOCOL_SELF;
@@ -158,22 +164,23 @@ static ps_t start_send(struct engine *engine, uint32_t index, ps_t now)
     } else {
         dispatch(engine, index, PURPOSE_ASK, end->ready_at + costs_of(engine, end)->nic_delay);
     }
-    return costs.busy;
+    return ps_add(now, costs.busy);
 }
 
 static ps_t start_receive(struct engine *engine, uint32_t index, ps_t now)
 {
     struct transfer_end *end = &engine->transfers.items[index].ends[HANDLE_RECEIVE];
     struct posting posting = posting_of(end);
+    ps_t busy = costs_of_receive(costs_of(engine, end), &posting).busy;
+    now = engine_late_start(engine, end->rank, now, busy);
     end->ready_at = now;
-    const struct mpi_costs *costs = costs_of(engine, end);
     handle receive = handle_of(HANDLE_RECEIVE, index);
     if (end->heard_at != PS_NEVER
             ? !rank_puts_off(engine, end->rank, receive, end->heard_at)
             : end->protocol == PROTOCOL_RENDEZVOUS && receivers_start(engine, end)) {
         transfer_act(engine, receive, now);
     }
-    return costs_of_receive(costs, &posting).busy;
+    return ps_add(now, busy);
 }
 
 handle transfer_post(struct engine *engine, ps_t *clock, enum handle_kind kind,
@@ -197,9 +204,8 @@ handle transfer_post(struct engine *engine, ps_t *clock, enum handle_kind kind,
         engine->has_node_costs && seats[envelope->from].node == seats[envelope->to].node;
     end->protocol = (uint8_t)choose_protocol(engine, job, envelope, end, flags);
     end->is_blocking = flags & OP_BLOCKING;
-    ps_t busy = kind == HANDLE_SEND ? start_send(engine, index, *clock)
-                                    : start_receive(engine, index, *clock);
-    *clock = ps_add(*clock, busy);
+    *clock = kind == HANDLE_SEND ? start_send(engine, index, *clock)
+                                 : start_receive(engine, index, *clock);
     return handle_of(kind, index);
 }
 
@@ -221,6 +227,13 @@ bool transfer_wait(struct engine *engine, ps_t *clock, handle request, handle wa
                 engine, engine_end(engine, handle_of(HANDLE_SEND, handle_index(request)))->rank)) {
             remote_tell_received(engine, handle_index(request));
         }
+    }
+    if (engine->noise) {
+        ps_t card_ps = handle_kind(request) == HANDLE_SEND
+                           ? 0
+                           : costs_before_receive(costs_of(engine, end), &posting);
+        ps_t from = MAX(*clock, end->done_at + card_ps);
+        end_at = engine_finish(engine, end->rank, from, end_at - from);
     }
     *clock = MIN(end_at, PS_LIMIT);
     release(engine, handle_index(request));

@@ -2,6 +2,7 @@
 target_sources(wattif_workload PRIVATE
   allreduce.c
   alltoall.c
+  barrier.c
   halo.c
   incast.c
   pattern.c

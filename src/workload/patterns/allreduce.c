@@ -2,18 +2,10 @@
 // Compute, then reduce over all ranks with the machine's own algorithm.
 #include "workload/patterns/steps.h"
 
-static wattif_status prepare(struct pattern *pattern, wattif_error *err)
-{
-    (void)err;
-    pattern->requests = 1;
-    pattern->steps = COLLECTIVE_ITERATION_STEPS;
-    return WATTIF_OK;
-}
-
 static struct op op(const struct pattern *pattern, struct pattern_moment at)
 {
     return step_of_collective(pattern, at, COLLECTIVE_ALLREDUCE, CALL_ALLREDUCE);
 }
 
 const struct pattern_kind allreduce_pattern = {
-    "allreduce", "The machine's MPI_Allreduce", "", 0, prepare, op};
+    "allreduce", "The machine's MPI_Allreduce", "", 0, prepare_collective, op};

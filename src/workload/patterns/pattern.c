@@ -8,8 +8,8 @@
 #include "workload/patterns/steps.h"
 
 const struct pattern_kind *const pattern_kinds[] = {
-    &halo2d_pattern,   &halo3d_pattern,    &halo4d_pattern,      &sweep_pattern,
-    &alltoall_pattern, &allreduce_pattern, &permutation_pattern, &incast_pattern,
+    &halo2d_pattern,    &halo3d_pattern,  &halo4d_pattern,      &sweep_pattern,  &alltoall_pattern,
+    &allreduce_pattern, &barrier_pattern, &permutation_pattern, &incast_pattern,
 };
 const size_t pattern_kind_count = COUNT_OF(pattern_kinds);
 
@@ -88,7 +88,7 @@ static const char *name(const struct workload *workload, uint16_t call)
     static const char *const names[] = {
         [CALL_IRECV] = "MPI_Irecv",         [CALL_ISEND] = "MPI_Isend",
         [CALL_WAIT] = "MPI_Waitall",        [CALL_ALLTOALL] = "MPI_Alltoall",
-        [CALL_ALLREDUCE] = "MPI_Allreduce",
+        [CALL_ALLREDUCE] = "MPI_Allreduce", [CALL_BARRIER] = "MPI_Barrier",
     };
     (void)workload;
     return names[call];

@@ -40,9 +40,16 @@ struct pattern {
 };
 
 extern const struct pattern_kind halo2d_pattern, halo3d_pattern, halo4d_pattern, sweep_pattern,
-    alltoall_pattern, allreduce_pattern, permutation_pattern, incast_pattern;
+    alltoall_pattern, allreduce_pattern, barrier_pattern, permutation_pattern, incast_pattern;
 
-enum pattern_call { CALL_IRECV, CALL_ISEND, CALL_WAIT, CALL_ALLTOALL, CALL_ALLREDUCE };
+enum pattern_call {
+    CALL_IRECV,
+    CALL_ISEND,
+    CALL_WAIT,
+    CALL_ALLTOALL,
+    CALL_ALLREDUCE,
+    CALL_BARRIER
+};
 
 static inline struct op step_nothing(void)
 {
@@ -90,6 +97,14 @@ static inline struct op step_wait(uint32_t request)
 }
 
 enum { COLLECTIVE_ITERATION_STEPS = 3 };
+
+static inline wattif_status prepare_collective(struct pattern *pattern, wattif_error *err)
+{
+    (void)err;
+    pattern->requests = 1;
+    pattern->steps = COLLECTIVE_ITERATION_STEPS;
+    return WATTIF_OK;
+}
 
 // An iteration that computes and then calls a blocking collective.
 static inline struct op step_of_collective(const struct pattern *pattern, struct pattern_moment at,
