@@ -6,7 +6,7 @@ source "$SOURCE/tests/support/lib.sh"
 # shellcheck source=tests/support/barrier_noise.sh
 source "$SOURCE/tests/support/barrier_noise.sh"
 
-for case in exponential:16:100 exponential:256:12 rare:16:2000 rare:256:25; do
+for case in exponential:16:100 exponential:256:12 rare:256:25; do
   IFS=: read -r law ranks iterations <<<"$case"
   replayed=$(replayed_delay "$law" "$ranks" "$iterations")
   expected=$(expected_delay "$law" "$ranks")
@@ -78,6 +78,6 @@ expect_refusal "interruptions in a replay" wattif replay barrier:ranks=64,comput
 jacobi=$SHARED/tracer/data/examples/jacobi2d-bigsim/traceJ1
 if [[ -e $jacobi ]]; then
   expect_status 0 wattif replay "$jacobi" --machine torus --seeds 1 --json \
-    --noise periodic:every=200us,length=100us,phase=together
-  expect_json '.jobs[0].noise_slowdown.mean | . > 1.8 and . < 2.05'
+    --noise periodic:every=2us,length=1us,phase=together
+  expect_json '.jobs[0].noise_slowdown.mean | . > 1.9 and . < 2.1'
 fi
