@@ -8,11 +8,7 @@
 
 // Each is named in full, as "noise rank", so that its help and its messages are right.
 static const struct command *const subcommands[] = {
-    &noise_make_command,
-    &noise_study_command,
-    &noise_rank_command,
-    &noise_sample_command,
-    NULL,
+    &noise_make_command, &noise_study_command, &noise_rank_command, &noise_sample_command, NULL,
 };
 
 static const char *short_name(const struct command *command)

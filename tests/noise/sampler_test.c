@@ -28,7 +28,7 @@ static void interrupt(int signal_number)
 // The kernel signals the thread that is using CPU time, which is the sampler's.
 static void interrupt_every(suseconds_t microseconds)
 {
-    signal(SIGPROF, interrupt);
+    sigaction(SIGPROF, &(struct sigaction){.sa_handler = interrupt}, NULL);
     setitimer(ITIMER_PROF, &(struct itimerval){{0, microseconds}, {0, microseconds}}, NULL);
 }
 
@@ -64,7 +64,7 @@ TEST(interruptions_made_on_purpose_are_found_at_their_full_length)
         lost += point.mean;
         found += point.mean > 0.99 * LEAST_S;
     }
-    // The first may come before the recording starts, and the last between two laps' ends.
+    // The first may come before the recording starts, and the last after its final lap.
     assert_true(found >= MADE - 2);
     assert_true(lost > (MADE - 2) * 0.99 * LEAST_S);
     assert_near(run_number(&run, WHOLE_RUN, "wall_seconds"), end, 1e-9);

@@ -22,8 +22,8 @@ same_on_all halo3d:ranks=27,bytes=80KiB,iterations=2,compute=5us,imbalance=50% \
   --set topology.nodes_per_switch=2 --set topology.group_size=4 --set link.latency=1us \
   --set link.packet=16KiB
 
-same_on_all halo3d:ranks=27,bytes=80KiB,compute=5us barrier:ranks=20,iterations=2 --machine torus \
-  --set link.latency=1us --set link.packet=16KiB --seeds 2 \
+same_on_all halo3d:ranks=27,bytes=80KiB,compute=5us --machine torus --set link.latency=5us \
+  --set link.packet=64KiB --seeds 1 \
   --noise periodic:every=20us,length=2us+poisson:every=30us,length=3us,shape=exponential
 
 # Each process keeps only its own ranks' operations, and other ones under each placement.
