@@ -14,6 +14,7 @@ NOISE = ["--noise", "cpu cpus=program"]
 # The least and the most by which the predictions may differ.
 TARGETS = {"wall": (0.5, float("inf")), "cpu": (0, 0.15), "blocks": (0, 0.01)}
 CROWDED_TARGET = 0.25
+BUSY_RATIO = 1.2  # of wall time to CPU time
 
 
 def launcher(ranks: int) -> list[str]:
@@ -70,6 +71,10 @@ def check_crowding() -> bool:
     print(f"\nA rank of LAMMPS computes for {quiet:.3f} s with a core to itself. Of 16 on 2 cores,"
           f" timed by cpu, the ranks differ from that by {least / quiet - 1:+.1%} to"
           f" {most / quiet - 1:+.1%}; the target is {CROWDED_TARGET:.0%}: {verdict(is_met)}")
+    on_cpu = mean(melt("cpu", 2, 1, 1))
+    if quiet > BUSY_RATIO * on_cpu:
+        print(f"The first figure is not a quiet one: that work needs {on_cpu:.3f} s of CPU time."
+              " Run this again on an idle machine.")
     return is_met
 
 

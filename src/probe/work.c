@@ -88,9 +88,10 @@ void work_open_window(void)
 
 void work_close_window(void)
 {
-    if (host) {
-        output_header.other_threads_cpu_ns = excess(other_threads_ns(), others_at_opening_ns);
+    if (!host) {
+        return;
     }
+    output_header.other_threads_cpu_ns = excess(other_threads_ns(), others_at_opening_ns);
     if (has_counter) {
         read_counter(true);
     }
