@@ -51,4 +51,6 @@ YAML
 show wattif sweep sort.yaml
 rm -f sort-noise-extrap.yaml
 show wattif noise study --repeat 5 -- wattif bench sort --size 500000
+show wattif noise sample --duration 1s --name here
+show wattif replay barrier:ranks=256,compute=1ms,iterations=20 --machine fattree --noise here
 show wattif list

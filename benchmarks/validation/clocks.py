@@ -63,10 +63,10 @@ def melt(clock: str, x: int, y: int, z: int) -> tuple[float, float]:
 
 
 def check_crowding() -> bool:
-    """Noise only ever slows a run, so the fastest of three is the quiet one."""
-    before = melt("wall", 2, 1, 1)
-    least, most = melt("cpu", 4, 2, 2)
-    quiet = min(map(mean, [before, melt("wall", 2, 1, 1), melt("wall", 2, 1, 1)]))
+    """The machine's slow spells only ever add time, so each side gives its fastest of three."""
+    pairs = [(melt("wall", 2, 1, 1), melt("cpu", 4, 2, 2)) for _ in range(3)]
+    alone, (least, most) = (min(side, key=mean) for side in zip(*pairs))
+    quiet = mean(alone)
     is_met = max(most / quiet - 1, 1 - least / quiet) <= CROWDED_TARGET
     print(f"\nA rank of LAMMPS computes for {quiet:.3f} s with a core to itself. Of 16 on 2 cores,"
           f" timed by cpu, the ranks differ from that by {least / quiet - 1:+.1%} to"

@@ -123,7 +123,7 @@ struct run {
     char batch[RUN_ID_LENGTH + 1]; // the id of the first of its repetitions
     // The functions below cannot fail, but drop what there is no memory for and set this.
     bool is_out_of_memory;
-    const char *kind; // "run" or "replay"
+    const char *kind; // "run", "replay" or "sample"
     const char *name;
     const char *host;  // where it was started
     const char *trace; // the absolute path of its trace, or ""
