@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // wattif cancel: stops a campaign's jobs.
+#include "campaign/sweep/study.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/tracker.h"
@@ -26,8 +27,10 @@ static int run(const struct arguments *arguments)
     if (status == WATTIF_OK && arguments_value(arguments, JSON)) {
         status = json_print(tracker_json(&campaign), &err);
     } else if (status == WATTIF_OK) {
+        const char *advice =
+            plan_is_study(&campaign.plan) ? "study again to resume" : "sweep again to resume";
         write_line(stdout, "%s: %s; %s", campaign.plan.name, tracker_headline(&campaign).text,
-                   stopped ? "sweep again to resume" : "nothing was left to cancel");
+                   stopped ? advice : "nothing was left to cancel");
     }
     campaign_close(&campaign);
     return conclude(status, &err);

@@ -82,8 +82,8 @@ static wattif_status read_grouping(struct job *job, wattif_error *err)
     for (int i = 0; i < NORC_DIMENSIONS; i++) {
         job->is_apart[i] = list;
     }
-    for (const char *word = list; word && *word; word += strspn(word, ",")) {
-        size_t length = strcspn(word, ",");
+    for (const char *word = list; word && *word; word += strspn(word, ", ")) {
+        size_t length = strcspn(word, ", ");
         bool is_all = length > 0 && strncmp(word, "all", length) == 0;
         bool is_known = is_all;
         for (int i = 0; length > 0 && i < NORC_DIMENSIONS; i++) {

@@ -9,6 +9,7 @@
 
 #include "campaign/sweep/experiment.h"
 #include "cli/output.h"
+#include "cli/selection.h"
 #include "sense/events.h"
 
 const char *without_papi(const char *counter)
@@ -42,6 +43,16 @@ struct label event_behind(const char *counter)
     return is_event ? name : (struct label){""};
 }
 
+static bool is_stored_name(const char *word)
+{
+    struct store *store = NULL;
+    wattif_error ignored;
+    bool is_one = open_store(&store, &ignored) == WATTIF_OK &&
+                  store_check_name(store, word, &ignored) == WATTIF_OK;
+    store_close(store);
+    return is_one;
+}
+
 wattif_status feed_open(struct feed *feed, const char *word, bool pools_campaigns,
                         wattif_error *err)
 {
@@ -51,7 +62,14 @@ wattif_status feed_open(struct feed *feed, const char *word, bool pools_campaign
         status = experiment_name(word, &name, err);
     } else if (access(word, F_OK) == 0 || strchr(word, '/') || text_ends_with(word, ".zip")) {
         feed->name = word;
-        return feed_open_norc(feed, word, err);
+        status = feed_open_norc(feed, word, err);
+        // Runs are named after their program, which often lies in the working folder.
+        if (status != WATTIF_EINPUT || !is_stored_name(word)) {
+            return status;
+        }
+        feed->kind->close(feed->self);
+        feed->kind = NULL;
+        status = WATTIF_OK;
     }
     return status == WATTIF_OK ? feed_open_stored(feed, name.text, pools_campaigns ? "" : NULL, err)
                                : status;

@@ -20,6 +20,7 @@ struct stored_feed {
     struct map is_counter;         // by the address of the name in the feed's texts
     struct map newest;             // each system's campaign, likewise: an index into `campaigns`
     ARRAY(const char *) campaigns; // of each run
+    struct map commands;           // each cell's first: the address of its text
     struct run flaws;              // as facts: for each flaw, the counters that have it
 
     // Of the run that was read last.
@@ -46,7 +47,8 @@ static bool is_counter(struct stored_feed *self, const struct value *value)
     const char *wanted = self->feed->counters;
     bool is_one = strcmp(name, WALL_TIME) == 0 ||
                   (wanted ? list_has_name(wanted, name)
-                          : strcmp(name, "cpu_seconds") == 0 || *event_behind(name).text);
+                          : list_has_name("cpu_seconds,cpu_seconds" OUTSIDE_MPI, name) ||
+                                *event_behind(name).text);
     map_put(&self->is_counter, (uintptr_t)name, is_one);
     return is_one;
 }
@@ -129,6 +131,7 @@ static void close_feed(void *context)
     store_close(self->store);
     map_clear(&self->is_counter);
     map_clear(&self->newest);
+    map_clear(&self->commands);
     map_clear(&self->path_index);
     run_clear(&self->flaws);
     run_clear(&self->run);
@@ -170,7 +173,7 @@ static struct feed_run describe(struct run *texts, const struct run *run)
         struct pair parameter = run->parameters.items[i];
         char *end = NULL;
         double number = strtod(parameter.text, &end);
-        if (end == parameter.text) {
+        if (end == parameter.text || !isfinite(number)) { // as for "infiniband"
             labels[NORC_BENCHMARK] = joined(texts, labels[NORC_BENCHMARK], "+", parameter.text);
             continue;
         }
@@ -269,15 +272,36 @@ static void note_flaw(struct stored_feed *self, const struct value *value)
     }
 }
 
+// Of the run that was read last.
+static bool has_other_command(struct stored_feed *self, const struct feed_run *listed)
+{
+    struct run *texts = &self->feed->texts;
+    const char *cell = "";
+    for (int i = 0; i < NORC_DIMENSIONS; i++) {
+        cell = i == NORC_NOISE ? cell : joined(texts, cell, "/", listed->labels[i]);
+    }
+    const char *command = "";
+    for (size_t i = 0; i < self->run.command.count; i++) {
+        command = joined(texts, command, " ", self->run.command.items[i]);
+    }
+    const uint64_t *first = map_find(&self->commands, (uintptr_t)cell);
+    if (!first) {
+        texts->is_out_of_memory |= !map_put(&self->commands, (uintptr_t)cell, (uintptr_t)command);
+    }
+    return first && *first != (uintptr_t)command;
+}
+
 static wattif_status list_counters(struct stored_feed *self, wattif_error *err)
 {
     struct feed *feed = self->feed;
     wattif_status status = WATTIF_OK;
+    bool has_mixed_commands = false;
     for (size_t i = 0; status == WATTIF_OK && i < feed->runs.count; i++) {
         struct feed_run *listed = &feed->runs.items[i];
         listed->counters = "";
         run_clear(&self->run);
         status = store_load(self->store, listed->name, DETAIL_SUMMARY, &self->run, err);
+        has_mixed_commands |= has_other_command(self, listed);
         for (size_t j = 0; j < self->run.values.count; j++) {
             const struct value *value = &self->run.values.items[j];
             if (is_counter(self, value)) {
@@ -287,6 +311,11 @@ static wattif_status list_counters(struct stored_feed *self, wattif_error *err)
                 }
             }
         }
+    }
+    if (has_mixed_commands) {
+        notes_add(&feed->warnings,
+                  "runs of different commands are compared as if they were the same; "
+                  "give them other names or parameters");
     }
     for (size_t i = 0; i < self->flaws.facts.count; i++) {
         struct fact flaw = self->flaws.facts.items[i];

@@ -8,7 +8,7 @@ source "$SOURCE/tests/sweep/lib.sh"
 expect_status 0 wattif run --json --no-probe -- true
 jq '. as $run | [
   ({system: "a", campaign: "old"}, {system: "a", campaign: "new"}, {system: "b", campaign: "b"}) as $tags
-  | ("none", "cpu cpus=program") as $noise | ("lj", "eam") as $app | (1, 2) as $size | range(3) as $i
+  | ("none", "cpu cpus=program") as $noise | ("lj", "nanotube") as $app | (1, 2) as $size | range(3) as $i
   | def doubled(condition): if $noise != "none" and condition then 2 else 1 end;
     $run + {name: "made", tags: ($tags + {noise: $noise}), parameters: {app: $app, size: "\($size)"},
       metrics: ({wall_seconds: ($size + $i / 100), noise_seconds: 1, iterations: (7 * $size),
@@ -20,7 +20,7 @@ jq '. as $run | [
 expect_status 0 wattif import made.json
 
 verdicts='(.ranking | map({(.counter): .verdict}) | add)'
-expect_status 0 wattif noise rank made --json --group b,r,p,n
+expect_status 0 wattif noise rank made --json --group 'b, r, p, n'
 expect_json "$verdicts | del(.wall_seconds) ==
   {instructions: \"resilient\", cycles: \"sensitive\", \"page-faults\": \"constant\"}"
 expect_json '.runs == {quiet: 24, noisy: 24} and .follow_up == null'
@@ -47,5 +47,16 @@ expect_equal "the user's file" "$(<next.yaml)" mine
 expect_refusal "no run has 'noise_seconds'" wattif noise rank made --counter noise_seconds
 expect_refusal "beside noise" wattif noise rank true
 expect_refusal "'made'" wattif noise rank mad
-mkdir made
-expect_status 2 wattif noise rank made
+
+# A program or a folder of that name does not hide the runs.
+write made '#!/bin/sh'
+expect_status 0 wattif noise rank made --json --benchmark nanotube
+expect_json '.runs == {quiet: 12, noisy: 12} and all(.warnings[]; contains("commands") | not)'
+expect_refusal "neither a folder" wattif noise rank ./made
+
+jq '[last | .id = "200000000000" | .argv += ["--other"]
+  | .metrics.cpu_seconds_outside_mpi = {value: 1, source: "measured"}]' made.json >other.json
+expect_status 0 wattif import other.json
+expect_status 0 wattif noise rank made
+expect_text err "runs of different commands"
+expect_text out cpu_seconds_outside_mpi
