@@ -9,7 +9,8 @@ MAKEFLAGS += --no-print-directory
 
 # $(call build,FOLDER,CMake options)
 build = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_FLAGS) && cmake --build $(1) -j $(JOBS)
-run_tests = cd $(1) && ctest --output-on-failure -j $(JOBS)
+# Many tests wait for a launcher, so one more runs than there are cores.
+run_tests = cd $(1) && ctest --output-on-failure -j $$(($(JOBS) + 1))
 
 .PHONY: all demo test test-gpu sanitize bench validate lint format clean
 

@@ -56,10 +56,14 @@ static struct label remark(const struct noise_counter *counter)
         return label_format(isnan(judgement->shift.middle) ? "always 0"
                                                            : "the same for every problem size");
     }
+    if (further > 100) {
+        // So far from the runs at hand, the figure is no more than a guess.
+        return label_format("needs over 100 more quiet and noisy runs");
+    }
     if (further > 0) {
         return label_format("needs %s %s more quiet and noisy run%s",
                             judgement->verdict == NOISE_TOO_FEW_RUNS ? "at least"
-                            : further == NOISE_MOST_FURTHER_RUNS     ? "over"
+
                                                                      : "about",
                             format_count(further).text, plural(further));
     }

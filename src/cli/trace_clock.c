@@ -88,6 +88,7 @@ static wattif_status learn_from(const runs *quiet, struct work_clock *clock, wat
         const struct run *run = &quiet->items[i];
         if (run->status == RUN_OK) {
             double seconds = computing_seconds_of(run);
+            clock->quiet_ranks = run_number(run, WHOLE_RUN, "ranks");
             least_seconds = seconds > 0 ? fmin(least_seconds, seconds) : least_seconds;
             clock->per_second = fmax(clock->per_second, rate_of(run, clock->name.text));
         }

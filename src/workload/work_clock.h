@@ -14,9 +14,10 @@
 struct work_clock {
     struct label name; // WORK_CLOCK_CPU, or an event's
     // Before a trace is written this may be 0. All its work is then taken to need `quiet_seconds`,
-    // or without those the CPU time that it had.
+    // if it has `quiet_ranks` too, and else the CPU time that it had.
     double per_second;
     double quiet_seconds;
+    double quiet_ranks;
     struct label origin;      // of a counter's rate
     bool has_untimed_threads; // that computed beside those that called MPI
 };

@@ -47,6 +47,8 @@ quiet=$(wattif show quiet --json |
   jq '[.values[] | select(.name == "wall_seconds_outside_mpi") | .value] | add')
 trace --trace-clock blocks --trace-rate quiet -- "$mpirun" -np 2 ./counted
 expect_json "(.compute_seconds / $quiet - 1 | fabs) < 1e-3"
+trace --trace-clock blocks --trace-rate quiet -- "$mpirun" -np 3 ./counted
+expect_json '.clock_rate_origin | startswith("estimated")'
 
 # One that counted the event gives the rate.
 measure 0 --name short --events blocks -- "$mpirun" -np 1 true

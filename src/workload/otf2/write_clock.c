@@ -12,7 +12,7 @@ static struct work_clock settled(const struct writer *writer)
     double count = (double)writer->work.count;
     if (work_clock_is_cpu(&clock)) {
         clock.per_second = 1e9;
-    } else if (clock.quiet_seconds > 0) {
+    } else if (clock.quiet_seconds > 0 && clock.quiet_ranks == writer->job->size) {
         clock.per_second = count / clock.quiet_seconds;
     } else if (clock.per_second == 0) {
         clock.per_second = 1e9 * count / (double)MAX(writer->work.cpu_ns, 1);
