@@ -2,7 +2,14 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # all.sh BUILD: runs every benchmark, and fails if one misses its target.
 status=0
-for name in overhead regions replay tracing flow scale parallel placement barrier_noise sampling store ranking cluster; do
+benchmarks=(
+  overhead regions tracing sampling store
+  replay flow scale parallel placement
+  ranking barrier_noise
+  search
+  cluster
+)
+for name in "${benchmarks[@]}"; do
   echo
   bash "$(dirname "$0")/$name.sh" "$1" || status=1
 done

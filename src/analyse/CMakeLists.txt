@@ -12,6 +12,9 @@ wattif_room(analyse USES base record SOURCES
   repetitions.c
   rounds.c
   scaling.c
+  search.c
+  search_belief.c
+  search_choice.c
   slowdown.c
   sweep_table.c
 )

@@ -26,6 +26,8 @@ static const struct scale binary_bytes[] = {
 static const struct scale bit_rates[] = {
     {"bit/s", 0.125}, {"kbit/s", 125}, {"Mbit/s", 125e3}, {"Gbit/s", 125e6}, {"Tbit/s", 125e9},
 };
+static const struct scale frequencies[] = {{"Hz", 1}, {"kHz", 1e3}, {"MHz", 1e6}, {"GHz", 1e9}};
+static const struct scale powers[] = {{"W", 1}, {"kW", 1e3}};
 static const struct scale prefixes[] = {
     {"Ki", 0x1p10}, {"Mi", 0x1p20}, {"Gi", 0x1p30}, {"Ti", 0x1p40}, {"k", 1e3},
     {"M", 1e6},     {"G", 1e9},     {"T", 1e12},    {"", 1},
@@ -38,13 +40,15 @@ static const char *const examples[] = {
     [UNIT_BYTES] = "a size such as 512B, 64KiB or 1MB",
     [UNIT_BYTES_PER_S] = "a rate such as 100Gbit/s or 12.5GB/s",
     [UNIT_SHARE] = "a percentage such as 5%",
+    [UNIT_HERTZ] = "a frequency such as 2.4GHz or 1200MHz",
+    [UNIT_WATTS] = "a power such as 250W",
 };
 
-static double time_factor(const char *suffix)
+static double factor_of(const char *suffix, const struct scale *scales, size_t count)
 {
-    for (size_t i = 0; i < COUNT_OF(times); i++) {
-        if (strcasecmp(suffix, times[i].name) == 0) {
-            return times[i].factor;
+    for (size_t i = 0; i < count; i++) {
+        if (strcasecmp(suffix, scales[i].name) == 0) {
+            return scales[i].factor;
         }
     }
     return NAN;
@@ -82,11 +86,19 @@ static double suffix_factor(const char *suffix, enum unit unit, double number)
     if (*suffix == '\0') {
         return unit == UNIT_NONE || unit == UNIT_BYTES || number == 0 ? 1 : NAN;
     }
-    if (unit == UNIT_NONE || unit == UNIT_SHARE) {
+    switch (unit) {
+    case UNIT_SECONDS:
+        return factor_of(suffix, times, COUNT_OF(times));
+    case UNIT_HERTZ:
+        return factor_of(suffix, frequencies, COUNT_OF(frequencies));
+    case UNIT_WATTS:
+        return factor_of(suffix, powers, COUNT_OF(powers));
+    case UNIT_BYTES:
+    case UNIT_BYTES_PER_S:
+        return data_factor(suffix, unit == UNIT_BYTES_PER_S);
+    default:
         return unit == UNIT_SHARE && strcmp(suffix, "%") == 0 ? 0.01 : NAN;
     }
-    return unit == UNIT_SECONDS ? time_factor(suffix)
-                                : data_factor(suffix, unit == UNIT_BYTES_PER_S);
 }
 
 wattif_status units_parse(const char *text, enum unit unit, double *out, wattif_error *err)
@@ -144,6 +156,10 @@ struct label format_quantity(double value, enum unit unit)
         return format_rate(value);
     case UNIT_SHARE:
         return label_format("%.10g%%", 100 * value);
+    case UNIT_HERTZ:
+        return scaled(value, frequencies, COUNT_OF(frequencies));
+    case UNIT_WATTS:
+        return scaled(value, powers, COUNT_OF(powers));
     default:
         return label_format("%.10g", value);
     }

@@ -7,10 +7,18 @@
 
 #include "base/text.h"
 
-enum unit { UNIT_NONE, UNIT_SECONDS, UNIT_BYTES, UNIT_BYTES_PER_S, UNIT_SHARE };
+enum unit {
+    UNIT_NONE,
+    UNIT_SECONDS,
+    UNIT_BYTES,
+    UNIT_BYTES_PER_S,
+    UNIT_SHARE,
+    UNIT_HERTZ,
+    UNIT_WATTS
+};
 
-// Gives the value in seconds, bytes or bytes per second, and 5% as 0.05. Times, rates and shares
-// need their unit, except for 0. A rate may be "unlimited", which is INFINITY.
+// Gives the value in seconds, bytes, bytes per second, hertz or watts, and 5% as 0.05. All but
+// sizes need their unit, except for 0. A rate may be "unlimited", which is INFINITY.
 wattif_status units_parse(const char *text, enum unit unit, double *out, wattif_error *err);
 
 // These round to four digits.

@@ -11,6 +11,13 @@
 
 enum { ORDERS_EVENT_BYTES = 4096 };
 
+// What is to be done about energy on each host. Zeroed, nothing.
+struct energy_orders {
+    char knobs[512];    // "cpu.frequency=2GHz,wait=passive"
+    struct path policy; // a live policy's name with its options, or the path of its library
+    double max_slowdown;
+};
+
 struct orders {
     bool traces;
     bool measures_work; // between the trace's calls, by CPU time and any `trace_event`
@@ -24,6 +31,7 @@ struct orders {
     char events[ORDERS_EVENT_BYTES];
     struct label trace_event;
     struct path sysfs;
+    struct energy_orders energy;
 };
 
 // False, with errno, if it cannot.

@@ -14,13 +14,14 @@ enum source { SOURCE_MEASURED, SOURCE_ESTIMATED, SOURCE_PREDICTED, SOURCE_UNAVAI
 
 enum part_kind {
     PART_WHOLE,
-    PART_REGION, // named by its path: "solve/exchange"
-    PART_MPI,    // a function: "MPI_Send"
-    PART_KERNEL, // on a GPU
-    PART_COPY,   // to, from or within a GPU, named by its direction
-    PART_WAIT,   // for a GPU, named by the function
-    PART_METER,  // "package-0"
-    PART_JOB,    // of a replay
+    PART_REGION,   // named by its path: "solve/exchange"
+    PART_MPI,      // a function: "MPI_Send"
+    PART_KERNEL,   // on a GPU
+    PART_COPY,     // to, from or within a GPU, named by its direction
+    PART_WAIT,     // for a GPU, named by the function
+    PART_METER,    // "package-0"
+    PART_JOB,      // of a replay
+    PART_DECISION, // of a policy, as a span until the next: "gpu.frequency=900MHz: the GPU is idle"
     PART_KINDS,
 };
 
