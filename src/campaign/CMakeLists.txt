@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-3-Clause
-wattif_room(campaign USES base record sense store noise workload network replay analyse SOURCES
+wattif_room(campaign USES base record sense energy store noise workload network replay analyse SOURCES
   archives.c
   command_line.c
   disturbance.c
