@@ -4,6 +4,7 @@
 #define WATTIF_WATTIF_H
 
 #include <wattif/counters.h>
+#include <wattif/policy.h>
 #include <wattif/regions.h>
 #include <wattif/status.h>
 #include <wattif/version.h>
