@@ -89,7 +89,8 @@ typedef struct {
 // It comes holding the last decision.
 typedef struct {
     size_t size;
-    // One for each knob. The nearest value in its range is taken, and NAN leaves it as it was found.
+    // One for each knob. The nearest value in its range is taken, and NAN leaves it as it was
+    // found.
     double *settings;
     char reason[96]; // "the GPU is idle"; with numbers in it, each would be a new decision
 } wattif_decision;

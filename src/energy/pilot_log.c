@@ -14,8 +14,7 @@ static void close_decision(struct decision_log *log, double now_seconds)
     if (log->count++ < LOG_MOST_SPANS) {
         run_add_span(&log->kept, (struct span){scope, log->since_seconds, now_seconds});
     }
-    if (log->text_count == LOG_MOST_TEXTS &&
-        !run_find(&log->kept, scope, "visits")) {
+    if (log->text_count == LOG_MOST_TEXTS && !run_find(&log->kept, scope, "visits")) {
         scope.part = "other decisions";
     } else {
         log->text_count += !run_find(&log->kept, scope, "visits");

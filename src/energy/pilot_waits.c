@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// The board of waits for a GPU: a shared page that costs a waiting thread two readings of the clock.
+// The board of waits for a GPU: a shared page that costs a waiting thread two readings of the
+// clock.
 #include "energy/pilot_waits.h"
 
 #include <errno.h>
@@ -30,9 +31,10 @@ struct board *board_open(const char *spool)
         return NULL;
     }
     // With its blocks allocated, a full disk cannot turn a store into SIGBUS.
-    void *board = posix_fallocate(file, 0, sizeof(struct board)) != 0
-                      ? MAP_FAILED
-                      : mmap(NULL, sizeof(struct board), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    void *board =
+        posix_fallocate(file, 0, sizeof(struct board)) != 0
+            ? MAP_FAILED
+            : mmap(NULL, sizeof(struct board), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     close(file);
     return board == MAP_FAILED ? NULL : board;
 }

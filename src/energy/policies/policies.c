@@ -14,8 +14,8 @@
 
 const wattif_policy *const policies[] = {
     // EnergyManager's rules
-    &minmax_policy, &system_policy, &ranked_policy, &scaled_policy, &maxfreq_policy, &static_policy,
-    NULL,
+    &minmax_policy,  &system_policy, &ranked_policy, &scaled_policy,
+    &maxfreq_policy, &static_policy, NULL,
 };
 
 static wattif_status find_built_in(const char *name, struct chosen_policy *chosen,

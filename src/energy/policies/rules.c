@@ -124,8 +124,8 @@ static void finish(void *self, const wattif_policy_report *report)
     { \
         return start(rule, setup, plan, err); \
     } \
-    const wattif_policy name##_policy = { \
-        sizeof(wattif_policy), #name, summary, check, start_##name, decide, finish};
+    const wattif_policy name##_policy = {sizeof(wattif_policy), #name,  summary, check, \
+                                         start_##name,          decide, finish};
 
 RULE(minmax, RULE_MINMAX, NULL, "The side that waits goes down, and the other to its highest")
 RULE(system, RULE_SYSTEM, NULL, "The side that waits goes down, and the other is left alone")
