@@ -8,6 +8,7 @@ wattif_room(campaign USES base record sense energy store noise workload network 
   gathering.c
   launch.c
   observer.c
+  setting.c
   spool_folder.c
   totals.c
   trace_folder.c
@@ -18,7 +19,8 @@ target_compile_definitions(wattif_campaign PRIVATE PROBE_FOLDER="${WATTIF_PROBE_
 # path is the user's: mpirun splits it at commas and shows it to a remote shell.
 set(forward ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${WATTIF_PROBE_FOLDER}/forward)
 cmake_path(NORMAL_PATH forward)
-foreach(variable ASAN_OPTIONS CUDA_INJECTION64_PATH LD_LIBRARY_PATH LD_PRELOAD WATTIF_PROBE_SPOOL)
+foreach(variable ASAN_OPTIONS CUDA_INJECTION64_PATH LD_LIBRARY_PATH LD_PRELOAD WATTIF_PROBE_SPOOL
+                 WATTIF_STATE OMP_NUM_THREADS OMP_WAIT_POLICY)
   file(WRITE ${forward}/${variable} "-x ${variable}\n")
 endforeach()
 install(DIRECTORY ${forward} DESTINATION ${CMAKE_INSTALL_LIBDIR}/wattif)

@@ -65,7 +65,7 @@ static bool mentions(char *const *command, const char *word)
 
 // Open MPI aborts on a mix of its two ways to forward variables, so we join the one in use. A list
 // on the command line cannot be joined. The other way is a file with a line "-x NAME".
-static bool forward(const struct environment *environment, const char *variable)
+bool environment_forward(const struct environment *environment, const char *variable)
 {
     static const char list[] = "OMPI_MCA_mca_base_env_list";
     if (!environment->launcher || mentions(environment->launcher, "mca_base_env_list")) {
@@ -77,13 +77,15 @@ static bool forward(const struct environment *environment, const char *variable)
     }
     struct path file =
         path_join(environment->probe_folder.text, label_format("forward/%s", variable).text);
-    return add_to_list("OMPI_MCA_mca_base_envar_file_prefix", BACK, ",", file.text);
+    // There is none for the variables of other MPIs, nor for its own, which it passes unasked.
+    return access(file.text, R_OK) != 0 ||
+           add_to_list("OMPI_MCA_mca_base_envar_file_prefix", BACK, ",", file.text);
 }
 
 static bool extend(const struct environment *environment, const char *variable, enum end end,
                    const char *item)
 {
-    return add_to_list(variable, end, ":", item) && forward(environment, variable);
+    return add_to_list(variable, end, ":", item) && environment_forward(environment, variable);
 }
 
 // CUDA takes one tool. If the user has named another, that stays.
@@ -92,7 +94,7 @@ static bool inject_into_cuda(const struct environment *environment)
     static const char variable[] = "CUDA_INJECTION64_PATH";
     return setenv(variable, path_join(environment->probe_folder.text, "libwattif-cuda.so").text,
                   0) == 0 &&
-           forward(environment, variable);
+           environment_forward(environment, variable);
 }
 
 bool environment_apply(const struct environment *environment)
@@ -109,5 +111,5 @@ bool environment_apply(const struct environment *environment)
                   path_join(by_name ? "" : folder, PRELOAD_NAME).text) &&
            extend(environment, "ASAN_OPTIONS", BACK, "verify_asan_link_order=0") &&
            setenv(SPOOL_VARIABLE, environment->spool.text, 1) == 0 &&
-           forward(environment, SPOOL_VARIABLE);
+           environment_forward(environment, SPOOL_VARIABLE);
 }

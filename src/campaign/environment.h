@@ -15,6 +15,9 @@ struct environment {
 // Finds the preloaded library from the running executable.
 wattif_status environment_find_probe(struct environment *environment, wattif_error *err);
 
+// Sees to it that the launcher passes a variable, which is set, to other hosts.
+bool environment_forward(const struct environment *environment, const char *variable);
+
 // Changes this process's environment. False, with errno, if it cannot.
 bool environment_apply(const struct environment *environment);
 

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <libgen.h>
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +17,7 @@
 #include "campaign/environment.h"
 #include "campaign/gathering.h"
 #include "campaign/observer.h"
+#include "campaign/setting.h"
 #include "campaign/spool_folder.h"
 #include "campaign/totals.h"
 #include "campaign/trace_folder.h"
@@ -30,7 +32,6 @@ struct flight {
     bool made_trace_folder;
     struct environment environment;
     struct observer observer;
-    bool watches_host;
     struct generator *generator;
 };
 
@@ -44,6 +45,7 @@ static wattif_status give_orders(const struct flight *flight, wattif_error *err)
         .counts_ranks = !flight->is_inside,
         .domains = launch->domains,
         .interval_seconds = launch->interval_seconds,
+        .energy = launch->energy,
     };
     if (work_clock_is_counter(&launch->trace_clock)) {
         orders.trace_event = launch->trace_clock.name;
@@ -64,8 +66,9 @@ static wattif_status give_orders(const struct flight *flight, wattif_error *err)
 static wattif_status ready_probe(struct flight *flight, wattif_error *err)
 {
     const struct launch *launch = flight->launch;
-    wattif_status status =
-        launch->without_probe ? WATTIF_OK : environment_find_probe(&flight->environment, err);
+    // Its folder also has the files that forward the variables of knobs.
+    wattif_status status = environment_find_probe(&flight->environment, err);
+    status = launch->without_probe ? WATTIF_OK : status;
     if (status == WATTIF_OK && launch->trace_folder) {
         status = trace_folder_prepare(launch->trace_folder, &flight->made_trace_folder, err);
     }
@@ -88,7 +91,9 @@ static bool prepare_child(void *context)
     if (flight->launch->keeps_stdout_clear && dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
         return false;
     }
-    return !flight->has_probe || environment_apply(&flight->environment);
+    return setting_export(&flight->launch->energy, flight->observer.steward,
+                          &flight->environment) &&
+           (!flight->has_probe || environment_apply(&flight->environment));
 }
 
 static void count_child(void *context, pid_t child)
@@ -115,23 +120,41 @@ static void set_status(struct run *run, struct process_end end)
                                                               : RUN_OK;
 }
 
-// The first process of each host watches it, and makes its noise.
+static bool has_srun(char *const *command)
+{
+    while (*command && strcmp(*command, "srun") != 0 && !text_ends_with(*command, "/srun")) {
+        command++;
+    }
+    return *command;
+}
+
+// The first process of each host is its steward, and makes its noise.
 static wattif_status ready_host(struct flight *flight, wattif_error *err)
 {
+    const struct launch *launch = flight->launch;
     const char *spool = flight->environment.spool.text;
-    flight->watches_host = !*spool || orders_claim_host(spool);
     wattif_status status = WATTIF_OK;
-    if (flight->watches_host) {
-        status = disturbance_start(flight->launch->noise, flight->is_inside ? spool : NULL,
-                                   &flight->generator, err);
+    if (!*spool || orders_claim_host(spool)) {
+        struct steward_post post = {
+            &launch->energy, host_sysfs(), flight->has_probe ? spool : "", .is_launching = true,
+            .starts_srun = flight->has_launcher && has_srun(launch->command)};
+        status = steward_open(&post, &flight->observer.steward, err);
+        if (status == WATTIF_OK) {
+            status = disturbance_start(launch->noise, flight->is_inside ? spool : NULL,
+                                       &flight->generator, err);
+        }
     }
-    if (flight->launch->noise && flight->is_inside && *spool) {
-        // Else the wait for another rank's generator would count as run time.
+    bool prepares = launch->noise || *launch->energy.knobs || *launch->energy.policy.text;
+    if (prepares && flight->is_inside && *spool) {
+        // Else the wait for another rank's preparations would count as run time.
         status = gathering_agree(&(struct gathering){.spool = spool, .place = flight->place},
                                  status, err);
     }
     if (status != WATTIF_OK) {
+        struct run unwanted = {0};
         generator_stop(flight->generator, NULL);
+        observer_report_host(&flight->observer, &unwanted);
+        run_clear(&unwanted);
     }
     return status;
 }
@@ -143,7 +166,7 @@ static void measure(struct flight *flight, struct run *run, struct launch_outcom
     if (flight->is_inside && *spool) {
         gathering_join(&gathering, flight->launch->store);
     }
-    observer_start(&flight->observer, flight->watches_host, flight->launch->interval_seconds);
+    observer_start(&flight->observer, flight->launch->interval_seconds);
     run->started_seconds = host_date_seconds();
     outcome->end = process_run(flight->launch->command,
                                (struct process_hooks){flight, prepare_child, count_child, tick});
@@ -178,6 +201,8 @@ static void measure(struct flight *flight, struct run *run, struct launch_outcom
         totals_make(&takings, run);
         observer_explain_blocks(&flight->observer, flight->has_probe, run);
         disturbance_describe(flight->launch->noise, run);
+        setting_describe(&flight->launch->energy,
+                         flight->has_launcher && isnan(run_number(run, WHOLE_RUN, "ranks")), run);
         set_status(run, gathering.end);
     }
     run_clear(&own);

@@ -5,6 +5,7 @@
 
 #include "campaign/archives.h"
 #include "noise/pattern.h"
+#include "record/orders.h"
 #include "record/run.h"
 
 struct launch {
@@ -19,6 +20,7 @@ struct launch {
     struct work_clock trace_clock;
     const char *store;                 // the spool lies beside it, where no better place is known
     const struct noise_pattern *noise; // or NULL
+    struct energy_orders energy;
     void (*show_progress)(double fraction); // of writing the trace; may be NULL
 };
 

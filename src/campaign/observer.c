@@ -9,10 +9,12 @@
 #include "record/usage.h"
 #include "sense/blocks.h"
 
-void observer_start(struct observer *observer, bool watches_host, double interval_seconds)
+void observer_start(struct observer *observer, double interval_seconds)
 {
     counters_warm_up();
-    observer->monitor = watches_host ? monitor_start(host_sysfs(), interval_seconds) : NULL;
+    if (observer->steward) {
+        steward_watch(observer->steward, interval_seconds);
+    }
 }
 
 void observer_child(struct observer *observer, pid_t child, const char *why_no_hardware)
@@ -30,7 +32,7 @@ void observer_child(struct observer *observer, pid_t child, const char *why_no_h
 
 double observer_tick(struct observer *observer)
 {
-    return observer->monitor ? monitor_tick(observer->monitor) : INFINITY;
+    return observer->steward ? steward_tick(observer->steward) : INFINITY;
 }
 
 void observer_report_child(struct observer *observer, struct process_end end, int32_t rank,
@@ -55,9 +57,8 @@ void observer_report_child(struct observer *observer, struct process_end end, in
 
 void observer_report_host(struct observer *observer, struct run *piece)
 {
-    if (observer->monitor) {
-        monitor_finish(observer->monitor, piece);
-    }
+    steward_finish(observer->steward, piece);
+    observer->steward = NULL;
 }
 
 void observer_explain_blocks(const struct observer *observer, bool has_probe, struct run *run)

@@ -4,18 +4,19 @@
 #define WATTIF_CAMPAIGN_OBSERVER_H
 
 #include "base/process.h"
+#include "energy/steward.h"
 #include "sense/counters.h"
-#include "sense/monitor.h"
 
-// The caller sets `events` and zeroes the rest, then calls these in order.
+// The caller sets `events`, and `steward` if it has the host, and zeroes the rest, then calls these
+// in order.
 struct observer {
     struct event_list *events;
-    struct monitor *monitor;
+    struct steward *steward;
     struct counters *counters;
     uint64_t *readings; // before and after
 };
 
-void observer_start(struct observer *observer, bool watches_host, double interval_seconds);
+void observer_start(struct observer *observer, double interval_seconds);
 void observer_child(struct observer *observer, pid_t child, const char *why_no_hardware);
 double observer_tick(struct observer *observer); // gives the seconds until the next is due
 void observer_report_child(struct observer *observer, struct process_end end, int32_t rank,

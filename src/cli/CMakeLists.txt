@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-3-Clause
-wattif_room(cli USES base record sense store noise workload network replay analyse campaign bench
+wattif_room(cli USES base record sense energy store noise workload network replay analyse campaign bench
                 LINKS wattif_cupti PkgConfig::JANSSON ${CMAKE_DL_LIBS} SOURCES
   bench.c
   bench_report.c
@@ -39,6 +39,7 @@ wattif_room(cli USES base record sense store noise workload network replay analy
   replay.c
   replay_help.c
   replay_noise.c
+  restore.c
   run.c
   selection.c
   show.c

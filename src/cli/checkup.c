@@ -12,9 +12,9 @@
 #include "base/process.h"
 #include "base/units.h"
 #include "campaign/environment.h"
+#include "energy/dial.h"
 #include "probe/cuda/cupti.h"
 #include "sense/catalogue.h"
-#include "sense/node/controls.h"
 #include "sense/node/facts.h"
 #include "sense/node/watch.h"
 #include "store/store.h"
@@ -180,17 +180,15 @@ static void check_store(struct checkup *checkup)
 
 static void check_controls(struct checkup *checkup, const struct node *node)
 {
-    struct control controls[CONTROLS];
-    controls_inspect(node, controls);
-    for (size_t i = 0; i < CONTROLS; i++) {
-        const struct control *control = &controls[i];
-        bool is_closed = control->state == CONTROL_CLOSED;
-        add(checkup, (struct finding){TOPIC_CONTROLS, label_format("%s", control->name),
-                                      control->state == CONTROL_WRITABLE,
-                                      reason_format("%s%s", control->detail.text,
-                                                    is_closed ? "; not writable" : ""),
-                                      reason_format("%s", is_closed ? control->remedy : "")});
+    struct panel *panel = panel_open(node);
+    checkup->is_out_of_memory |= !panel;
+    for (const struct knob *const *knob = knobs; panel && *knob; knob++) {
+        struct knob_range range;
+        panel_range(panel, *knob, &range);
+        find(checkup, TOPIC_CONTROLS, (*knob)->ops->title ? (*knob)->ops->title : (*knob)->name,
+             range.access == KNOB_OPEN || range.access == KNOB_BEFORE_START, range.why);
     }
+    panel_close(panel, &(wattif_error){""});
 }
 
 wattif_status checkup_make(struct checkup *checkup, wattif_error *err)

@@ -25,6 +25,7 @@ extern const struct command history_command;
 extern const struct command export_command;
 extern const struct command import_command;
 extern const struct command remove_command;
+extern const struct command restore_command;
 extern const struct command doctor_command;
 
 #endif

@@ -15,6 +15,7 @@
 #include "cli/summary.h"
 #include "cli/trace_clock.h"
 #include "cli/trace_report.h"
+#include "energy/pilot.h"
 #include "record/launcher.h"
 #include "sense/events.h"
 #include "store/store.h"
@@ -30,6 +31,9 @@ enum {
     TRACE_CLOCK,
     TRACE_RATE,
     NOISE,
+    KNOB,
+    POLICY,
+    MAX_SLOWDOWN,
     NO_PROBE,
     QUIET,
     JSON
@@ -46,6 +50,9 @@ static const struct flag flags[] = {
                      "Time its computing by wall (default), cpu or an event"},
     [TRACE_RATE] = {"trace-rate", "RUN|N", "That event's rate: as in a quiet run, or N a second"},
     [NOISE] = {"noise", "PATTERN", "Make noise beside it; see 'wattif noise make --help'"},
+    [KNOB] = {"knob", "KNOB=VALUE", "Set this for the run, and put it back; may be repeated"},
+    [POLICY] = {"policy", "NAME", "Save energy by this policy, such as adaptive, slack or tuned"},
+    [MAX_SLOWDOWN] = {"max-slowdown", "P", "The time that the policy may cost (default 5%)"},
     [NO_PROBE] = {"no-probe", NULL, "Load nothing into the program: no MPI profile or regions"},
     [QUIET] = {"quiet", NULL, "Print no summary"},
     [JSON] = {"json", NULL, "Print the result as JSON; the program's stdout goes to stderr"},
@@ -92,6 +99,44 @@ static wattif_status read_events(struct plan *plan, wattif_error *err)
     return status;
 }
 
+static wattif_status read_knobs(const struct arguments *arguments, struct energy_orders *orders,
+                                wattif_error *err)
+{
+    struct knob_settings settings = {0};
+    for (size_t i = 0; i < arguments->flags.count; i++) {
+        struct given_flag given = arguments->flags.items[i];
+        if (given.index == KNOB && !*given.value) {
+            return error_set(err, WATTIF_EINPUT, "--knob takes KNOB=VALUE, such as threads=4");
+        }
+        if (given.index == KNOB && knob_settings_parse(&settings, given.value, err) != WATTIF_OK) {
+            error_prefix(err, "--knob: ");
+            return WATTIF_EINPUT;
+        }
+    }
+    knob_settings_format(&settings, orders->knobs);
+    return WATTIF_OK;
+}
+
+static wattif_status read_policy(const struct arguments *arguments, struct energy_orders *orders,
+                                 wattif_error *err)
+{
+    const char *policy = arguments_value(arguments, POLICY);
+    const char *slowdown = arguments_value(arguments, MAX_SLOWDOWN);
+    if (!policy) {
+        return slowdown ? error_set(err, WATTIF_EINPUT,
+                                    "--max-slowdown bounds a policy; add --policy adaptive")
+                        : WATTIF_OK;
+    }
+    if (units_parse(slowdown ? slowdown : "5%", UNIT_SHARE, &orders->max_slowdown, err) !=
+            WATTIF_OK ||
+        orders->max_slowdown < 0 || orders->max_slowdown > 10) {
+        return error_set(err, WATTIF_EINPUT, "--max-slowdown takes 0%% to 1000%%, not '%.80s'",
+                         slowdown);
+    }
+    orders->policy = path_join("", policy);
+    return pilot_check(policy, err);
+}
+
 static wattif_status read_plan(struct plan *plan, wattif_error *err)
 {
     const struct arguments *arguments = plan->arguments;
@@ -127,6 +172,12 @@ static wattif_status read_plan(struct plan *plan, wattif_error *err)
     if (status == WATTIF_OK && noise) {
         status = noise_pattern_parse(noise, &plan->noise, err);
         plan->launch.noise = &plan->noise;
+    }
+    if (status == WATTIF_OK) {
+        status = read_knobs(arguments, &plan->launch.energy, err);
+    }
+    if (status == WATTIF_OK) {
+        status = read_policy(arguments, &plan->launch.energy, err);
     }
     if (status == WATTIF_OK) {
         status = read_events(plan, err);
@@ -231,12 +282,17 @@ static int run(const struct arguments *arguments)
 static void more_help(void)
 {
     puts("  wattif run --repeat 5 --events cycles,instructions,page-faults -- ./solver\n"
+         "  wattif run --knob cpu.frequency=2GHz --knob wait=passive -- ./solver\n"
          "  mpirun -np 2 wattif run --trace melt -- lmp -in in.melt\n\n"
          "The summary goes to stderr, and the run into the store; see 'wattif show last'.\n"
          "DIR must be new, empty, or hold a trace of wattif's, which a complete one replaces.\n"
          "Ranks write to a hidden folder in DIR, the working folder or WATTIF_SPOOL; all hosts\n"
          "must see it. The exit status is the program's, or 125 if wattif failed, 126 if the\n"
-         "program cannot be executed and 127 if it was not found.");
+         "program cannot be executed and 127 if it was not found.\n\n"
+         "Knobs ('wattif doctor' says which can be set here):");
+    for (const struct knob *const *knob = knobs; *knob; knob++) {
+        printf("  %-22s %s\n", (*knob)->name, (*knob)->help);
+    }
 }
 
 const struct command run_command = {

@@ -38,6 +38,15 @@ wattif_status panel_reserve(struct panel *panel, const struct knob *knob, wattif
 // Later calls for the same knob are cheap enough for a live policy.
 wattif_status panel_set(struct panel *panel, struct knob_setting setting, wattif_error *err);
 
+// Whether the value is within the hardware's range, as panel_set asks first.
+wattif_status panel_check(struct panel *panel, struct knob_setting setting, wattif_error *err);
+
+// What the hardware made of the last panel_set: the highest, where its parts differ.
+double panel_granted(struct panel *panel, const struct knob *knob);
+
+// Whether any of the job's hardware has that value now, whoever has set it.
+bool panel_shows(struct panel *panel, struct knob_setting setting);
+
 // The knob stays reserved.
 wattif_status panel_put_back(struct panel *panel, const struct knob *knob, wattif_error *err);
 

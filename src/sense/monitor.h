@@ -6,10 +6,11 @@
 #include "record/run.h"
 
 struct monitor;
+struct node;
 
-// Opens every meter and gauge under `sysfs`, and takes the first sample. NULL only when memory runs
-// out. It starts no thread, and its descriptors close on exec.
-struct monitor *monitor_start(const char *sysfs, double interval_seconds);
+// Takes the first sample of `node`, which must outlive it. NULL only when memory runs out. It
+// starts no thread.
+struct monitor *monitor_start(const struct node *node, double interval_seconds);
 
 // Samples what is due, and gives the seconds until it should be called again. Meters that wrap are
 // read often enough whatever the interval.

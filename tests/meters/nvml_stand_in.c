@@ -1,6 +1,12 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // A libnvidia-ml.so.1 whose GPUs are the folders nvml/0, nvml/1, ... of the working folder.
-// What has no file there is not supported.
+// What has no file there is not supported. Every call opens its file anew, so that another process
+// can drive millijoules, milliwatts and busy, and see what is set:
+//   sm_clocks, memory_clocks          the MHz on offer, on one line
+//   locked_sm_mhz, locked_memory_mhz  the upper bound; there only while the clock is locked
+//   limit_milliwatts                  between least_milliwatts and most_milliwatts
+//   denied                            if it is there, every setter lacks permission
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,16 +20,25 @@
 const char *nvmlErrorString(int status);
 #pragma GCC visibility pop
 
-enum { MOST_GPUS = 8, NOT_FOUND = 6, NO_DRIVER = 9 };
+enum { MOST_GPUS = 8, INVALID = 2, NOT_FOUND = 6, NO_DRIVER = 9 };
 
 // A handle points at one of these. The second half are the MIG instances of the first.
 static char devices[2 * MOST_GPUS];
 
+struct place {
+    char path[64];
+};
+
+static struct place place_of(nvml_device device, const char *name)
+{
+    struct place place;
+    snprintf(place.path, sizeof place.path, "nvml/%td/%s", (char *)device - devices, name);
+    return place;
+}
+
 static int read_text(nvml_device device, const char *name, char *text, unsigned size)
 {
-    char path[64];
-    snprintf(path, sizeof path, "nvml/%td/%s", (char *)device - devices, name);
-    FILE *file = fopen(path, "re");
+    FILE *file = fopen(place_of(device, name).path, "re");
     if (!file) {
         return NVML_UNSUPPORTED;
     }
@@ -53,6 +68,9 @@ static int read_small(nvml_device device, const char *name, unsigned *number)
 
 const char *nvmlErrorString(int status)
 {
+    if (status == NVML_NO_PERMISSION) {
+        return "Insufficient Permissions";
+    }
     return status == NO_DRIVER ? "Driver Not Loaded" : "Not Supported";
 }
 
@@ -122,7 +140,14 @@ int nvmlDeviceGetPowerUsage(nvml_device device, unsigned *milliwatts)
 
 int nvmlDeviceGetClockInfo(nvml_device device, nvml_clock clock, unsigned *megahertz)
 {
-    return read_small(device, clock == NVML_SM_CLOCK ? "sm_mhz" : "memory_mhz", megahertz);
+    bool is_sm = clock == NVML_SM_CLOCK;
+    unsigned locked;
+    int status = read_small(device, is_sm ? "sm_mhz" : "memory_mhz", megahertz);
+    if (read_small(device, is_sm ? "locked_sm_mhz" : "locked_memory_mhz", &locked) == NVML_DONE &&
+        locked < *megahertz) {
+        *megahertz = locked;
+    }
+    return status;
 }
 
 int nvmlDeviceGetUtilizationRates(nvml_device device, nvml_utilisation *utilisation)
@@ -142,4 +167,102 @@ int nvmlDeviceGetComputeRunningProcesses_v3(nvml_device device, unsigned *count,
 {
     *count = read_small(device, "pid", &processes->pid) == NVML_DONE;
     return NVML_DONE;
+}
+
+static int read_list(nvml_device device, const char *name, unsigned *count, unsigned *numbers)
+{
+    char text[4096] = "";
+    int status = read_text(device, name, text, sizeof text);
+    unsigned room = *count;
+    char *at = text;
+    *count = 0;
+    for (unsigned number; (number = (unsigned)strtoul(at, &at, 10)) > 0; ++*count) {
+        if (*count < room) {
+            numbers[*count] = number;
+        }
+    }
+    return *count > room ? NVML_TOO_SMALL : status;
+}
+
+static bool is_denied(nvml_device device)
+{
+    return access(place_of(device, "denied").path, F_OK) == 0;
+}
+
+// A reader sees the old number or the new one. 0 removes the file.
+static int set(nvml_device device, const char *name, unsigned number)
+{
+    if (is_denied(device)) {
+        return NVML_NO_PERMISSION;
+    }
+    if (number == 0) {
+        unlink(place_of(device, name).path);
+        return NVML_DONE;
+    }
+    FILE *file = fopen(place_of(device, "staged").path, "we");
+    if (!file) {
+        return NVML_UNSUPPORTED;
+    }
+    fprintf(file, "%u\n", number);
+    fclose(file);
+    return rename(place_of(device, "staged").path, place_of(device, name).path) ? NVML_UNSUPPORTED
+                                                                                : NVML_DONE;
+}
+
+int nvmlDeviceGetSupportedMemoryClocks(nvml_device device, unsigned *count, unsigned *megahertz)
+{
+    return read_list(device, "memory_clocks", count, megahertz);
+}
+
+int nvmlDeviceGetSupportedGraphicsClocks(nvml_device device, unsigned memory_megahertz,
+                                         unsigned *count, unsigned *megahertz)
+{
+    return memory_megahertz ? read_list(device, "sm_clocks", count, megahertz) : NOT_FOUND;
+}
+
+int nvmlDeviceGetAPIRestriction(nvml_device device, nvml_right right, nvml_switch *is_restricted)
+{
+    *is_restricted = is_denied(device) ? NVML_ON : NVML_OFF;
+    return right == NVML_SETTING_CLOCKS ? NVML_DONE : INVALID;
+}
+
+int nvmlDeviceSetGpuLockedClocks(nvml_device device, unsigned least, unsigned most)
+{
+    return least <= most ? set(device, "locked_sm_mhz", most) : INVALID;
+}
+
+int nvmlDeviceResetGpuLockedClocks(nvml_device device)
+{
+    return set(device, "locked_sm_mhz", 0);
+}
+
+int nvmlDeviceSetMemoryLockedClocks(nvml_device device, unsigned least, unsigned most)
+{
+    return least <= most ? set(device, "locked_memory_mhz", most) : INVALID;
+}
+
+int nvmlDeviceResetMemoryLockedClocks(nvml_device device)
+{
+    return set(device, "locked_memory_mhz", 0);
+}
+
+int nvmlDeviceGetPowerManagementLimitConstraints(nvml_device device, unsigned *least,
+                                                 unsigned *most)
+{
+    int status = read_small(device, "least_milliwatts", least);
+    return status == NVML_DONE ? read_small(device, "most_milliwatts", most) : status;
+}
+
+int nvmlDeviceGetPowerManagementLimit(nvml_device device, unsigned *milliwatts)
+{
+    return read_small(device, "limit_milliwatts", milliwatts);
+}
+
+int nvmlDeviceSetPowerManagementLimit(nvml_device device, unsigned milliwatts)
+{
+    unsigned least = 0;
+    unsigned most = 0;
+    nvmlDeviceGetPowerManagementLimitConstraints(device, &least, &most);
+    return milliwatts >= least && milliwatts <= most ? set(device, "limit_milliwatts", milliwatts)
+                                                     : INVALID;
 }

@@ -34,7 +34,7 @@ expect_series() {
 
 examine rome-2s
 expect_control "CPU clock" "1.50 to 3.41 GHz, acpi-cpufreq, governor schedutil"
-expect_control turbo "on (cpufreq/boost)"
+expect_control turbo "on (cpu255/cpufreq/boost)"
 expect_fact governor schedutil
 expect_series cpu clock_hertz 1.4e9 3.5e9
 

@@ -4,7 +4,7 @@
 # shellcheck source=../support/lib.sh
 source "$SOURCE/tests/support/lib.sh"
 
-export WATTIF_SYSFS=$PWD/sys
+export WATTIF_SYSFS=$PWD/sys WATTIF_STATE=$PWD/state
 unset "${!SLURM_@}" CUDA_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES HIP_VISIBLE_DEVICES
 
 # put FILE TEXT

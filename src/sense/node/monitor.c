@@ -10,7 +10,7 @@
 #include "sense/node/watch.h"
 
 struct monitor {
-    struct node *node;
+    const struct node *node;
     struct watch *watch;
     double boot_seconds; // since 1970; the date itself may be set back during a run
 };
@@ -20,19 +20,16 @@ static double now_seconds(const struct monitor *monitor)
     return monitor->boot_seconds + process_clock_seconds();
 }
 
-struct monitor *monitor_start(const char *sysfs, double interval_seconds)
+struct monitor *monitor_start(const struct node *node, double interval_seconds)
 {
     struct monitor *monitor = calloc(1, sizeof *monitor);
     if (!monitor) {
         return NULL;
     }
     monitor->boot_seconds = host_date_seconds() - process_clock_seconds();
-    monitor->node = node_open(sysfs);
-    if (monitor->node) {
-        monitor->watch = watch_start(monitor->node, interval_seconds, now_seconds(monitor));
-    }
+    monitor->node = node;
+    monitor->watch = watch_start(node, interval_seconds, now_seconds(monitor));
     if (!monitor->watch) {
-        node_close(monitor->node);
         free(monitor);
         return NULL;
     }
@@ -49,6 +46,5 @@ void monitor_finish(struct monitor *monitor, struct run *piece)
     struct label host = host_name();
     bool has_cpus = watch_finish(monitor->watch, now_seconds(monitor), host.text, piece);
     facts_report(monitor->node, has_cpus, host.text, piece);
-    node_close(monitor->node);
     free(monitor);
 }

@@ -19,7 +19,7 @@ static const struct node_source *const sources[] = {
     &nvidia_source, &amdgpu_source,   &load_source,       &cpufreq_source,
 };
 
-static void list_online_cpus(const char *sysfs, struct cpu_list *list)
+void node_list_cpus(const char *sysfs, struct cpu_list *list)
 {
     sysfs_cpus(sysfs, "devices/system/cpu/online", list);
     if (list->count == 0) {
@@ -33,7 +33,7 @@ static void list_online_cpus(const char *sysfs, struct cpu_list *list)
 size_t node_count_cpus(const char *sysfs)
 {
     struct cpu_list online;
-    list_online_cpus(sysfs, &online);
+    node_list_cpus(sysfs, &online);
     return online.count;
 }
 
@@ -47,7 +47,7 @@ static void list_job_cpus(const char *sysfs, struct cpu_list *list)
         sysfs_cpus(folder.text, layouts[i][1], list);
     }
     if (list->count == 0) {
-        list_online_cpus(sysfs, list);
+        node_list_cpus(sysfs, list);
     }
 }
 

@@ -95,6 +95,8 @@ struct node {
 struct node *node_open(const char *sysfs);
 void node_close(struct node *node); // accepts NULL
 
+// Those that are online.
+void node_list_cpus(const char *sysfs, struct cpu_list *list);
 size_t node_count_cpus(const char *sysfs);
 
 // NAN if there is no sensor, or it fails this time.

@@ -8,6 +8,7 @@
 enum {
     NVML_DONE = 0,
     NVML_UNSUPPORTED = 3,
+    NVML_NO_PERMISSION = 4,
     NVML_TOO_SMALL = 7,
     NVML_NO_FUNCTION = 13,
     NVML_TEXT_BYTES = 96,
@@ -16,6 +17,8 @@ enum {
 typedef void *nvml_device;
 typedef enum { NVML_SM_CLOCK = 1, NVML_MEMORY_CLOCK = 2 } nvml_clock;
 typedef enum { NVML_DIE_THERMOMETER = 0 } nvml_thermometer;
+typedef enum { NVML_SETTING_CLOCKS = 0 } nvml_right;
+typedef enum { NVML_OFF = 0, NVML_ON = 1 } nvml_switch;
 
 typedef struct {
     unsigned gpu;

@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// wattif-monitor: watches a host for the ranks on it, and leaves its piece in the spool.
+// wattif-monitor: is the steward of a host for the ranks on it, and leaves its piece in the spool.
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/host.h"
-#include "record/orders.h"
+#include "energy/guardian.h"
+#include "energy/steward.h"
 #include "record/piece.h"
 #include "sense/monitor.h"
 
@@ -51,20 +53,26 @@ static bool is_still_wanted(double wait_seconds, const sigset_t *mask)
 
 int main(int argc, char **argv)
 {
+    if (argc == 5 && strcmp(argv[1], GUARDIAN_FLAG) == 0) {
+        return guardian_act(argv + 2);
+    }
     sigset_t mask = prepare_signals();
     struct orders orders;
     if (argc != 2 || !orders_read(argv[1], &orders)) {
         return EXIT_FAILURE;
     }
-    struct monitor *monitor = monitor_start(orders.sysfs.text, orders.interval_seconds);
-    if (!monitor) {
+    struct steward_post post = {&orders.energy, orders.sysfs.text, .spool = argv[1]};
+    struct steward *steward = NULL;
+    wattif_error err;
+    if (steward_open(&post, &steward, &err) != WATTIF_OK) {
         return EXIT_FAILURE;
     }
+    steward_watch(steward, orders.interval_seconds);
     send(STDIN_FILENO, "", 1, MSG_NOSIGNAL);
-    while (is_still_wanted(monitor_tick(monitor), &mask)) {
+    while (is_still_wanted(steward_tick(steward), &mask)) {
     }
     struct run piece = {0};
-    monitor_finish(monitor, &piece);
+    steward_finish(steward, &piece);
     struct label name = label_format(MONITOR_PIECE "%.140s", host_name().text);
     bool is_written = piece_write(&piece, argv[1], name.text);
     run_clear(&piece);
