@@ -19,8 +19,8 @@ endfunction()
 add_custom_target(wattif_guests)
 add_dependencies(wattif_guests wattif-monitor)
 wattif_guest(wattif-preload
-  block_totals.c guest.c inside.c loader.c own_pages.c preload.c rank.c watcher.c weak.c
-  work_counter.c)
+  block_totals.c guest.c imports.c inside.c loader.c own_pages.c preload.c rank.c watcher.c
+  weak.c work_counter.c)
 add_subdirectory(regions)
 add_subdirectory(cuda)
 
@@ -29,14 +29,21 @@ foreach(abi IN LISTS WATTIF_MPIS)
     clock.c
     collectives.c
     communicators.c
+    imports.c
     lifecycle.c
     messages.c
     output.c
     profile.c
     requests.c
+    slack/core.c
+    slack/diary.c
+    slack/hooks.c
+    slack/loops.c
+    slack/slack.c
+    slack/waits.c
     threads.c
     work.c
     wrappers.c
   )
-  target_link_libraries(wattif-probe-${abi} PRIVATE wattif_${abi}_headers)
+  target_link_libraries(wattif-probe-${abi} PRIVATE wattif_energy_guest wattif_${abi}_headers)
 endforeach()

@@ -12,6 +12,7 @@
 #include "probe/communicators.h"
 #include "probe/guest.h"
 #include "probe/profile.h"
+#include "probe/slack/slack.h"
 #include "probe/work.h"
 #include "record/launcher.h"
 
@@ -56,6 +57,12 @@ static void open_trace(struct thread *thread, int rank, int size)
     output_block(SPOOL_FUNCTIONS, 0, host->functions, CALL_COUNT * sizeof *host->functions);
 }
 
+static void report(struct run *piece, struct scope scope)
+{
+    profile_report(piece, scope);
+    slack_report(piece, scope);
+}
+
 void lifecycle_start(struct thread *thread)
 {
     int rank = 0;
@@ -77,7 +84,7 @@ void lifecycle_start(struct thread *thread)
     threads_are_probed = true;
 
     uint64_t from = clock_ticks();
-    host->begin_rank(rank, size, profile_report);
+    host->begin_rank(rank, size, report);
     thread_paused(thread, from);
     thread_flush(thread);
 }

@@ -7,6 +7,7 @@
 #include "probe/messages.h"
 #include "probe/parameters.h"
 #include "probe/requests.h"
+#include "probe/slack/slack.h"
 #include "probe/work.h"
 #include "record/launcher.h"
 
@@ -93,7 +94,7 @@ static const any_function measuring_wrappers[CALL_COUNT] = {
 
 void wattif_probe_attach(struct handover *handover)
 {
-    real = handover->real;
+    real = slack_attach(handover);
     lifecycle_attach(handover);
     bool measures_work = handover->guest->orders.measures_work;
     if (measures_work) {

@@ -4,8 +4,10 @@ set(sources
   ../pilot_log.c
   ../pilot_senses.c
   ../pilot_waits.c
+  ../slack.c
   policies.c
   rules.c
+  slack.c
 )
 list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 target_sources(wattif_energy PRIVATE ${sources})

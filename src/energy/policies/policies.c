@@ -13,9 +13,15 @@
 #include "base/text.h"
 
 const wattif_policy *const policies[] = {
+    &slack_policy,
     // EnergyManager's rules
-    &minmax_policy,  &system_policy, &ranked_policy, &scaled_policy,
-    &maxfreq_policy, &static_policy, NULL,
+    &minmax_policy,
+    &system_policy,
+    &ranked_policy,
+    &scaled_policy,
+    &maxfreq_policy,
+    &static_policy,
+    NULL,
 };
 
 static wattif_status find_built_in(const char *name, struct chosen_policy *chosen,

@@ -18,6 +18,7 @@ extern const wattif_policy ranked_policy;
 extern const wattif_policy scaled_policy;
 extern const wattif_policy maxfreq_policy;
 extern const wattif_policy static_policy;
+extern const wattif_policy slack_policy;
 
 extern const wattif_policy *const policies[]; // ends with NULL
 
