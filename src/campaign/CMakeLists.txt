@@ -26,4 +26,5 @@ endforeach()
 install(DIRECTORY ${forward} DESTINATION ${CMAKE_INSTALL_LIBDIR}/wattif)
 
 add_subdirectory(sweep)
+add_subdirectory(tune)
 add_subdirectory(calibrate)

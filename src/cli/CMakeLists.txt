@@ -58,6 +58,9 @@ wattif_room(cli USES base record sense energy store noise workload network repla
   tracer_lines.c
   tracer_options.c
   tracker.c
+  tune.c
+  tune_follow.c
+  tune_report.c
 )
 
 add_executable(wattif main.c)

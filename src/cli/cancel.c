@@ -27,8 +27,9 @@ static int run(const struct arguments *arguments)
     if (status == WATTIF_OK && arguments_value(arguments, JSON)) {
         status = json_print(tracker_json(&campaign), &err);
     } else if (status == WATTIF_OK) {
-        const char *advice =
-            plan_is_study(&campaign.plan) ? "study again to resume" : "sweep again to resume";
+        const char *advice = plan_is_tuning(&campaign.plan)  ? "tune again to resume"
+                             : plan_is_study(&campaign.plan) ? "study again to resume"
+                                                             : "sweep again to resume";
         write_line(stdout, "%s: %s; %s", campaign.plan.name, tracker_headline(&campaign).text,
                    stopped ? advice : "nothing was left to cancel");
     }

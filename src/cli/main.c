@@ -19,6 +19,7 @@ static const struct command *const commands[] = {
     &status_command,
     &cancel_command,
     &noise_command,
+    &tune_command,
     &list_command,
     &show_command,
     &compare_command,

@@ -23,7 +23,7 @@ static json_t *list_runs(const struct plan *plan)
     return list;
 }
 
-static json_t *list_jobs(struct campaign *campaign)
+json_t *sweep_preview_jobs(struct campaign *campaign)
 {
     json_t *list = json_array();
     struct submission submission;
@@ -64,7 +64,7 @@ wattif_status sweep_preview(struct campaign *campaign, bool as_json, wattif_erro
 {
     const struct plan *plan = &campaign->plan;
     size_t count = plan_task_count(plan);
-    json_t *jobs = list_jobs(campaign);
+    json_t *jobs = sweep_preview_jobs(campaign);
     if (as_json) {
         return json_print(json_pack("{ss ss si so so}", "name", plan->name, "scheduler",
                                     campaign->scheduler->name, "planned", (int)count, "runs",

@@ -36,5 +36,7 @@ wattif_status sweep_init(bool asks, wattif_error *err);
 
 // Prints the runs and jobs of an imagined campaign, whose ledger it uses up.
 wattif_status sweep_preview(struct campaign *campaign, bool as_json, wattif_error *err);
+// Likewise only the jobs, as an array of {runs, script, learnt_limit}.
+json_t *sweep_preview_jobs(struct campaign *campaign);
 
 #endif

@@ -18,6 +18,8 @@
 #include "cli/command.h"
 #include "cli/noise_rank.h"
 #include "cli/sweep_results.h"
+#include "cli/tune_follow.h"
+#include "cli/tune_report.h"
 
 enum { MOST_FAILURES_SHOWN = 10, MOST_REASONS = 3, BAR_COLUMNS = 12 };
 static const double MOST_CPU_SHARE = 0.02;
@@ -91,6 +93,9 @@ static struct label counts_line(const struct campaign *campaign)
 
 struct label tracker_headline(const struct campaign *campaign)
 {
+    if (plan_is_tuning(&campaign->plan)) {
+        return tune_headline(campaign);
+    }
     struct label line = counts_line(campaign);
     double seconds = times_left_seconds(campaign);
     if (seconds > 0) {
@@ -120,6 +125,9 @@ static void redraw(const struct campaign *campaign)
 
 wattif_status tracker_follow(struct campaign *campaign, wattif_error *err)
 {
+    if (plan_is_tuning(&campaign->plan)) {
+        return tune_follow(campaign, false, err);
+    }
     const char *erase = isatty(STDERR_FILENO) ? "\r\033[K" : "";
     double start_seconds = process_clock_seconds();
     double quiet_until_seconds = 0;
@@ -258,6 +266,9 @@ static wattif_status report_results(const struct campaign *campaign, json_t *obj
 
 int tracker_report(const struct campaign *campaign, bool as_json)
 {
+    if (plan_is_tuning(&campaign->plan)) {
+        return tune_report(campaign, as_json);
+    }
     struct tally tally = campaign_tally(campaign);
     json_t *object = as_json ? tracker_json(campaign) : NULL;
     if (!as_json) {

@@ -228,10 +228,11 @@ static int run(const struct arguments *arguments)
 
 static void more_help(void)
 {
-    puts("  wattif run --name melt --policy tuned -- lmp -in long.melt\n\n"
-         "Without --knob it searches the CPU's and the GPUs' clocks, or their power caps where the\n"
-         "clocks are closed, and the threads and the wait policy of an OpenMP or MPI program.\n"
-         "The program's output goes to stderr. The exit status is 0 also for 'change nothing'.");
+    puts(
+        "  wattif run --name melt --policy tuned -- lmp -in long.melt\n\n"
+        "Without --knob it searches the CPU's and the GPUs' clocks, or their power caps where the\n"
+        "clocks are closed, and the threads and the wait policy of an OpenMP or MPI program.\n"
+        "The program's output goes to stderr. The exit status is 0 also for 'change nothing'.");
 }
 
 const struct command tune_command = {

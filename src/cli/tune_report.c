@@ -48,9 +48,9 @@ void tune_report_survey(const struct tuning *tuning, FILE *out)
         rest = label_format(", and %.4g W for the rest of each node: an estimate",
                             tuning->request.base_watts);
     } else if (*covers && !json_is_true(json_object_get(survey, "sees_node"))) {
-        rest = label_format("; not %sthe rest of the node, which --base-power adds",
-                            json_is_true(json_object_get(survey, "sees_cpu")) ? ""
-                                                                              : "the CPUs or ");
+        rest =
+            label_format("; not %sthe rest of the node, which --base-power adds",
+                         json_is_true(json_object_get(survey, "sees_cpu")) ? "" : "the CPUs or ");
     }
     write_line(out, "meter     %s%s%s", *covers ? "covers " : "none", covers, rest.text);
     if (*text_of(survey, "shared")) {
@@ -66,11 +66,11 @@ void tune_report_survey(const struct tuning *tuning, FILE *out)
 
 void tune_report_trial(const struct tuning *tuning, const struct trial *trial)
 {
-    struct reason what =
-        trial->is_warmup ? reason_format("warm-up")
-                         : reason_format("run %zu, %s%s", tuning->runs.count + 1,
-                                         tuning_describe(tuning, trial->run.setting).text,
-                                         trial->step == SEARCH_CONFIRM ? " again" : "");
+    struct reason what = trial->is_warmup
+                             ? reason_format("warm-up")
+                             : reason_format("run %zu, %s%s", tuning->runs.count + 1,
+                                             tuning_describe(tuning, trial->run.setting).text,
+                                             trial->step == SEARCH_CONFIRM ? " again" : "");
     if (*trial->failure.text) {
         say("%s: failed, as %s%s", what.text, trial->failure.text,
             search_is_baseline(trial->run.setting) ? "" : "; this setting is avoided");
@@ -219,23 +219,22 @@ static json_t *result_json(const struct tuning *tuning, const struct search_resu
                             *tried[i].failure ? json_text(tried[i].failure) : json_null());
         json_array_append_new(trials, trial);
     }
-    json_t *object = json_pack("{so ss so}", "trials", trials, "goal",
-                               tune_goal_names[tuning->search.goal], "max_slowdown",
-                               json_number_or_null(tuning->search.max_slowdown));
+    json_t *object =
+        json_pack("{so ss so}", "trials", trials, "goal", tune_goal_names[tuning->search.goal],
+                  "max_slowdown", json_number_or_null(tuning->search.max_slowdown));
     if (is_done) {
         json_object_update_new(
             object,
-            json_pack("{so so sb so so so so so ss ss}", "baseline",
-                      outcome_json(tuning, &result->baseline), "best",
-                      outcome_json(tuning, &result->best), "changes_nothing",
-                      result->changes_nothing, "saving", share_json(result->saving), "slowdown",
-                      share_json(result->slowdown), "payback_runs",
-                      json_quantity(tuning_payback_runs(tuning, result)), "search_seconds",
-                      json_number_or_null(tuning_number(tuning, "spent_seconds")), "search_joules",
-                      json_number_or_null(tuning_number(tuning, "spent_joules")), "covers",
-                      text_of(tuning->state, "covers"), "source",
-                      source_names[tuning_is_estimate(tuning) ? SOURCE_ESTIMATED
-                                                              : SOURCE_MEASURED]));
+            json_pack(
+                "{so so sb so so so so so ss ss}", "baseline",
+                outcome_json(tuning, &result->baseline), "best",
+                outcome_json(tuning, &result->best), "changes_nothing", result->changes_nothing,
+                "saving", share_json(result->saving), "slowdown", share_json(result->slowdown),
+                "payback_runs", json_quantity(tuning_payback_runs(tuning, result)),
+                "search_seconds", json_number_or_null(tuning_number(tuning, "spent_seconds")),
+                "search_joules", json_number_or_null(tuning_number(tuning, "spent_joules")),
+                "covers", text_of(tuning->state, "covers"), "source",
+                source_names[tuning_is_estimate(tuning) ? SOURCE_ESTIMATED : SOURCE_MEASURED]));
     }
     return object;
 }

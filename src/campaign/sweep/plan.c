@@ -90,6 +90,11 @@ wattif_status plan_save(const char *folder, const struct plan *plan, wattif_erro
     return json_save(path_join(folder, "plan.json").text, plan->json, err);
 }
 
+bool plan_is_tuning(const struct plan *plan)
+{
+    return json_object_get(plan->json, "tuning") != NULL;
+}
+
 static bool agree_on(const json_t *a, const json_t *b, const char *const *keys)
 {
     for (; *keys; keys++) {
@@ -103,7 +108,7 @@ static bool agree_on(const json_t *a, const json_t *b, const char *const *keys)
 bool plan_matches(const struct plan *a, const struct plan *b)
 {
     static const char *const of_plan[] = {"directory", "prologue", "epilogue", "repeat",
-                                          "warmup",    "seed",     NULL};
+                                          "warmup",    "seed",     "tuning",   NULL};
     static const char *const of_system[] = {"scheduler", "partition", "modules", "setup", NULL};
     static const char *const of_point[] = {"command", "options", "environment", NULL};
     static const char *const of_resources[] = {"nodes", "tasks",      "tasks_per_node", "cpus",

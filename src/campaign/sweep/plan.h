@@ -38,6 +38,9 @@ void plan_clear(struct plan *plan);
 wattif_status plan_load(const char *folder, struct plan *plan, wattif_error *err);
 wattif_status plan_save(const char *folder, const struct plan *plan, wattif_error *err);
 
+// Then its one task is a whole search; see campaign/tune/request.h.
+bool plan_is_tuning(const struct plan *plan);
+
 // Whether they measure the same. Limits of time and memory, retries and the account may differ.
 bool plan_matches(const struct plan *a, const struct plan *b);
 

@@ -17,7 +17,10 @@ static struct label key_of(struct task task)
 
 double times_longest_seconds(const struct campaign *campaign, struct task task)
 {
-    return json_number_value(json_object_get(campaign->times, key_of(task).text));
+    // How long a search takes depends on what it finds, and on where it resumes.
+    return plan_is_tuning(&campaign->plan)
+               ? 0
+               : json_number_value(json_object_get(campaign->times, key_of(task).text));
 }
 
 void times_load(struct campaign *campaign)

@@ -227,6 +227,18 @@ static bool keep(void *context, const struct run *measured)
     return false;
 }
 
+// It warms up, and stores its runs, by itself.
+static void search(struct attempt *attempt)
+{
+    struct path wattif = path_join(files_program_folder().text, "wattif");
+    run_step(attempt, "search",
+             (const char *[]){wattif.text, "tune", "--work", attempt->worker->folder, NULL},
+             attempt->log);
+    if (attempt->state == TASK_RUNNING) {
+        attempt->state = TASK_DONE;
+    }
+}
+
 // Gives the seconds of the longest execution.
 static double measure(struct attempt *attempt)
 {
@@ -235,6 +247,9 @@ static double measure(struct attempt *attempt)
         give_up(attempt, TASK_FAILED, "cannot write in %s: %s", attempt->worker->folder,
                 strerror(errno));
         return 0;
+    }
+    if (plan_is_tuning(plan)) {
+        search(attempt);
     }
     double longest_seconds = 0;
     for (int left = task_executions(plan, attempt->task);

@@ -8,6 +8,7 @@
 #include "campaign/sweep/campaign.h"
 #include "campaign/sweep/layout.h"
 #include "campaign/tune/survey.h"
+#include "store/database.h"
 #include "store/run_file.h"
 
 static void add_pairs(json_t *object, struct run *run, pairs *list)
@@ -101,10 +102,9 @@ wattif_status result_keep(const struct tuning *tuning, wattif_error *err)
     put_choice(tuning, &run);
     put_trials(tuning, &run);
     struct store_receipt receipt;
-    wattif_status status =
-        run.is_out_of_memory
-            ? error_no_memory(err)
-            : store_keep(text_of(tuning->plan->json, "store"), &run, &receipt, err);
+    wattif_status status = run.is_out_of_memory ? error_no_memory(err)
+                                                : store_keep(text_of(tuning->plan->json, "store"),
+                                                             &run, &receipt, err);
     run_clear(&run);
     return status;
 }
@@ -138,8 +138,12 @@ static void look_in_inbox(const char *name, struct lookup *lookup)
 {
     struct listing campaigns = sysfs_list(campaign_home(name).text, "????????????");
     for (size_t i = 0; i < campaigns.count; i++) {
-        struct path file = store_inbox_file(store_path().text, campaigns.entries[i]->d_name);
-        run_file_read(file.text, offer, lookup, &(wattif_error){0});
+        char *file = text_format("%s" INBOX_SUFFIX "/wattif-%s.json", store_path().text,
+                                 campaigns.entries[i]->d_name);
+        if (file) {
+            run_file_read(file, offer, lookup, &(wattif_error){0});
+        }
+        free(file);
     }
     listing_clear(&campaigns);
 }
@@ -180,8 +184,10 @@ wattif_status result_find(const char *name, char settings[KNOB_TEXT_BYTES], watt
         if (*lookup.other_kind.text) {
             error_append(err, ", only on %s", lookup.other_kind.text);
         }
-        error_append(err, "; tune a short input here first, with 'wattif tune --name %.80s -- "
-                          "COMMAND'", name);
+        error_append(err,
+                     "; tune a short input here first, with 'wattif tune --name %.80s -- "
+                     "COMMAND'",
+                     name);
         return WATTIF_EINPUT;
     }
     snprintf(settings, KNOB_TEXT_BYTES, "%s",

@@ -128,9 +128,9 @@ static void find_flaw(const struct tuning *tuning, const struct run *run, struct
 static void assess(struct tuning *tuning, const struct run *run, struct trial *trial)
 {
     double seconds = run_number(run, WHOLE_RUN, "wall_seconds");
-    double joules = run_number(run, WHOLE_RUN, "energy_joules") +
-                    tuning->request.base_watts * seconds *
-                        fmax(run_number(run, WHOLE_RUN, "hosts"), 1);
+    double joules =
+        run_number(run, WHOLE_RUN, "energy_joules") +
+        tuning->request.base_watts * seconds * fmax(run_number(run, WHOLE_RUN, "hosts"), 1);
     spend(tuning, "spent_seconds", seconds);
     spend(tuning, "spent_joules", joules);
     if (*trial->failure.text) {

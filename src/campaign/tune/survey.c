@@ -26,12 +26,6 @@ struct surveyor {
     bool sees_gpu;
 };
 
-static struct node *open_this_node(void)
-{
-    const char *sysfs = getenv("WATTIF_SYSFS");
-    return node_open(sysfs && *sysfs ? sysfs : "/sys");
-}
-
 static struct label kind_of(const struct node *node, const struct run *facts)
 {
     const char *cpu = run_fact(facts, "", "cpu_model");
@@ -48,7 +42,7 @@ static struct label kind_of(const struct node *node, const struct run *facts)
 
 struct label survey_host_kind(void)
 {
-    struct node *node = open_this_node();
+    struct node *node = node_open(host_sysfs());
     struct run facts = {0};
     struct label kind = {""};
     if (node) {
@@ -92,11 +86,11 @@ static bool survey_meters(struct surveyor *surveyor)
     struct run facts = {0};
     facts_report(node, surveyor->sees_cpu, "", &facts);
     const char *shared = run_fact(&facts, "", FACT_SHARED);
-    surveyor->survey = json_pack(
-        "{so so so so sb sb s[] s[]}", "host", json_text(host_name().text), "host_kind",
-        json_text(kind_of(node, &facts).text), "covers", json_text(covers.text), "shared",
-        json_text(shared ? shared : ""), "sees_cpu", surveyor->sees_cpu, "sees_node",
-        reaches[REACH_NODE], "knobs", "left_out");
+    surveyor->survey =
+        json_pack("{so so so so sb sb s[] s[]}", "host", json_text(host_name().text), "host_kind",
+                  json_text(kind_of(node, &facts).text), "covers", json_text(covers.text), "shared",
+                  json_text(shared ? shared : ""), "sees_cpu", surveyor->sees_cpu, "sees_node",
+                  reaches[REACH_NODE], "knobs", "left_out");
     run_clear(&facts);
     return surveyor->survey != NULL;
 }
@@ -168,12 +162,11 @@ static struct reason why_no_values(const struct knob *knob, const struct knob_ra
     if (range->count == 0 || isnan(range->present)) {
         return reason_format("it has no such value here");
     }
-    return reason_format("there is nothing to try: it is at %s, and takes %zu value%s from %s to %s",
-                         knob_format((struct knob_setting){knob, range->present}).text,
-                         range->count, plural(range->count),
-                         knob_format((struct knob_setting){knob, range->values[0]}).text,
-                         knob_format((struct knob_setting){knob, range->values[range->count - 1]})
-                             .text);
+    return reason_format(
+        "there is nothing to try: it is at %s, and takes %zu value%s from %s to %s",
+        knob_format((struct knob_setting){knob, range->present}).text, range->count,
+        plural(range->count), knob_format((struct knob_setting){knob, range->values[0]}).text,
+        knob_format((struct knob_setting){knob, range->values[range->count - 1]}).text);
 }
 
 // Adds it to the knobs, or else says why not, in `why` and unless it is absent in the survey.
@@ -276,7 +269,7 @@ static wattif_status judge(const struct surveyor *surveyor, const struct tune_re
 wattif_status survey_make(const struct tune_request *request, char *const *command, json_t **survey,
                           wattif_error *err)
 {
-    struct surveyor surveyor = {.command = command, .node = open_this_node()};
+    struct surveyor surveyor = {.command = command, .node = node_open(host_sysfs())};
     surveyor.panel = surveyor.node ? panel_open(surveyor.node) : NULL;
     wattif_status status = surveyor.panel && survey_meters(&surveyor)
                                ? survey_knobs(&surveyor, request, err)
