@@ -61,6 +61,7 @@ wattif_room(cli USES base record sense energy store noise workload network repla
   tune.c
   tune_follow.c
   tune_report.c
+  tuned.c
 )
 
 add_executable(wattif main.c)

@@ -15,6 +15,7 @@
 #include "cli/summary.h"
 #include "cli/trace_clock.h"
 #include "cli/trace_report.h"
+#include "cli/tuned.h"
 #include "energy/pilot.h"
 #include "record/launcher.h"
 #include "sense/events.h"
@@ -127,6 +128,14 @@ static wattif_status read_policy(const struct arguments *arguments, struct energ
                                     "--max-slowdown bounds a policy; add --policy adaptive")
                         : WATTIF_OK;
     }
+    if (tuned_is_meant(policy)) {
+        const char *name = arguments_value(arguments, LABELS);
+        return slowdown
+                   ? error_set(err, WATTIF_EINPUT,
+                               "--policy tuned keeps the --max-slowdown that 'wattif tune' was "
+                               "given; drop it here")
+                   : tuned_apply(name ? name : command_program_name(arguments->words), orders, err);
+    }
     if (units_parse(slowdown ? slowdown : "5%", UNIT_SHARE, &orders->max_slowdown, err) !=
             WATTIF_OK ||
         orders->max_slowdown < 0 || orders->max_slowdown > 10) {
@@ -200,6 +209,9 @@ static wattif_status begin_run(const struct plan *plan, runs *done, struct run *
         run_add_word(run, *word);
     }
     run->name = run_text(run, command_program_name(plan->launch.command));
+    if (tuned_is_meant(arguments_value(plan->arguments, POLICY))) {
+        run_set_pair(run, &run->tags, "policy", TUNED_POLICY);
+    }
     return labels_apply(plan->arguments, LABELS, run, err);
 }
 

@@ -14,7 +14,7 @@ zone=sys/class/powercap/intel-rapl:0
 # shellcheck disable=SC2034
 cpu=(cpu.curve "$policy/scaling_max_freq" "$zone/energy_uj")
 # shellcheck disable=SC2034
-gpu=(gpu.curve nvml/0/locked_mhz nvml/0/millijoules)
+gpu=(gpu.curve nvml/0/locked_sm_mhz nvml/0/millijoules)
 
 # put FOLDER NAME=TEXT...
 put() {
@@ -45,8 +45,7 @@ make_meter() {
 
 # make_gpu MEGAHERTZ...: the highest last.
 make_gpu() {
-  put nvml/0 name=V100 uuid=GPU-1 millijoules=1 "clocks=$*" "max_sm_mhz=${*: -1}" \
-    memory_clocks=877 max_memory_mhz=877 memory_mhz=877
+  put nvml/0 name=V100 uuid=GPU-1 millijoules=1 "sm_clocks=$*" memory_clocks=877
 }
 
 # A program that waits for memory above the knee, and slows steeply below it. Power goes with the

@@ -9,9 +9,9 @@ make_meter
 snapshot >found
 knee_curve 1200000 100000 2400000 1200000 100e6 >cpu.curve
 # Until `open` exists, it hangs as soon as the clock is lowered.
-write gate "grep -q 2400000 $policy/scaling_max_freq || [ -e open ] || { touch hangs; sleep 100; }" \
+write gate.sh "grep -q 2400000 $policy/scaling_max_freq || [ -e open ] || { touch hangs; sleep 100; }" \
   "exec obey 0.05 ${cpu[*]}"
-search=(--shared-meter --name gate --max-slowdown 1000% --trials 2 -- sh gate)
+search=(--shared-meter --name gate --max-slowdown 1000% --trials 2 -- sh gate.sh)
 
 wattif tune "${search[@]}" &>tracker &
 tracker=$!
