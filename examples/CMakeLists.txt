@@ -8,3 +8,8 @@ if(WATTIF_MPIS)
 endif()
 
 add_subdirectory(profilers)
+
+add_library(example_policy MODULE policy.c)
+target_include_directories(example_policy PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_compile_options(example_policy PRIVATE -fno-sanitize=all)
+target_link_options(example_policy PRIVATE -fno-sanitize=all)

@@ -8,7 +8,7 @@
 enum { ALL, JSON };
 
 static const struct flag flags[] = {
-    [ALL] = {"all", NULL, "Show every row of the tables, and every host's facts"},
+    [ALL] = {"all", NULL, "Show every row of the tables, every decision, and every host's facts"},
     [JSON] = {"json", NULL, "Print it as JSON, with its threads and samples"},
 };
 
@@ -19,19 +19,20 @@ static int run(const struct arguments *arguments)
         return EXIT_USAGE;
     }
     bool as_json = arguments_value(arguments, JSON) != NULL;
+    bool shows_all = arguments_value(arguments, ALL) != NULL;
     struct store *store = NULL;
     runs list = {0};
     wattif_error err;
     wattif_status status = open_store(&store, &err);
     if (status == WATTIF_OK) {
-        status = stored_runs_load(store, arguments->words[0], as_json ? DETAIL_ALL : DETAIL_VALUES,
+        status = stored_runs_load(store, arguments->words[0], as_json || shows_all ? DETAIL_ALL : DETAIL_VALUES,
                                   &list, &err);
     }
     store_close(store);
     if (status == WATTIF_OK && as_json) {
         status = summary_print_json(&list, &err);
     } else if (status == WATTIF_OK) {
-        summary_print(&list, arguments_value(arguments, ALL) ? SUMMARY_ALL : SUMMARY_USUAL, stdout);
+        summary_print(&list, shows_all ? SUMMARY_ALL : SUMMARY_USUAL, stdout);
     }
     runs_clear(&list);
     return conclude(status, &err);

@@ -146,6 +146,30 @@ static void print_energy(struct summary *summary)
     }
 }
 
+static void print_policy(struct summary *summary)
+{
+    const struct value *decisions = take(summary, "policy_decisions");
+    if (!decisions) {
+        return;
+    }
+    static const char *const states[][2] = {
+        {"policy_busy_seconds", " busy"},
+        {"policy_cpu_spinning_seconds", " CPU spinning"},
+        {"policy_cpu_idle_seconds", " CPU idle"},
+        {"policy_gpu_idle_seconds", " GPU idle"},
+        {"policy_idle_seconds", " idle"},
+    };
+    struct label line = label_format("%s decision%s", format_count((uint64_t)decisions->number).text,
+                                     plural((size_t)decisions->number));
+    for (size_t i = 0; i < COUNT_OF(states); i++) {
+        const struct value *seconds = take(summary, states[i][0]);
+        if (seconds && seconds->number > 0) {
+            tell(summary, &line, ", ", states[i][0], states[i][1]);
+        }
+    }
+    print_line(summary, "Policy", line.text);
+}
+
 static void print_mpi(struct summary *summary)
 {
     const struct value *ranks = take(summary, "ranks");
@@ -259,6 +283,7 @@ void summary_print(runs *list, enum summary_length length, FILE *out)
     }
     print_time(&summary);
     print_energy(&summary);
+    print_policy(&summary);
     print_mpi(&summary);
     print_other_metrics(&summary);
     print_unavailable(&summary, length);

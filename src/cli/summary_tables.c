@@ -34,6 +34,7 @@ static const struct listing listings[] = {
     {"GPU kernel", ROW_OF_PART, PART_KERNEL, true, false, {"wall_seconds", "visits"}},
     {"GPU copy", ROW_OF_PART, PART_COPY, true, false, {"wall_seconds", "visits"}},
     {"GPU wait", ROW_OF_PART, PART_WAIT, true, false, {"wall_seconds", "visits"}},
+    {"decision", ROW_OF_PART, PART_DECISION, true, true, {"wall_seconds", "visits"}},
     {"job", ROW_OF_PART, PART_JOB, false, false, {"predicted_seconds"}},
     {"meter", ROW_OF_PART, PART_METER, false, false, {"energy_joules"}},
     {"rank",
@@ -133,7 +134,7 @@ static void add_name(struct table *table, struct scope scope, enum summary_lengt
     size_t bytes = strlen(scope.part);
     if (scope.kind == PART_WHOLE && scope.rank != SCOPE_ALL) {
         table_cell(table, "%d on %s", scope.rank, scope.host);
-    } else if (scope.kind == PART_WHOLE || bytes <= WIDEST_NAME || length == SUMMARY_ALL) {
+    } else if (scope.kind == PART_WHOLE || scope.kind == PART_DECISION || bytes <= WIDEST_NAME || length == SUMMARY_ALL) {
         table_cell(table, "%s", scope.kind == PART_WHOLE ? scope.host : scope.part);
     } else if (scope.kind == PART_REGION) {
         table_cell(table, "...%s", scope.part + bytes - (WIDEST_NAME - 3));
@@ -243,6 +244,30 @@ static void print_facts(const struct run *run, enum summary_length length, FILE 
     table_write(&table, out);
 }
 
+static void print_decisions(const struct run *run, FILE *out)
+{
+    struct table table = {.indent = 2};
+    table_column(&table, 'l', "host");
+    table_column(&table, 'r', "from");
+    table_column(&table, 'r', "for");
+    table_column(&table, 'l', "decision");
+    size_t headings = table.cells.count;
+    for (size_t i = 0; i < run->spans.count; i++) {
+        const struct span *span = &run->spans.items[i];
+        if (span->scope.kind == PART_DECISION) {
+            table_cell(&table, "%s", span->scope.host);
+            table_cell(&table, "%.2f s", span->start_seconds);
+            table_cell(&table, "%.2f s", span->end_seconds - span->start_seconds);
+            table_cell(&table, "%s", span->scope.part);
+        }
+    }
+    if (table.cells.count > headings) {
+        fputc('\n', out);
+        table_write(&table, out);
+    }
+    table_clear(&table);
+}
+
 void summary_print_tables(const struct run *run, enum summary_length length, FILE *out)
 {
     for (const struct listing *listing = listings; listing < listings + COUNT_OF(listings);
@@ -257,6 +282,9 @@ void summary_print_tables(const struct run *run, enum summary_length length, FIL
             print_listing(run, listing, &layout, length, out);
         }
         free(layout.rows.items);
+    }
+    if (length == SUMMARY_ALL) {
+        print_decisions(run, out);
     }
     if (length != SUMMARY_BRIEF) {
         summary_print_figures(run, "figure", out);

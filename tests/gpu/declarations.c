@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Compiles only if our declarations of CUPTI agree with the vendor's.
 #include <cupti_activity.h>
+#include <cupti_callbacks.h>
 #include <cupti_driver_cbid.h>
 #include <cupti_runtime_cbid.h>
 #include <cupti_version.h>
@@ -32,6 +33,10 @@ SAME(RECORD_DRIVER_CALL, CUPTI_ACTIVITY_KIND_DRIVER)
 SAME(RECORD_RUNTIME_CALL, CUPTI_ACTIVITY_KIND_RUNTIME)
 SAME(RECORD_KERNEL, CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL)
 SAME(RECORD_PEER_COPY, CUPTI_ACTIVITY_KIND_MEMCPY2)
+SAME(DOMAIN_DRIVER, CUPTI_CB_DOMAIN_DRIVER_API)
+SAME(DOMAIN_RUNTIME, CUPTI_CB_DOMAIN_RUNTIME_API)
+SAME(SITE_ENTER, CUPTI_API_ENTER)
+SAME_FIELD(call_details, site, CUpti_CallbackData, callbackSite)
 
 SAME_KERNEL(CUpti_ActivityKernel4)
 SAME_COPY(CUpti_ActivityMemcpy)
@@ -59,6 +64,8 @@ HAS_TYPE(cuptiActivityGetNumDroppedRecords, CUcontext, uint32_t, size_t *)
 HAS_TYPE(cuptiActivityFlushAll, uint32_t)
 HAS_TYPE(cuptiGetTimestamp, uint64_t *)
 HAS_TYPE(cuptiGetResultString, CUptiResult, const char **)
+HAS_TYPE(cuptiSubscribe, CUpti_SubscriberHandle *, call_notice *, void *)
+HAS_TYPE(cuptiEnableCallback, uint32_t, CUpti_SubscriberHandle, CUpti_CallbackDomain, uint32_t)
 
 #if CUPTI_API_VERSION >= 130000
 SAME_KERNEL(CUpti_ActivityKernel9)

@@ -22,5 +22,8 @@ struct happening {
 #define STAND_IN_NOW_NS UINT64_C(9000000000)
 
 __attribute__((visibility("default"))) void stand_in_record(struct happening happening);
+// Tells a subscriber that a call begins (site 0) or ends (1).
+__attribute__((visibility("default"))) void stand_in_call(uint32_t domain, uint32_t function,
+                                                          uint32_t site);
 
 #endif

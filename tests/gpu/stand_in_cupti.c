@@ -163,6 +163,30 @@ DEFINE(cuptiActivityFlushAll, uint32_t flags)
     return 0;
 }
 
+static call_notice *subscribed;
+static bool is_noticed[3][FUNCTIONS];
+
+DEFINE(cuptiSubscribe, void **subscriber, call_notice *notice, void *context)
+{
+    *subscriber = context;
+    subscribed = notice;
+    return 0;
+}
+
+DEFINE(cuptiEnableCallback, uint32_t is_on, void *subscriber, uint32_t domain, uint32_t function)
+{
+    (void)subscriber;
+    is_noticed[domain][function] = is_on;
+    return 0;
+}
+
+void stand_in_call(uint32_t domain, uint32_t function, uint32_t site)
+{
+    if (is_noticed[domain][function]) {
+        subscribed(NULL, domain, function, &(struct call_details){site});
+    }
+}
+
 DEFINE(cuptiGetTimestamp, uint64_t *ns)
 {
     *ns = STAND_IN_NOW_NS;

@@ -5,8 +5,11 @@ set(sources
   ../pilot_senses.c
   ../pilot_waits.c
   ../slack.c
+  adaptive.c
+  evidence.c
   policies.c
   rules.c
+  side.c
   slack.c
 )
 list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)

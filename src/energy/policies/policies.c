@@ -14,6 +14,7 @@
 
 const wattif_policy *const policies[] = {
     &slack_policy,
+    &adaptive_policy,
     // EnergyManager's rules
     &minmax_policy,
     &system_policy,

@@ -8,7 +8,9 @@ target_include_directories(wattif_cupti PRIVATE
 target_compile_options(wattif_cupti PRIVATE -fno-sanitize=address)
 target_link_libraries(wattif_cupti PRIVATE ${CMAKE_DL_LIBS})
 
-wattif_guest(wattif-cuda injection.c totals.c ../regions/names.c ../regions/selection.c)
+wattif_guest(wattif-cuda injection.c live_waits.c totals.c ../regions/names.c
+             ../regions/selection.c)
+target_link_libraries(wattif-cuda PRIVATE wattif_energy_guest)
 target_sources(wattif-cuda PRIVATE $<TARGET_OBJECTS:wattif_cupti>)
 # CUPTI's threads call back into it until the process is gone.
 target_link_options(wattif-cuda PRIVATE LINKER:-z,nodelete)

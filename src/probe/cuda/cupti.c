@@ -87,6 +87,8 @@ wattif_status cupti_load(struct cupti *cupti, wattif_error *err)
         {"cuptiGetResultString", &cupti->describe, false},
         {"cuptiActivityEnableRuntimeApi", &cupti->enable_runtime_call, true},
         {"cuptiActivityEnableDriverApi", &cupti->enable_driver_call, true},
+        {"cuptiSubscribe", &cupti->subscribe, true},
+        {"cuptiEnableCallback", &cupti->enable_notice, true},
     };
     void *library = open_library();
     if (!library) {

@@ -95,6 +95,15 @@ typedef void buffer_request(uint8_t **buffer, size_t *size, size_t *most_records
 typedef void buffer_return(void *context, uint32_t stream, uint8_t *buffer, size_t size,
                            size_t used);
 
+// Callbacks come in the calling thread, as a call begins and as it ends.
+enum { DOMAIN_DRIVER = 1, DOMAIN_RUNTIME = 2, SITE_ENTER = 0 };
+typedef void call_notice(void *context, uint32_t domain, uint32_t function, const void *details);
+
+// The start of `details`.
+struct call_details {
+    uint32_t site;
+};
+
 // Each returns a status.
 struct cupti {
     int (*register_callbacks)(buffer_request *request, buffer_return *complete);
@@ -108,6 +117,9 @@ struct cupti {
     // NULL in older releases, which record all calls or none.
     int (*enable_runtime_call)(uint32_t function, uint8_t is_on);
     int (*enable_driver_call)(uint32_t function, uint8_t is_on);
+    // Only a live policy needs these, so they may be NULL too.
+    int (*subscribe)(void **subscriber, call_notice *notice, void *context);
+    int (*enable_notice)(uint32_t is_on, void *subscriber, uint32_t domain, uint32_t function);
 };
 
 // Loads the library for good, and calls nothing in it. Fails with WATTIF_EUNAVAILABLE.

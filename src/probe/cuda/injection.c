@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/host.h"
+#include "probe/cuda/live_waits.h"
 #include "probe/cuda/totals.h"
 #include "record/launcher.h"
 #include "record/piece.h"
@@ -149,6 +150,7 @@ static void arrive(void)
             notes_add(&piece.notes, "a process that used CUDA ended without calling exit, so its "
                                     "kernels, copies and waits are missing");
             atexit(finish);
+            live_waits_start(&cupti, spool);
         } else {
             totals_report_unavailable(&piece, own_scope(), explain(status).text);
         }
