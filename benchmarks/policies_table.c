@@ -51,7 +51,8 @@ static bool print_row(const struct family *family, const char *policy, const cha
 
 int main(void)
 {
-    static const char *const rules[] = {"minmax", "system", "ranked", "scaled", "maxfreq", "static"};
+    static const char *const rules[] = {"minmax", "system",  "ranked",
+                                        "scaled", "maxfreq", "static"};
     printf("Live policies against none, simulated on %d nodes for each length of phase\n\n"
            "| phases | policy | energy, median | worst | runs with more | time, median | worst "
            "| runs over 5%% |\n|---|---|--:|--:|--:|--:|--:|--:|\n",

@@ -25,8 +25,8 @@ static int run(const struct arguments *arguments)
     wattif_error err;
     wattif_status status = open_store(&store, &err);
     if (status == WATTIF_OK) {
-        status = stored_runs_load(store, arguments->words[0], as_json || shows_all ? DETAIL_ALL : DETAIL_VALUES,
-                                  &list, &err);
+        status = stored_runs_load(store, arguments->words[0],
+                                  as_json || shows_all ? DETAIL_ALL : DETAIL_VALUES, &list, &err);
     }
     store_close(store);
     if (status == WATTIF_OK && as_json) {

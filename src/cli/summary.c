@@ -153,14 +153,13 @@ static void print_policy(struct summary *summary)
         return;
     }
     static const char *const states[][2] = {
-        {"policy_busy_seconds", " busy"},
-        {"policy_cpu_spinning_seconds", " CPU spinning"},
-        {"policy_cpu_idle_seconds", " CPU idle"},
-        {"policy_gpu_idle_seconds", " GPU idle"},
+        {"policy_busy_seconds", " busy"},         {"policy_cpu_spinning_seconds", " CPU spinning"},
+        {"policy_cpu_idle_seconds", " CPU idle"}, {"policy_gpu_idle_seconds", " GPU idle"},
         {"policy_idle_seconds", " idle"},
     };
-    struct label line = label_format("%s decision%s", format_count((uint64_t)decisions->number).text,
-                                     plural((size_t)decisions->number));
+    struct label line =
+        label_format("%s decision%s", format_count((uint64_t)decisions->number).text,
+                     plural((size_t)decisions->number));
     for (size_t i = 0; i < COUNT_OF(states); i++) {
         const struct value *seconds = take(summary, states[i][0]);
         if (seconds && seconds->number > 0) {

@@ -134,7 +134,8 @@ static void add_name(struct table *table, struct scope scope, enum summary_lengt
     size_t bytes = strlen(scope.part);
     if (scope.kind == PART_WHOLE && scope.rank != SCOPE_ALL) {
         table_cell(table, "%d on %s", scope.rank, scope.host);
-    } else if (scope.kind == PART_WHOLE || scope.kind == PART_DECISION || bytes <= WIDEST_NAME || length == SUMMARY_ALL) {
+    } else if (scope.kind == PART_WHOLE || scope.kind == PART_DECISION || bytes <= WIDEST_NAME ||
+               length == SUMMARY_ALL) {
         table_cell(table, "%s", scope.kind == PART_WHOLE ? scope.host : scope.part);
     } else if (scope.kind == PART_REGION) {
         table_cell(table, "...%s", scope.part + bytes - (WIDEST_NAME - 3));

@@ -29,7 +29,7 @@ struct simulation {
     struct random phases;
     struct random noise;
     long step;
-    int phase; // even ones are the CPU's
+    int phase;           // even ones are the CPU's
     double work_seconds; // left in it, at the full clock
 
     double clock[SIM_DEVICES]; // as a share of the highest
@@ -98,9 +98,9 @@ static void work(struct simulation *sim, double seconds)
         double spent = ends ? sim->work_seconds * stretch : seconds;
         for (int d = 0; d < SIM_DEVICES; d++) {
             const struct device *device = &scenario->devices[d];
-            double watts = d == worker                        ? device->working_watts
+            double watts = d == worker                       ? device->working_watts
                            : d == SIM_CPU && scenario->spins ? 0.7 * device->working_watts
-                                                              : device->waiting_watts;
+                                                             : device->waiting_watts;
             sim->totals.joules[d] += (device->static_watts + watts * sim->power_share[d]) * spent;
         }
         if (worker == SIM_GPU) {
@@ -168,7 +168,8 @@ static wattif_snapshot sense(struct simulation *sim, long steps)
         .progress_per_s = seen * (floor(sim->totals.waits) - floor(before->waits)) / seconds,
         .cpu_watts = read_watts(sim, SIM_CPU, steps),
     };
-    snapshot.gpu_watts = read_watts(sim, SIM_GPU, lround(scenario->gpu_meter_seconds / STEP_SECONDS));
+    snapshot.gpu_watts =
+        read_watts(sim, SIM_GPU, lround(scenario->gpu_meter_seconds / STEP_SECONDS));
     snapshot.watts = snapshot.cpu_watts + snapshot.gpu_watts;
     snapshot.state = policy_classify(&snapshot);
     return snapshot;
@@ -180,7 +181,8 @@ static void obey(struct simulation *sim, const wattif_policy_setup *setup,
     for (int d = 0; d < SIM_DEVICES; d++) {
         double hertz = decision->settings[clock_knobs[d]];
         double wanted =
-            isnan(hertz) ? 1 : policy_nearest(setup->knobs[clock_knobs[d]], hertz) / highest_hertz[d];
+            isnan(hertz) ? 1
+                         : policy_nearest(setup->knobs[clock_knobs[d]], hertz) / highest_hertz[d];
         if (wanted != sim->wanted[d]) {
             // A change that is under way is redirected, not begun again.
             if (sim->wanted[d] == sim->clock[d]) {
@@ -214,7 +216,8 @@ static void run_under(struct simulation *sim, const char *policy)
     wattif_knob_range ranges[POLICY_KNOBS] = {0};
     for (int d = 0; d < SIM_DEVICES; d++) {
         for (int i = 0; i < CLOCKS; i++) {
-            values[d][i] = lowest_hertz[d] + (highest_hertz[d] - lowest_hertz[d]) * i / (CLOCKS - 1);
+            values[d][i] =
+                lowest_hertz[d] + (highest_hertz[d] - lowest_hertz[d]) * i / (CLOCKS - 1);
         }
         ranges[clock_knobs[d]] =
             (wattif_knob_range){sizeof *ranges, "clock", values[d], CLOCKS, highest_hertz[d], ""};

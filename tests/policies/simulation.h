@@ -23,11 +23,11 @@ struct scenario {
     uint64_t seed;
     struct device devices[SIM_DEVICES];
     int rounds;
-    double jitter;   // a phase is up to this share longer or shorter
-    bool spins;      // the CPU, while it waits
-    bool sees_waits; // CUPTI reports them
-    double kernel_seconds; // between synchronising calls; 0 for one in each phase
-    double coupling; // the share of the GPU's phase that stretches with the CPU's clock
+    double jitter;              // a phase is up to this share longer or shorter
+    bool spins;                 // the CPU, while it waits
+    bool sees_waits;            // CUPTI reports them
+    double kernel_seconds;      // between synchronising calls; 0 for one in each phase
+    double coupling;            // the share of the GPU's phase that stretches with the CPU's clock
     double utilisation_seconds; // between the GPU's updates
     double gpu_meter_seconds;   // over which its power is averaged
     double noise;               // of the meters, as a share

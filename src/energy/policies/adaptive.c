@@ -101,10 +101,13 @@ static struct forecast foresee(const struct side *side, double age_seconds)
     return (struct forecast){shortest - doubt_seconds - side->switch_seconds, mean};
 }
 
-// Ever rarer waits are left alone, to compare the others with.
-static bool is_control(const struct side *side)
+// Some waits are left alone, to compare the others with: two early on, and then ever rarer ones.
+static bool is_control(const struct side *side, bool recurs)
 {
-    return side->wait_count >= 8 && (side->wait_count & (side->wait_count - 1)) == 0;
+    if (side->wait_seconds.low.count > 0 && side->wait_seconds.full.count < 2) {
+        return true;
+    }
+    return recurs && side->wait_count >= 8 && (side->wait_count & (side->wait_count - 1)) == 0;
 }
 
 static bool fits_slowdown(const struct adaptive *adaptive, const struct side *side,
@@ -113,7 +116,7 @@ static bool fits_slowdown(const struct adaptive *adaptive, const struct side *si
     double lost = lost_seconds(adaptive);
     for (const struct side *each = adaptive->sides; each < adaptive->sides + SIDES; each++) {
         bool is_at_stake = each == side || (each->waits && each->was_low);
-        lost += is_at_stake ? side_stake_seconds(each) : 0;
+        lost += side_suspected_seconds(each) + (is_at_stake ? side_stake_seconds(each) : 0);
     }
     return lost <= adaptive->setup->max_slowdown * (now_seconds - lost);
 }
@@ -154,7 +157,7 @@ static const char *objection(const struct adaptive *adaptive, const struct side 
         return "the wait has just begun";
     }
     if (side->lessons[side->manner].watts.full.count < LEAST_SAMPLES ||
-        (!isnan(forecast.safe_seconds) && is_control(side))) {
+        is_control(side, !isnan(forecast.safe_seconds))) {
         return "the full clock is being measured";
     }
     if (!fits_slowdown(adaptive, side, now_seconds)) {

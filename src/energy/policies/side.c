@@ -15,9 +15,20 @@
 // A rest ends when the run is this many times as old, so all retries cost a bounded share of it.
 #define REST_FACTOR 8
 
+static double resolution_seconds(const struct side *side)
+{
+    return side->blind_seconds + SIDE_INTERVAL_SECONDS;
+}
+
 double side_stake_seconds(const struct side *side)
 {
-    return side->slowness * (side->blind_seconds + SIDE_INTERVAL_SECONDS + side->switch_seconds);
+    return side->slowness * (resolution_seconds(side) + side->switch_seconds);
+}
+
+double side_suspected_seconds(const struct side *side)
+{
+    double growth = -evidence_drop(&side->wait_seconds, 0).likely - resolution_seconds(side);
+    return fmax(growth, 0) * side->wait_seconds.low.count;
 }
 
 static double proven_watts(const struct lesson *lesson)
@@ -71,13 +82,13 @@ static void rest(struct side *side, double now_seconds, const char *why)
 static void charge(struct side *side, const struct sight *sight)
 {
     double start_seconds = sight->now_seconds - sight->seconds;
-    double slow_until = side->is_low ? sight->now_seconds + side->switch_seconds
-                                     : side->slow_until_seconds;
+    double slow_until =
+        side->is_low ? sight->now_seconds + side->switch_seconds : side->slow_until_seconds;
     double slow_seconds = fmax(fmin(slow_until, sight->now_seconds) - start_seconds, 0);
     double exposed_seconds = fmin(slow_seconds, fmin(sight->work_share, 1) * sight->seconds);
     if (side->waits && !sight->waits && side->was_low) {
-        double earliest = side->blind_seconds > 0 ? start_seconds - side->blind_seconds
-                                                  : sight->now_seconds;
+        double earliest =
+            side->blind_seconds > 0 ? start_seconds - side->blind_seconds : sight->now_seconds;
         exposed_seconds += fmax(slow_until - fmax(earliest, side->low_from_seconds), 0);
     }
     side->lost_seconds += side->slowness * exposed_seconds;
@@ -92,8 +103,7 @@ static void end_wait(struct side *side, double now_seconds)
     }
     side->recent_seconds[side->wait_count++ % RECENT_WAITS] = seconds;
     evidence_add(&side->wait_seconds, side->was_low, seconds);
-    struct drop drop =
-        evidence_drop(&side->wait_seconds, side->blind_seconds + SIDE_INTERVAL_SECONDS);
+    struct drop drop = evidence_drop(&side->wait_seconds, resolution_seconds(side));
     if (drop.most < 0) {
         side->lost_seconds += -drop.likely * side->wait_seconds.low.count;
         rest(side, now_seconds, "progress dropped");
@@ -129,7 +139,8 @@ static void learn(struct side *side, const struct sight *sight)
     side->filling.seconds += sight->seconds;
     side->filling.joules += sight->watts * sight->seconds;
     side->filling.progress += sight->progress * sight->seconds;
-    if (side->filling.seconds < (sight->is_meter_slow ? SLOW_SAMPLE_SECONDS : FAST_SAMPLE_SECONDS)) {
+    if (side->filling.seconds <
+        (sight->is_meter_slow ? SLOW_SAMPLE_SECONDS : FAST_SAMPLE_SECONDS)) {
         return;
     }
     struct sample sample = side->held;
