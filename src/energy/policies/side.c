@@ -11,6 +11,8 @@
 #define SLOW_METER_SECONDS 1.1
 // A smaller drop in power is not worth any risk, and a smaller one in progress is not believed.
 #define LEAST_DROP_SHARE 0.02
+// One wait that is longer by this share, beyond their spread, is proof enough.
+#define GROSS_GROWTH 0.1
 #define PATIENCE_SAMPLES 12
 // A rest ends when the run is this many times as old, so all retries cost a bounded share of it.
 #define REST_FACTOR 8
@@ -28,7 +30,7 @@ double side_stake_seconds(const struct side *side)
 double side_suspected_seconds(const struct side *side)
 {
     double growth = -evidence_drop(&side->wait_seconds, 0).likely - resolution_seconds(side);
-    return fmax(growth, 0) * side->wait_seconds.low.count;
+    return fmax(growth, 0) * (side->wait_seconds.low.count + 1);
 }
 
 static double proven_watts(const struct lesson *lesson)
@@ -103,9 +105,13 @@ static void end_wait(struct side *side, double now_seconds)
     }
     side->recent_seconds[side->wait_count++ % RECENT_WAITS] = seconds;
     evidence_add(&side->wait_seconds, side->was_low, seconds);
-    struct drop drop = evidence_drop(&side->wait_seconds, resolution_seconds(side));
-    if (drop.most < 0) {
-        side->lost_seconds += -drop.likely * side->wait_seconds.low.count;
+    // Waits that were low for longer have grown more, and that spread hides them among each other.
+    struct evidence latest = {.full = side->wait_seconds.full};
+    evidence_add(&latest, true, side->was_low ? seconds : NAN);
+    if (evidence_drop(&side->wait_seconds, resolution_seconds(side)).most < 0 ||
+        evidence_drop(&latest, resolution_seconds(side) + GROSS_GROWTH * latest.full.mean).most <
+            0) {
+        side->lost_seconds += side_suspected_seconds(side);
         rest(side, now_seconds, "progress dropped");
     }
 }

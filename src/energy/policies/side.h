@@ -73,7 +73,7 @@ void side_set_low(struct side *side, bool is_low, double now_seconds);
 // What it would cost if work came at the worst moment.
 double side_stake_seconds(const struct side *side);
 
-// By how much its waits seem to have grown under the low clock, though that is not proven yet.
+// By how much the low clock seems to have stretched its waits, with one more to come.
 double side_suspected_seconds(const struct side *side);
 
 // The least that the low clock saves in the present manner; 0 unless that is proven.
