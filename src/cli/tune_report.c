@@ -83,12 +83,15 @@ void tune_report_trial(const struct tuning *tuning, const struct trial *trial)
     struct label outlook = {""};
     if (trial->is_warmup) {
         double left = (double)search_most_runs(&tuning->search) - (double)tuning->runs.count;
-        outlook = label_format("; at that rate the search costs at most %s and %s",
+        outlook = label_format("; at that rate the search costs up to %s and %s",
                                format_seconds(left * trial->run.seconds).text,
                                format_joules(left * trial->run.joules).text);
     }
     say("%s: %s, %s%s", what.text, format_seconds(trial->run.seconds).text,
         format_joules(trial->run.joules).text, outlook.text);
+    if (trial->is_warmup) {
+        say_warnings(trial->warnings);
+    }
 }
 
 static void print_table(const struct tuning *tuning, const struct tried_setting *tried,
@@ -161,14 +164,19 @@ static void print_result(const struct tuning *tuning, const struct search_result
 {
     struct tried_setting tried[SEARCH_MOST_TRIALS];
     print_table(tuning, tried, tuning_tried(tuning, tried));
-    write_line(stdout, "\nThe energy covers %s%s%s.", text_of(tuning->state, "covers"),
+    putchar('\n');
+    write_line(stdout, "The energy covers %s%s%s.", text_of(tuning->state, "covers"),
                tuning->request.base_watts > 0 ? " and the base power" : "",
                tuning_is_estimate(tuning) ? ", and is an estimate" : "");
+    if (*text_of(tuning->state, "shared")) {
+        write_line(stdout, "The meter was shared, as %s.", text_of(tuning->state, "shared"));
+    }
     if (result->changes_nothing) {
         write_line(stdout, "Result: change nothing; %s.",
                    why_change_nothing(tuning, result->spread).text);
     } else {
-        write_line(stdout, "Result: %s saves %s of the energy for %s more time (90%% intervals).",
+        write_line(stdout,
+                   "Result: %s saves %s of the energy at a slowdown of %s, with 90%% intervals.",
                    tuning_describe(tuning, result->best.setting).text,
                    format_share(result->saving).text, format_share(result->slowdown).text);
         char *name = shell_quoted(tuning->plan->name);
@@ -225,16 +233,17 @@ static json_t *result_json(const struct tuning *tuning, const struct search_resu
     if (is_done) {
         json_object_update_new(
             object,
-            json_pack(
-                "{so so sb so so so so so ss ss}", "baseline",
-                outcome_json(tuning, &result->baseline), "best",
-                outcome_json(tuning, &result->best), "changes_nothing", result->changes_nothing,
-                "saving", share_json(result->saving), "slowdown", share_json(result->slowdown),
-                "payback_runs", json_quantity(tuning_payback_runs(tuning, result)),
-                "search_seconds", json_number_or_null(tuning_number(tuning, "spent_seconds")),
-                "search_joules", json_number_or_null(tuning_number(tuning, "spent_joules")),
-                "covers", text_of(tuning->state, "covers"), "source",
-                source_names[tuning_is_estimate(tuning) ? SOURCE_ESTIMATED : SOURCE_MEASURED]));
+            json_pack("{so so sb so so so so so ss ss sb}", "baseline",
+                      outcome_json(tuning, &result->baseline), "best",
+                      outcome_json(tuning, &result->best), "changes_nothing",
+                      result->changes_nothing, "saving", share_json(result->saving), "slowdown",
+                      share_json(result->slowdown), "payback_runs",
+                      json_quantity(tuning_payback_runs(tuning, result)), "search_seconds",
+                      json_number_or_null(tuning_number(tuning, "spent_seconds")), "search_joules",
+                      json_number_or_null(tuning_number(tuning, "spent_joules")), "covers",
+                      text_of(tuning->state, "covers"), "source",
+                      source_names[tuning_is_estimate(tuning) ? SOURCE_ESTIMATED : SOURCE_MEASURED],
+                      "shared", *text_of(tuning->state, "shared")));
     }
     return object;
 }

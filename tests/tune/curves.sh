@@ -9,13 +9,13 @@ make_meter
 make_gpu {600..1400..100}
 snapshot >found
 
-# At the knees 100 W + 200 W become 40 W + 66 W. Either side alone saves at most 45%.
-knee_curve 1200000 100000 2400000 1400000 100e6 >cpu.curve
-knee_curve 600 100 1400 700 200e3 >gpu.curve
+# At the knees 150 W + 150 W become 61 W + 49 W. Either side alone saves at most 34%.
+knee_curve 1200000 100000 2400000 1400000 150e6 >cpu.curve
+knee_curve 600 100 1400 700 150e3 >gpu.curve
 expect_status 0 tune --name both --param size=1 --max-slowdown 100% --json -- \
   obey 0.1 "${cpu[@]}" "${gpu[@]}"
 expect_json '(.baseline | .settings == {} and (.joules - 30 | fabs) < 0.01) and .source == "measured"'
-expect_json '.best | .joules < 0.55 * 30 and (.settings | keys == ["cpu.frequency", "gpu.frequency"])'
+expect_json '.best | .joules < 0.65 * 30 and (.settings | keys == ["cpu.frequency", "gpu.frequency"])'
 expect_json '(.trials | length <= 9) and .payback_runs == (.search_joules / (30 - .best.joules) | ceil)'
 expect_text err "covers package-0, gpu-0"
 expect_text err obeyed

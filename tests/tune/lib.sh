@@ -6,7 +6,7 @@ source "$SOURCE/tests/sweep/lib.sh"
 
 export WATTIF_SYSFS=$PWD/sys WATTIF_STATE=$PWD/state
 export PATH=$BUILD/tests/tune:$PATH LD_LIBRARY_PATH=$BUILD/tests/meters/stand-in
-unset "${!SLURM_@}" "${!OMP_@}" CUDA_VISIBLE_DEVICES
+unset "${!SLURM_JOB@}" SLURM_CPUS_ON_NODE "${!OMP_@}" CUDA_VISIBLE_DEVICES
 
 policy=sys/devices/system/cpu/cpufreq/policy0
 zone=sys/class/powercap/intel-rapl:0
@@ -53,7 +53,7 @@ make_gpu() {
 # knee_curve LOWEST STEP HIGHEST KNEE POWER
 knee_curve() {
   seq "$1" "$2" "$3" | awk -v top="$3" -v knee="$4" -v power="$5" \
-    '{ print $1, ($1 < knee ? 3 * knee / $1 : 1), power * (0.1 + 0.9 * ($1 / top) ^ 2) }'
+    '{ print $1, ($1 < knee ? (knee / $1) ^ 3 : 1), power * (0.1 + 0.9 * ($1 / top) ^ 2) }'
 }
 
 # Other tests keep the real CPUs busy, which counts as sharing the meter.

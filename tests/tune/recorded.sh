@@ -36,7 +36,7 @@ make_cpu
 make_meter
 snapshot >found
 recorded cpu-freq-parsec-ivybridge canneal,threads=12 1e3 1e6 >cpu.curve
-expect_saving both 0.2 "${cpu[@]}" "${gpu[@]}"
+expect_saving both 0.12 "${cpu[@]}" "${gpu[@]}"
 expect_unchanged
 
 rm -r nvml

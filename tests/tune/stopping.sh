@@ -48,7 +48,7 @@ expect_text out "--gres=gpu:1"
 
 if command -v mpirun >/dev/null; then
   expect_status 0 mpirun -np 2 wattif run --name gate --policy tuned --json -- \
-    sh -c "cat $policy/scaling_max_freq >>seen"
+    sh -c "cat $policy/scaling_max_freq >>seen; until [ \$(wc -l <seen) = 2 ]; do sleep 0.05; done"
   expect_json ".parameters == $(jq .best.settings tuned)"
   ! grep -q 2400000 seen || fail "the ranks ran at the full clock"
 fi

@@ -72,8 +72,8 @@ static void put_choice(const struct tuning *tuning, struct run *run)
     run_set_fact(run, "", FACT_HOST_KIND, text_of(survey, "host_kind"));
     run_set_fact(run, "", FACT_COVERS, text_of(tuning->state, "covers"));
     run_set_fact(run, "", "goal", tune_goal_names[request->goal]);
-    if (*text_of(survey, "shared")) {
-        run_set_fact(run, "", FACT_SHARED, text_of(survey, "shared"));
+    if (*text_of(tuning->state, "shared")) {
+        run_set_fact(run, "", FACT_SHARED, text_of(tuning->state, "shared"));
     }
     if (isfinite(request->max_slowdown)) {
         run_measured(run, WHOLE_RUN, "allowed_slowdown_percent", 100 * request->max_slowdown);

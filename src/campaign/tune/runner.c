@@ -141,6 +141,9 @@ static void assess(struct tuning *tuning, const struct run *run, struct trial *t
         trial->run.seconds = seconds;
         trial->run.joules = joules;
         json_object_set_new(tuning->state, "covers", json_text(run_fact(run, "", FACT_COVERS)));
+        if (run_fact(run, "", FACT_SHARED)) {
+            json_object_set_new(tuning->state, "shared", json_text(run_fact(run, "", FACT_SHARED)));
+        }
         if (run_find(run, WHOLE_RUN, "energy_joules")->source != SOURCE_MEASURED) {
             json_object_set_new(tuning->state, "is_estimate", json_true());
         }
@@ -171,7 +174,9 @@ static wattif_status attempt(const struct runner *runner, struct trial *trial, w
         }
     }
     if (status == WATTIF_OK) {
-        runner->tell(runner->tuning, trial);
+        struct trial told = *trial;
+        told.warnings = &run.notes;
+        runner->tell(runner->tuning, &told);
     }
     // Without any energy at the start, there is no meter; trying again would only waste runs.
     if (status == WATTIF_OK && *trial->flaw.text && !*text_of(runner->tuning->state, "covers") &&

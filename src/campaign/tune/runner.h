@@ -9,9 +9,10 @@ struct trial {
     bool is_warmup;
     enum search_step step;
     struct search_run run;
-    char id[RUN_ID_LENGTH + 1]; // "" unless it is stored
-    struct label failure;       // of the program, or of setting its knobs
-    wattif_error flaw;          // why the run proves nothing, and is made again
+    char id[RUN_ID_LENGTH + 1];   // "" unless it is stored
+    struct label failure;         // of the program, or of setting its knobs
+    wattif_error flaw;            // why the run proves nothing, and is made again
+    const struct notes *warnings; // of its run, while that is told
 };
 
 // Goes on from the runs that the surveyed tuning has, tells of each new one, and stores the result.

@@ -130,6 +130,8 @@ wattif_status tuning_survey(struct tuning *tuning, wattif_error *err)
     if (tuning->runs.count == 0 || !surveys_agree(earlier, survey)) {
         json_array_clear(json_object_get(tuning->state, "runs"));
         json_object_del(tuning->state, "covers");
+        json_object_del(tuning->state, "shared");
+        json_object_del(tuning->state, "is_estimate");
     }
     json_object_set_new(tuning->state, "survey", survey);
     wattif_status derived = derive(tuning, err);

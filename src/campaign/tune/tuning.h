@@ -11,9 +11,9 @@ struct tuning {
     const char *folder;
     struct tune_request request;
     char **command;
-    // `survey` (see survey.h); `covers` and `is_estimate`, as the runs had them; `spent_seconds`
-    // and `spent_joules`, warm-ups included; `fault`, why it stopped; and `runs`, an array of
-    // {id, steps, seconds, joules, failure}. All joules have the base power in them.
+    // `survey` (see survey.h); `covers`, `shared` and `is_estimate`, as the runs had them;
+    // `spent_seconds` and `spent_joules`, warm-ups included; `fault`, why it stopped; and `runs`,
+    // an array of {id, steps, seconds, joules, failure}. All joules have the base power in them.
     json_t *state;
 
     // What the search needs of that.
