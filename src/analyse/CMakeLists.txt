@@ -9,6 +9,8 @@ wattif_room(analyse USES base record SOURCES
   noise_ranking.c
   noise_scores.c
   noise_verdict.c
+  power_fit.c
+  power_runs.c
   repetitions.c
   rounds.c
   scaling.c

@@ -32,14 +32,18 @@ wattif_room(cli USES base record sense energy store noise workload network repla
   output.c
   parallel.c
   prediction.c
+  prediction_clocks.c
+  prediction_energy.c
   prediction_noise.c
   prediction_run.c
   progress.c
   remove.c
   replay.c
+  replay_energy.c
   replay_help.c
   replay_noise.c
   restore.c
+  replay_power.c
   run.c
   selection.c
   show.c

@@ -60,6 +60,7 @@ static void print_machine(const struct prediction *prediction)
     if (prediction->noise) {
         prediction_print_noise(prediction);
     }
+    prediction_print_power(prediction);
     putchar('\n');
 }
 
@@ -195,6 +196,10 @@ void prediction_print(const struct prediction *prediction)
 {
     print_machine(prediction);
     print_jobs(prediction);
+    prediction_print_energy(prediction);
+    if (prediction->energy->plan.rank_hertz) {
+        prediction_print_clocks(prediction);
+    }
     print_links(prediction->result);
 }
 
@@ -219,6 +224,7 @@ void prediction_add_rows(const struct prediction *prediction, ps_t *first_ps, st
         }
         add_time_columns(prediction, table);
         table_column(table, 'r', "vs first");
+        prediction_add_energy_columns(prediction, table);
     }
     for (size_t j = 0; j < jobs; j++) {
         ps_t time = prediction->result->jobs[j].predicted_ps;
@@ -238,6 +244,7 @@ void prediction_add_rows(const struct prediction *prediction, ps_t *first_ps, st
         }
         add_time_cells(prediction, j, table);
         ratio_cell(table, prediction->request->jobs[j], time, first_ps[j]);
+        prediction_add_energy_cells(prediction, j, table);
     }
 }
 
@@ -318,5 +325,6 @@ json_t *prediction_as_json(const struct prediction *prediction)
     if (prediction->noise) {
         prediction_add_noise_json(prediction, object);
     }
+    prediction_add_energy_json(prediction, object);
     return object;
 }

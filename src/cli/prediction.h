@@ -4,6 +4,7 @@
 #define WATTIF_CLI_PREDICTION_H
 
 #include "cli/output.h"
+#include "cli/replay_energy.h"
 #include "cli/replay_noise.h"
 #include "record/run.h"
 #include "replay/noise_effect.h"
@@ -19,6 +20,7 @@ struct prediction {
     const char *placement;              // as it was given, or NULL
     const struct replay_noise *noise;   // or NULL
     const struct noise_effect *effects; // for each job, if there is noise
+    const struct replay_energy *energy;
 };
 
 // The machine, the jobs and the busiest links.
@@ -41,5 +43,22 @@ void prediction_add_noise_cells(const struct prediction *prediction, size_t j, s
 void prediction_add_noise_json(const struct prediction *prediction, json_t *object);
 void prediction_add_noise_values(const struct prediction *prediction, size_t j, struct scope scope,
                                  struct run *run);
+
+// The same for energy.
+struct label prediction_joules_text(double joules);
+void prediction_print_power(const struct prediction *prediction);
+void prediction_print_energy(const struct prediction *prediction);
+void prediction_print_energy_source(const struct prediction *prediction); // below a table
+void prediction_add_energy_columns(const struct prediction *prediction, struct table *table);
+void prediction_add_energy_cells(const struct prediction *prediction, size_t j,
+                                 struct table *table);
+void prediction_add_energy_json(const struct prediction *prediction, json_t *object);
+void prediction_add_energy_values(const struct prediction *prediction, struct run *run);
+void prediction_add_joules(struct joules joules, struct scope scope, struct run *run);
+
+// And for ranks that have clocks of their own.
+double prediction_saving(const struct prediction *prediction); // by a plan, as a share
+void prediction_print_clocks(const struct prediction *prediction);
+json_t *prediction_clocks_as_json(const struct prediction *prediction);
 
 #endif

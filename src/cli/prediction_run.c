@@ -70,9 +70,11 @@ void prediction_as_run(const struct prediction *prediction, struct run *run)
         predicted(run, WHOLE_RUN, "wall_seconds", ps_to_seconds(jobs[slowest].predicted_ps));
         add_job(run, WHOLE_RUN, prediction, slowest);
     }
+    prediction_add_energy_values(prediction, run);
     for (size_t j = 0; request->job_count > 1 && j < request->job_count; j++) {
         struct label part = label_format("%zu: %s", j, request->jobs[j]->name);
         struct scope scope = scope_part(WHOLE_RUN, PART_JOB, part.text);
+        prediction_add_joules(prediction->energy->jobs[j], scope, run);
         if (!request->jobs[j]->is_background) {
             add_job(run, scope, prediction, j);
             predicted(run, scope, "alone_seconds", ps_to_seconds(prediction->alone_ps[j]));

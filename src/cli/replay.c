@@ -26,6 +26,11 @@ enum {
     FLAG_NOISE,
     FLAG_SEEDS,
     FLAG_SEED,
+    FLAG_POWER,
+    FLAG_WRITE_MACHINE,
+    FLAG_PLAN_CLOCKS,
+    FLAG_WRITE_CLOCKS,
+    FLAG_CLOCKS,
     FLAG_JSON,
     FLAG_SETTINGS,
     FLAG_LABELS
@@ -45,6 +50,12 @@ static const struct flag flags[] = {
     [FLAG_NOISE] = {"noise", "PATTERN|RUN", "Interrupt every rank, and give the slowdown"},
     [FLAG_SEEDS] = {"seeds", "N", "How many replays with noise to average (default 5)"},
     [FLAG_SEED] = {"seed", "N", "Seed of random routing, placement and noise (default 1)"},
+    [FLAG_POWER] = {"power", "RUN|none", "Fit the nodes' power to the stored runs of this name"},
+    [FLAG_WRITE_MACHINE] = {"write-machine", "FILE",
+                            "Write the machine, with what was set or fitted"},
+    [FLAG_PLAN_CLOCKS] = {"plan-clocks", NULL, "Find a clock for each rank that spends only slack"},
+    [FLAG_WRITE_CLOCKS] = {"write-clocks", "FILE", "Find that plan, and save it"},
+    [FLAG_CLOCKS] = {"clocks", "FILE", "Replay with a saved plan"},
     [FLAG_JSON] = {"json", NULL, "Print the results as JSON"},
     [FLAG_SETTINGS] = {"settings", NULL, "List the settings of a machine, and stop"},
     LABEL_FLAGS(FLAG_LABELS),
@@ -65,6 +76,7 @@ struct study {
     const char *statistics_folder;
     struct replay_request request;
     struct replay_noise noise;
+    struct replay_energy energy;
     struct notes notes;
     struct progress progress;
     size_t row;
@@ -91,6 +103,10 @@ static wattif_status read_machines(const struct arguments *arguments, struct stu
                                                                                    value, err))) {
                 error_prefix(err, "--%s: ", flags[flag].name);
             }
+        }
+        if (status == WATTIF_OK && flag == FLAG_MACHINE) {
+            status = replay_energy_fit(&study->energy, arguments_value(arguments, FLAG_POWER),
+                                       arguments->words, &study->table, &study->notes, err);
         }
     }
     return status;
@@ -239,12 +255,26 @@ static wattif_status print_json(const struct study *study, json_t *predictions, 
     return json_print(top, err);
 }
 
+// Replaces the result by that of the plan.
+static wattif_status plan_clocks(struct study *study, struct replay_request *request,
+                                 struct replay_result *result, ps_t *alone_ps, wattif_error *err)
+{
+    wattif_status status = clock_plan_make(request, result, &study->energy.plan, err);
+    study->request.rank_hertz = request->rank_hertz = study->energy.plan.rank_hertz;
+    if (status != WATTIF_OK || study->energy.plan.replays == 0) {
+        return status;
+    }
+    replay_result_clear(result);
+    return slowdown_run(request, result, alone_ps, err);
+}
+
 // The seats are found first where the map files or further replays need them too.
-static wattif_status replay_row(const struct study *study, struct replay_result *result,
-                                ps_t *alone_ps, struct noise_effect *effects, wattif_error *err)
+static wattif_status replay_row(struct study *study, struct replay_result *result, ps_t *alone_ps,
+                                struct noise_effect *effects, wattif_error *err)
 {
     struct replay_request request = study->request;
-    if (request.job_count == 1 && !study->map_folder && !request.noise) {
+    if (request.job_count == 1 && !study->map_folder && !request.noise &&
+        !study->energy.plans_clocks) {
         return replay_run(&request, result, err);
     }
     struct placement_rule seated = {0};
@@ -260,8 +290,24 @@ static wattif_status replay_row(const struct study *study, struct replay_result 
                                                   effects, err)
                                : slowdown_run(&request, result, alone_ps, err);
     }
+    if (status == WATTIF_OK && study->energy.plans_clocks) {
+        status = plan_clocks(study, &request, result, alone_ps, err);
+    }
     free(seated.fixed.seats);
     return status;
+}
+
+static wattif_status price_row(struct study *study, struct replay_result *result, ps_t *alone_ps,
+                               struct noise_effect *effects, wattif_error *err)
+{
+    size_t machine = study->row / (count_rows(study) / study->table.machines.count);
+    wattif_status status =
+        replay_energy_prepare(&study->energy, machine, &study->request, &study->notes, err);
+    if (status == WATTIF_OK) {
+        status = replay_row(study, result, alone_ps, effects, err);
+    }
+    return status == WATTIF_OK ? replay_energy_finish(&study->energy, &study->request, result, err)
+                               : status;
 }
 
 static void choose_row(struct study *study, struct what_if *what_if, struct prediction *prediction)
@@ -319,11 +365,12 @@ static wattif_status predict(struct study *study, bool as_json, wattif_error *er
                                     alone_ps,
                                     NULL,
                                     study->request.noise ? &study->noise : NULL,
-                                    effects};
+                                    effects,
+                                    &study->energy};
     for (study->row = 0; status == WATTIF_OK && study->row < rows; study->row++) {
         choose_row(study, &what_if, &prediction);
         replay_result_clear(&result);
-        if ((status = replay_row(study, &result, alone_ps, effects, err)) != WATTIF_OK) {
+        if ((status = price_row(study, &result, alone_ps, effects, err)) != WATTIF_OK) {
             error_prefix(err, "on %s: ", name_of(study, &prediction).text);
             break;
         }
@@ -337,12 +384,16 @@ static wattif_status predict(struct study *study, bool as_json, wattif_error *er
         status = status == WATTIF_OK ? add_result(study, &prediction, err) : status;
     }
     progress_end(&study->progress);
+    if (status == WATTIF_OK && rows == 1 && parallel_is_first()) {
+        status = replay_energy_write(&study->energy, &what_if, err);
+    }
     if (status == WATTIF_OK) {
         say_warnings(&study->notes);
         if (as_json) {
             status = print_json(study, predictions, err);
         } else if (rows > 1) {
             table_print(&table);
+            prediction_print_energy_source(&prediction);
         } else {
             prediction_print(&prediction);
         }
@@ -365,6 +416,11 @@ static int run(const struct arguments *arguments)
     }
     struct study study = {.arguments = arguments, .progress = progress_start()};
     study.request = (struct replay_request){.progress = show_progress, .context = &study};
+    study.energy.plan_path = arguments_value(arguments, FLAG_WRITE_CLOCKS);
+    study.energy.plans_clocks =
+        study.energy.plan_path || arguments_value(arguments, FLAG_PLAN_CLOCKS);
+    study.energy.clocks_path = arguments_value(arguments, FLAG_CLOCKS);
+    study.energy.machine_path = arguments_value(arguments, FLAG_WRITE_MACHINE);
     wattif_error err;
     wattif_status status = check_labels(arguments, &err);
     if (status == WATTIF_OK) {
@@ -381,6 +437,11 @@ static int run(const struct arguments *arguments)
     }
     if (status == WATTIF_OK) {
         status = read_placements(arguments, &study, &err);
+    }
+    if (status == WATTIF_OK) {
+        status = replay_energy_open(&study.energy, &study.request, &study.table, count_rows(&study),
+                                    &err);
+        status = team_agree(study.request.team, status, &err);
     }
     if (status == WATTIF_OK && arguments_value(arguments, FLAG_STATISTICS)) {
         status = prepare_statistics(arguments_value(arguments, FLAG_STATISTICS), &study, &err);
@@ -400,13 +461,14 @@ static int run(const struct arguments *arguments)
     free(study.placements.items);
     what_ifs_clear(&study.table);
     replay_noise_clear(&study.noise);
+    replay_energy_clear(&study.energy);
     notes_clear(&study.notes);
     return parallel_end(conclude(status, &err));
 }
 
 const struct command replay_command = {
     .name = "replay",
-    .summary = "Predict the time of traced programs or patterns on another machine",
+    .summary = "Predict the time and energy of traces or patterns on another machine",
     .usage = "WORKLOAD... --machine FILE|PRESET [OPTION...]",
     .example = "wattif replay melt --machine fattree --vary link.bandwidth=1Gbit/s,100Gbit/s",
     .flags = flags,

@@ -16,7 +16,9 @@ wattif_room(network USES base LINKS PkgConfig::YAML SOURCES
   grid.c
   machine.c
   machine_codes.c
+  machine_power.c
   machine_settings.c
+  machine_write.c
   machine_yaml.c
   network.c
   packet_model.c

@@ -5,6 +5,7 @@
 #define WATTIF_NETWORK_MACHINE_H
 
 #include <stdbool.h>
+#include <stdio.h>
 
 #include "base/notes.h"
 #include "base/settings.h"
@@ -90,6 +91,24 @@ struct machine_node {
     double overhead_s;
     uint32_t copy_queues;
     double copy_limit_bytes;
+    double hertz;
+    double nominal_hertz;
+    double least_hertz;
+    double step_hertz;
+    struct count_list listed_megahertz;
+    double clocked_share; // of computing time
+};
+
+// A figure that is not given is NAN, and what it stands for is then left out of the energy.
+struct machine_power {
+    double node_watts;
+    double core_watts;
+    double waiting_watts;
+    double exponent;
+    uint32_t cores_per_rank;
+    double switch_watts;
+    double cable_watts;
+    double nanojoules_per_byte;
 };
 
 struct machine_mpi {
@@ -122,6 +141,7 @@ struct machine {
     struct machine_link link;
     struct machine_node node;
     struct machine_mpi mpi;
+    struct machine_power power;
     struct machine_conventions conventions;
 };
 
@@ -148,5 +168,8 @@ wattif_status machine_read_yaml(const char *origin, const char *text, struct mac
                                 wattif_error *err);
 wattif_status machine_read_codes(const char *origin, const char *text, struct machine *machine,
                                  struct notes *notes, wattif_error *err);
+
+// Writes the settings that differ from their defaults, so that they read back exactly.
+void machine_write_yaml(const struct machine *machine, FILE *file);
 
 #endif

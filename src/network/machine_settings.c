@@ -20,6 +20,8 @@
 #define COUNT(field, initial, most) SETTING_COUNT, UNIT_NONE, FIELD(field), initial, 1, most, NULL
 #define CHOICE(field, initial, choices) \
     SETTING_CHOICE, UNIT_NONE, FIELD(field), initial, 0, 0, choices
+#define CLOCK(field, initial) SETTING_QUANTITY, UNIT_HERTZ, FIELD(field), initial, 1e6, 1e11, NULL
+#define WATTS(field) SETTING_QUANTITY, UNIT_WATTS, FIELD(field), "auto", 0, 1e6, NULL
 #define LIST(field) SETTING_LIST, UNIT_NONE, FIELD(field), "auto", 1, UINT16_MAX, NULL
 #define CURVE(field) SETTING_CURVE, UNIT_NONE, FIELD(field), "auto", 1e-4, 1e3, NULL
 #define PATH(field) SETTING_TEXT, UNIT_NONE, FIELD(field), "auto", 0, 0, NULL
@@ -132,6 +134,17 @@ static const struct setting rows[] = {
      "The eager limit inside a node; auto is mpi.eager_limit"},
     {"node.overhead", TIME(node.overhead_s, "auto"),
      "MPI's only cost for a request inside a node; auto is the same costs as between nodes"},
+    {"node.frequency", CLOCK(node.hertz, "auto"), "Clock of the cores; auto is the nominal one"},
+    {"node.nominal_frequency", CLOCK(node.nominal_hertz, "auto"),
+     "Clock at which the workload's times and the cores' power hold; auto is unknown"},
+    {"node.frequency_share", SETTING_QUANTITY, UNIT_SHARE, FIELD(node.clocked_share), "100%", 0, 1,
+     NULL, "Share of computing time that follows the clock; the rest waits for memory"},
+    {"node.min_frequency", CLOCK(node.least_hertz, "auto"),
+     "Lowest clock; auto lets a plan go down to half the nominal one"},
+    {"node.frequency_step", CLOCK(node.step_hertz, "100MHz"),
+     "A plan's clocks are multiples of this"},
+    {"node.frequencies_mhz", LIST(node.listed_megahertz),
+     "The only clocks that a plan may use, as in [1500, 2000, 2600]; auto goes by steps"},
 
     {"mpi.eager_limit", SIZE(mpi.eager_limit_bytes, "64KiB", 0x1p44),
      "Larger messages wait for their receive"},
@@ -152,6 +165,22 @@ static const struct setting rows[] = {
      "Rate at which each end copies an eager message"},
     {"mpi.reduce_bandwidth", RATE(mpi.reduce_bytes_per_s, "unlimited"),
      "Rate at which a reduction combines data"},
+
+    {"power.node", WATTS(power.node_watts),
+     "What a node draws whatever its cores do; auto leaves it out"},
+    {"power.core", WATTS(power.core_watts),
+     "What a computing core adds at the nominal clock; auto leaves it out"},
+    {"power.core_waiting", WATTS(power.waiting_watts),
+     "The same for a core in MPI; auto is power.core, since MPI spins"},
+    {"power.exponent", FACTOR(power.exponent, "2", 0, 6),
+     "A core's power goes with the clock to this power"},
+    {"power.cores_per_rank", COUNT(power.cores_per_rank, "1", 4096),
+     "Cores that a rank's threads keep busy"},
+    {"power.switch", WATTS(power.switch_watts), "What a switch draws; auto leaves it out"},
+    {"power.link", WATTS(power.cable_watts),
+     "What a cable and its two ports draw; auto leaves it out"},
+    {"power.nanojoules_per_byte", FACTOR(power.nanojoules_per_byte, "auto", 0, 1e6),
+     "Energy of a byte on each link that it crosses; auto leaves it out"},
 
     {"conventions.full_packets", SWITCH(conventions.full_packets),
      "Between switches, every packet takes as long as a full one"},

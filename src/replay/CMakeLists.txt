@@ -1,9 +1,12 @@
 # SPDX-License-Identifier: BSD-3-Clause
 wattif_room(replay USES base workload network SOURCES
+  clock_file.c
+  clock_plan.c
   collectives.c
   costs.c
   interruption_sources.c
   interruptions.c
+  joules.c
   map_files.c
   matching.c
   noise_effect.c

@@ -7,6 +7,7 @@
 // run ahead of the calendar. That is safe because an actor never asks whether something has
 // happened yet: it takes the later of two times, and blocks until the other is known.
 
+#include "network/machine_power.h"
 #include "replay/costs.h"
 #include "replay/interruptions.h"
 #include "replay/placement.h"
@@ -129,6 +130,7 @@ struct engine {
     struct placement placement;
     struct network network;
     struct calendar *calendar;
+    double speed; // of computing, at the machine's clock
     ps_t now;
     ps_t end_ps;
     const struct interruptions *noise; // or NULL
@@ -167,6 +169,13 @@ static inline bool engine_is_foreign(const struct engine *engine, uint32_t rank)
 {
     return engine->network.team &&
            network_is_foreign(&engine->network, engine_place_of(engine, rank));
+}
+
+static inline double engine_speed(const struct engine *engine, uint32_t rank)
+{
+    const double *hertz = engine->request->rank_hertz;
+    return hertz ? engine->machine->node.speed / machine_stretch(engine->machine, hertz[rank])
+                 : engine->speed;
 }
 
 // When work that a rank takes up at `start` is done. Noise belongs to the rank's core, so a job

@@ -57,6 +57,16 @@ static void include_job(struct job_result *mean, const struct job_result *job, u
     mean->is_unfinished |= job->is_unfinished;
 }
 
+static void include_ranks(struct replay_result *mean, const struct replay_result *result,
+                          size_t job_count, uint32_t count)
+{
+    for (size_t j = 0, i = 0; mean->ranks && j < job_count; j++) {
+        for (size_t end = i + mean->jobs[j].ranks; i < end; i++) {
+            include_ps(&mean->ranks[i].compute_ps, result->ranks[i].compute_ps, count);
+        }
+    }
+}
+
 static void include_slowdown(struct noise_effect *effect, ps_t noisy_ps)
 {
     double slowdown = effect->quiet_ps > 0 ? (double)noisy_ps / (double)effect->quiet_ps : 1;
@@ -96,6 +106,9 @@ wattif_status noise_effect_run(const struct replay_request *request, uint32_t se
             include_slowdown(&effects[j], result->jobs[j].predicted_ps);
             include_job(&out->jobs[j], &result->jobs[j], stage.done);
             include_ps(&alone_ps[j], seed_alone_ps[j], stage.done);
+        }
+        if (status == WATTIF_OK) {
+            include_ranks(out, result, request->job_count, stage.done);
         }
         replay_result_clear(&later);
     }

@@ -14,8 +14,8 @@ struct noise_effect {
 };
 
 // As slowdown_run, for a request with noise. The seeds change only the noise, not the routes or
-// the seats. The jobs' times in `out` and `alone_ps` are means over the seeds, and all else is the
-// first seed's. `effects` has an entry for each job.
+// the seats. The jobs' and ranks' times in `out` and `alone_ps` are means over the seeds, and all
+// else is the first seed's. `effects` has an entry for each job.
 wattif_status noise_effect_run(const struct replay_request *request, uint32_t seeds,
                                struct replay_result *out, ps_t *alone_ps,
                                struct noise_effect *effects, wattif_error *err);

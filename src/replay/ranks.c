@@ -149,8 +149,9 @@ static bool perform(struct engine *engine, uint32_t index, const struct op *op)
     struct rank *rank = &engine->ranks[index];
     if (op->kind == OP_COMPUTE) {
         const struct machine_node *node = &engine->machine->node;
-        double speed = node->speed * work_clock_speed(&engine->jobs[rank->job].workload->clock,
-                                                      node->counts_per_s);
+        double speed =
+            engine_speed(engine, index) *
+            work_clock_speed(&engine->jobs[rank->job].workload->clock, node->counts_per_s);
         ps_t duration = speed == 1 ? op->duration : ps_round((double)op->duration / speed);
         rank->computing_from = MIN(rank->computing_from, rank->clock);
         spend(engine, index, duration, &rank->compute_ps);

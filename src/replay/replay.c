@@ -76,6 +76,8 @@ static bool open_engine(struct engine *engine, const struct replay_request *requ
     engine->request = request;
     engine->end_ps = request->end_ps > 0 ? MIN(request->end_ps, PS_LIMIT) : PS_LIMIT;
     engine->machine = request->machine;
+    engine->speed = request->machine->node.speed /
+                    machine_stretch(request->machine, request->machine->node.hertz);
     engine->noise = request->noise;
     engine->costs = costs_of_machine(request->machine);
     engine->node_costs = costs_within_node(request->machine);
@@ -278,7 +280,10 @@ wattif_status replay_run(const struct replay_request *request, struct replay_res
     assert(!request->team || request->model->can_be_divided);
     *out = (struct replay_result){0};
     struct engine engine = {0};
-    wattif_status status = placement_make(request, &out->fabric, &engine.placement, err);
+    wattif_status status = machine_check_power(request->machine, err);
+    if (status == WATTIF_OK) {
+        status = placement_make(request, &out->fabric, &engine.placement, err);
+    }
     if (status == WATTIF_OK) {
         status = open_engine(&engine, request, &out->fabric) ? hold_own_ranks(&engine, err)
                                                              : error_no_memory(err);
@@ -306,7 +311,9 @@ void replay_result_clear(struct replay_result *result)
     free(result->jobs);
     free(result->markers);
     free(result->nodes);
+    free(result->ranks);
     result->nodes = NULL;
+    result->ranks = NULL;
     result->jobs = NULL;
     result->markers = NULL;
 }

@@ -18,11 +18,13 @@ struct replay_request {
     uint64_t seed;
     const struct interruptions *noise; // or NULL
     uint64_t noise_seed;
+    const double *rank_hertz; // for the ranks of all jobs; NULL for the machine's clock
     // The processes that share the work, each making the same request. NULL for this one alone.
     struct team *team;
     ps_t end_ps; // when to stop; 0 for when the jobs have ended
     bool keeps_markers;
     bool counts_nodes;
+    bool counts_ranks;
     uint64_t timer_frequency; // a marker after every so many operations of each job's rank 0
     // Called now and then with the simulated time and the share of the ranks' operations that
     // have been done. May be NULL.
@@ -45,6 +47,12 @@ struct job_result {
     bool is_unfinished;     // when the replay stopped
 };
 
+struct rank_result {
+    ps_t compute_ps;
+    ps_t unmodelled_ps;
+    uint32_t node;
+};
+
 enum marker_kind { MARKER_BEGIN, MARKER_END, MARKER_TIMER, MARKER_PRINT };
 
 struct marker {
@@ -60,6 +68,7 @@ struct marker {
 struct replay_result {
     struct fabric fabric;       // as built, with the traffic of each link
     struct node_traffic *nodes; // if the request counts them
+    struct rank_result *ranks;  // likewise; of all jobs, and every process has them all
     uint32_t ranks_per_node;
     struct job_result *jobs;
     ps_t end_ps;            // of the last job

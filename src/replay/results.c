@@ -40,7 +40,12 @@ struct node_letter {
     struct node_traffic traffic;
 };
 
-enum { LETTER_JOB, LETTER_COUNTS, LETTER_PORT, LETTER_NODE, LETTER_MARKER };
+struct rank_letter {
+    uint32_t index;
+    struct rank_result result;
+};
+
+enum { LETTER_JOB, LETTER_RANK, LETTER_COUNTS, LETTER_PORT, LETTER_NODE, LETTER_MARKER };
 
 static void add_time(struct time_sum *sum, struct time_sum more)
 {
@@ -89,6 +94,30 @@ static void add_part(struct job_part *sum, const struct job_part *part)
     sum->is_unfinished |= part->is_unfinished;
 }
 
+static bool list_ranks(const struct engine *engine, struct replay_result *out)
+{
+    out->ranks = calloc(engine->rank_count + 1, sizeof *out->ranks);
+    for (uint32_t i = 0; out->ranks && i < engine->rank_count; i++) {
+        out->ranks[i] =
+            (struct rank_result){engine->ranks[i].compute_ps, engine->ranks[i].unmodelled_ps,
+                                 engine->placement.seats[i].node};
+    }
+    return out->ranks != NULL;
+}
+
+static bool write_ranks(const struct engine *engine, const struct rank_result *ranks)
+{
+    struct team *team = engine->network.team;
+    bool ok = true;
+    for (uint32_t i = 0; ranks && i < engine->rank_count; i++) {
+        struct rank_letter letter = {i, ranks[i]};
+        for (uint32_t to = 0; to < team->size && !engine_is_foreign(engine, i); to++) {
+            ok &= to == team->rank || team_write(team, to, LETTER_RANK, &letter, sizeof letter);
+        }
+    }
+    return ok;
+}
+
 // Everyone learns of the jobs, and only the first process of the links and markers.
 static bool write_parts(const struct engine *engine, const struct job_part *parts,
                         const struct counts *counts)
@@ -119,10 +148,11 @@ static bool write_parts(const struct engine *engine, const struct job_part *part
 }
 
 static bool share_parts(struct engine *engine, struct job_part *parts, struct counts *counts,
-                        bool ok)
+                        struct rank_result *ranks, bool ok)
 {
     struct team *team = engine->network.team;
-    int64_t votes[TEAM_VOTES] = {ok && write_parts(engine, parts, counts)};
+    int64_t votes[TEAM_VOTES] = {ok && write_parts(engine, parts, counts) &&
+                                 write_ranks(engine, ranks)};
     team->exchange(team, votes);
     if (team->rank == 0) {
         fabric_wire(engine->network.fabric, NULL, 0);
@@ -131,6 +161,7 @@ static bool share_parts(struct engine *engine, struct job_part *parts, struct co
     for (struct letter_reader reader = {0}; ok && team_read(team, &reader);) {
         union {
             struct job_part part;
+            struct rank_letter rank;
             struct counts counts;
             struct port_letter port;
             struct node_letter node;
@@ -139,6 +170,8 @@ static bool share_parts(struct engine *engine, struct job_part *parts, struct co
         memcpy(&body, reader.body, reader.letter.size);
         if (reader.letter.kind == LETTER_JOB) {
             add_part(&parts[body.part.job], &body.part);
+        } else if (reader.letter.kind == LETTER_RANK) {
+            ranks[body.rank.index] = body.rank.result;
         } else if (reader.letter.kind == LETTER_COUNTS) {
             counts->events += body.counts.events;
             counts->bytes_delivered += body.counts.bytes_delivered;
@@ -206,12 +239,13 @@ bool results_gather(struct engine *engine, struct replay_result *out)
     struct job_part *parts = calloc(engine->job_count, sizeof *parts);
     uint32_t *stamps = calloc(out->fabric.topology.nodes, sizeof *stamps);
     out->jobs = calloc(engine->job_count, sizeof *out->jobs);
-    bool ok = parts && stamps && out->jobs;
+    bool ok =
+        parts && stamps && out->jobs && (!engine->request->counts_ranks || list_ranks(engine, out));
     for (uint32_t j = 0; ok && j < engine->job_count; j++) {
         parts[j] = own_part(engine, j);
     }
     if (network->team) {
-        ok = share_parts(engine, parts, &counts, ok) && ok;
+        ok = share_parts(engine, parts, &counts, out->ranks, ok) && ok;
     }
     for (uint32_t j = 0; ok && j < engine->job_count; j++) {
         out->jobs[j] = result_of_job(engine, &parts[j], stamps);

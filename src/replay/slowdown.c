@@ -9,6 +9,7 @@ static wattif_status run_alone(const struct replay_request *request, ps_t *alone
     struct replay_request alone = *request;
     alone.placement = &rule;
     alone.job_count = 1;
+    alone.counts_ranks = false;
     wattif_status status = WATTIF_OK;
     for (size_t j = 0; status == WATTIF_OK && j < request->job_count; j++) {
         if (!request->jobs[j]->is_background) {
@@ -19,6 +20,7 @@ static wattif_status run_alone(const struct replay_request *request, ps_t *alone
             replay_result_clear(&result);
         }
         rule.fixed.seats += request->jobs[j]->ranks;
+        alone.rank_hertz = alone.rank_hertz ? alone.rank_hertz + request->jobs[j]->ranks : NULL;
     }
     return status;
 }

@@ -163,7 +163,7 @@ static void start_next_task(struct engine *engine, uint32_t index, struct task_r
         rank_mark(engine, index, MARKER_PRINT, runner->timeline.prints.items[i]);
     }
     ps_t computing =
-        task->is_mpi_call ? 0 : ps_round((double)task->duration / engine->machine->node.speed);
+        task->is_mpi_call ? 0 : ps_round((double)task->duration / engine_speed(engine, index));
     ps_t messaging = (task->is_mpi_call ? engine->costs.overhead : 0) +
                      runner->states[number].receiving_ps +
                      send_messages(engine, index, runner, task);
