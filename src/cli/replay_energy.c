@@ -107,7 +107,7 @@ wattif_status replay_energy_prepare(struct replay_energy *energy, size_t machine
     }
     request->rank_hertz = energy->plan.rank_hertz;
     wattif_status status = energy->plans_clocks ? clock_plan_check(machine, err) : WATTIF_OK;
-    for (size_t i = 0; status == WATTIF_OK && request->rank_hertz && i < energy->rank_count; i++) {
+    for (size_t i = 0; status == WATTIF_OK && energy->given_hertz && i < energy->rank_count; i++) {
         energy->plan.rank_hertz[i] = quantity_or(energy->given_hertz[i], machine_hertz(machine));
         status = machine_check_clock(machine, energy->plan.rank_hertz[i], err);
     }
