@@ -103,10 +103,11 @@ wattif_status replay_energy_prepare(struct replay_energy *energy, size_t machine
     }
     if (energy->plans_clocks) {
         free(energy->plan.rank_hertz);
-        energy->plan.rank_hertz = NULL;
+        request->rank_hertz = energy->plan.rank_hertz = NULL;
+        return clock_plan_check(machine, err);
     }
     request->rank_hertz = energy->plan.rank_hertz;
-    wattif_status status = energy->plans_clocks ? clock_plan_check(machine, err) : WATTIF_OK;
+    wattif_status status = WATTIF_OK;
     for (size_t i = 0; status == WATTIF_OK && energy->given_hertz && i < energy->rank_count; i++) {
         energy->plan.rank_hertz[i] = quantity_or(energy->given_hertz[i], machine_hertz(machine));
         status = machine_check_clock(machine, energy->plan.rank_hertz[i], err);
