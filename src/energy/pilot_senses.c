@@ -17,6 +17,17 @@
 // A GPU's sensors are dear to read, and change no faster.
 #define SLOW_SENSOR_SECONDS 0.09
 
+static const struct cgroup_version {
+    const char *mark; // before the group's path in /proc/self/cgroup
+    const char *mount;
+    const char *file;
+    const char *key;
+    double unit_seconds;
+} cgroup_versions[] = {
+    {"0::/", "fs/cgroup", "cpu.stat", "usage_usec ", 1e-6},
+    {"cpuacct:/", "fs/cgroup/cpuacct", "cpuacct.usage", "", 1e-9},
+};
+
 struct followed_meter {
     struct tally tally;
     double watts;
@@ -28,7 +39,8 @@ struct senses {
     double last_seconds;
     double slow_seconds; // when the slow sensors were last read
 
-    int cgroup; // its cpu.stat, or -1
+    const struct cgroup_version *version;
+    int cgroup; // the file of its CPU time, or -1
     double cpu_seconds;
     double gpu_share;
     struct followed_meter *meters;
@@ -39,35 +51,37 @@ struct senses {
 
 // The control group counts every process of the job, however short its life, in one reading. What
 // else it holds can only make the CPUs seem busier. Slurm's steps are groups within the job's.
-static int open_cgroup(const char *sysfs)
+static int open_cgroup(const char *sysfs, const struct cgroup_version *version)
 {
     char line[PATH_MAX] = "";
-    const char *group = "";
+    char *group = NULL;
     FILE *file = fopen("/proc/self/cgroup", "re");
-    while (file && !*group && fgets(line, sizeof line, file)) {
-        group = text_starts_with(line, "0::") ? text_trim(line + strlen("0::")) : "";
+    while (file && !group && fgets(line, sizeof line, file)) {
+        group = strstr(line, version->mark);
     }
     if (file) {
         fclose(file);
     }
-    char *step = strstr(line, "/step_");
+    group = group ? text_trim(group + strlen(version->mark)) : NULL;
+    char *step = group ? strstr(group, "/step_") : NULL;
     if (step) {
         *step = '\0';
     }
-    struct path folder = path_join(path_join(sysfs, "fs/cgroup").text, group + (*group == '/'));
-    return open(path_join(folder.text, "cpu.stat").text, O_RDONLY | O_CLOEXEC);
+    struct path folder = path_join(path_join(sysfs, version->mount).text, group ? group : "");
+    return open(path_join(folder.text, version->file).text, O_RDONLY | O_CLOEXEC);
 }
 
-// Without our own.
+// Without our own. All of the node's will do, but come in hundredths of a second.
 static double read_cpu_seconds(const struct senses *senses)
 {
-    static const char key[] = "usage_usec ";
     char text[64] = "";
     double seconds = NAN;
     if (senses->cgroup < 0) {
         seconds = sensor_read(&senses->node->busy_seconds);
-    } else if (pread(senses->cgroup, text, sizeof text - 1, 0) > 0 && text_starts_with(text, key)) {
-        seconds = (double)strtoull(text + strlen(key), NULL, 10) / 1e6;
+    } else if (pread(senses->cgroup, text, sizeof text - 1, 0) > 0 &&
+               text_starts_with(text, senses->version->key)) {
+        seconds = (double)strtoull(text + strlen(senses->version->key), NULL, 10) *
+                  senses->version->unit_seconds;
     }
     struct timespec own;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &own);
@@ -130,7 +144,11 @@ struct senses *senses_open(const struct node *node, const char *spool, double no
     senses->node = node;
     senses->start_seconds = senses->last_seconds = now_seconds;
     senses->slow_seconds = -INFINITY;
-    senses->cgroup = open_cgroup(node->sysfs.text);
+    senses->cgroup = -1;
+    for (size_t i = 0; senses->cgroup < 0 && i < COUNT_OF(cgroup_versions); i++) {
+        senses->version = &cgroup_versions[i];
+        senses->cgroup = open_cgroup(node->sysfs.text, senses->version);
+    }
     senses->cpu_seconds = read_cpu_seconds(senses);
     senses->board = *spool ? board_open(spool) : NULL;
     senses->meters = calloc(node->meters.count + 1, sizeof *senses->meters);

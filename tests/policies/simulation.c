@@ -11,6 +11,7 @@
 #include "energy/policies/policies.h"
 
 #define STEP_SECONDS 0.01
+#define LAUNCH_SECONDS 20e-6
 enum { CLOCKS = 12, HISTORY_STEPS = 128 };
 
 static const wattif_knob clock_knobs[SIM_DEVICES] = {WATTIF_CPU_FREQUENCY, WATTIF_GPU_FREQUENCY};
@@ -71,6 +72,8 @@ struct scenario scenario_draw(uint64_t seed, double shortest, double longest, do
     scenario.utilisation_seconds = between(&random, 1.0 / 6, 1);
     scenario.gpu_meter_seconds = between(&random, 0.02, 1);
     scenario.noise = between(&random, 0, 0.05);
+    scenario.launch_share =
+        scenario.kernel_seconds > 0 ? LAUNCH_SECONDS / scenario.kernel_seconds : 0;
     return scenario;
 }
 
@@ -94,6 +97,9 @@ static void work(struct simulation *sim, double seconds)
         int worker = sim->phase % 2;
         double stretch = 1 + scenario->devices[worker].clocked_share * (1 / sim->clock[worker] - 1);
         stretch += worker == SIM_GPU ? scenario->coupling * (1 / sim->clock[SIM_CPU] - 1) : 0;
+        double launch_share = worker == SIM_GPU ? scenario->launch_share : 0;
+        double launching = launch_share / sim->clock[SIM_CPU];
+        stretch = stretch * (1 - launch_share) + launching;
         bool ends = sim->work_seconds * stretch <= seconds;
         double spent = ends ? sim->work_seconds * stretch : seconds;
         for (int d = 0; d < SIM_DEVICES; d++) {
@@ -107,7 +113,7 @@ static void work(struct simulation *sim, double seconds)
             double kernel_seconds = scenario->kernel_seconds;
             sim->totals.waits += kernel_seconds > 0 ? spent / stretch / kernel_seconds : ends;
         }
-        sim->totals.working_seconds[worker] += spent;
+        sim->totals.working_seconds[worker] += spent * (1 - launching / stretch);
         sim->outcome.seconds += spent;
         sim->work_seconds -= spent / stretch;
         seconds -= spent;

@@ -27,6 +27,7 @@ struct scenario {
     bool spins;                 // the CPU, while it waits
     bool sees_waits;            // CUPTI reports them
     double kernel_seconds;      // between synchronising calls; 0 for one in each phase
+    double launch_share;        // of the GPU's phase, in which it waits for the CPU to launch them
     double coupling;            // the share of the GPU's phase that stretches with the CPU's clock
     double utilisation_seconds; // between the GPU's updates
     double gpu_meter_seconds;   // over which its power is averaged

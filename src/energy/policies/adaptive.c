@@ -13,6 +13,10 @@
 
 // The share of the energy used so far that may be risked to find out whether there is a saving.
 #define RISKED_SHARE 0.002
+// What a low clock can be counted on to save of a spinning CPU's power, before it has been tried.
+#define SPINNING_SAVING_SHARE 0.1
+#define NEGLIGIBLE_WATTS 0.05
+#define TRIAL_SECONDS 2.0
 // Waits recur if the longest of the recent ones is within this factor of the shortest.
 #define RECURRING_FACTOR 1.5
 // A GPU's utilisation is renewed as seldom as once a second, and read every tenth.
@@ -121,6 +125,20 @@ static bool fits_slowdown(const struct adaptive *adaptive, const struct side *si
     return lost <= adaptive->setup->max_slowdown * (now_seconds - lost);
 }
 
+// A wait has some work too, such as launching kernels. What a low clock saves on a side that sleeps
+// may be nothing at all, so a trial that is sure to cost time is paid from earlier savings.
+static bool outweighs_drag(const struct adaptive *adaptive, const struct side *side)
+{
+    double drag_watts = side_drag(side) * adaptive->most_watts;
+    if (side_saving_watts(side) > 0) {
+        return side_saving_watts(side) > drag_watts;
+    }
+    if (side->manner == MANNER_SPINNING) {
+        return SPINNING_SAVING_SHARE * side->lessons[side->manner].watts.full.mean > drag_watts;
+    }
+    return drag_watts < NEGLIGIBLE_WATTS || balance_joules(adaptive) > drag_watts * TRIAL_SECONDS;
+}
+
 // Why the clock should not be low when the wait may end at any moment, or NULL.
 static const char *objection_to_risk(const struct adaptive *adaptive, const struct side *side,
                                      struct forecast forecast, double age_seconds)
@@ -159,6 +177,9 @@ static const char *objection(const struct adaptive *adaptive, const struct side 
     if (side->lessons[side->manner].watts.full.count < LEAST_SAMPLES ||
         is_control(side, !isnan(forecast.safe_seconds))) {
         return "the full clock is being measured";
+    }
+    if (!outweighs_drag(adaptive, side)) {
+        return "slowing its little work may cost more";
     }
     if (!fits_slowdown(adaptive, side, now_seconds)) {
         return "the slowdown does not allow it";
@@ -220,6 +241,11 @@ static wattif_status start(const wattif_policy_setup *setup, wattif_policy_plan 
 static void finish(void *self, const wattif_policy_report *report)
 {
     struct adaptive *adaptive = self;
+    // The last moments were never shown.
+    for (struct side *side = adaptive->sides; side < adaptive->sides + SIDES; side++) {
+        side->lost_seconds +=
+            side->was_low && side->waits ? side->slowness * SIDE_INTERVAL_SECONDS : 0;
+    }
     if (adaptive->most_watts > 0) {
         report->estimate(report, "policy_saved_joules", balance_joules(adaptive),
                          "the least drop in power, less the worst case of the time lost");

@@ -33,6 +33,12 @@ double side_suspected_seconds(const struct side *side)
     return fmax(growth, 0) * (side->wait_seconds.low.count + 1);
 }
 
+double side_drag(const struct side *side)
+{
+    const struct evidence *work = &side->lessons[side->manner].work_share;
+    return side->slowness * fmax(work->low.mean, work->full.mean / (1 - side->slowness));
+}
+
 static double proven_watts(const struct lesson *lesson)
 {
     bool is_enough = lesson->watts.low.count >= LEAST_SAMPLES;
@@ -144,6 +150,7 @@ static void learn(struct side *side, const struct sight *sight)
     }
     side->filling.seconds += sight->seconds;
     side->filling.joules += sight->watts * sight->seconds;
+    side->filling.work_seconds += sight->work_share * sight->seconds;
     side->filling.progress += sight->progress * sight->seconds;
     if (side->filling.seconds <
         (sight->is_meter_slow ? SLOW_SAMPLE_SECONDS : FAST_SAMPLE_SECONDS)) {
@@ -155,6 +162,7 @@ static void learn(struct side *side, const struct sight *sight)
     if (sample.seconds > 0) {
         evidence_add(&lesson->watts, side->is_low, sample.joules / sample.seconds);
         evidence_add(&lesson->progress, side->is_low, sample.progress / sample.seconds);
+        evidence_add(&lesson->work_share, side->is_low, sample.work_seconds / sample.seconds);
         judge(side, lesson, sight->now_seconds);
     }
 }

@@ -28,12 +28,14 @@ struct sight {
 struct sample {
     double seconds;
     double joules;
+    double work_seconds;
     double progress;
 };
 
 struct lesson {
     struct evidence watts;
     struct evidence progress;
+    struct evidence work_share;
     double low_seconds;
 };
 
@@ -75,6 +77,9 @@ double side_stake_seconds(const struct side *side);
 
 // By how much the low clock seems to have stretched its waits, with one more to come.
 double side_suspected_seconds(const struct side *side);
+
+// The share of the time that the low clock wastes on the little work that there is in a wait.
+double side_drag(const struct side *side);
 
 // The least that the low clock saves in the present manner; 0 unless that is proven.
 double side_saving_watts(const struct side *side);
