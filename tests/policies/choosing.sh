@@ -43,7 +43,8 @@ expect_put_back
 
 # The first version of control groups has the job's CPU time elsewhere.
 rm "$(readlink cpu_use)"
-usage=sys/fs/cgroup/cpuacct/$(sed -n 's|/step_.*||; s/.*cpuacct://p' /proc/self/cgroup)/cpuacct.usage
+group=$(sed -n 's|/step_.*||; s/.*cpuacct://p' /proc/self/cgroup)
+usage=sys/fs/cgroup/cpuacct/$group/cpuacct.usage
 put "$usage" 0
 expect_status 0 wattif run --policy minmax -- timeout 20 sh -c "sh await cpu_clock 1000000 &&
   while grep -qx 1000000 cpu_clock; do date +%s%N 1<>'$usage'; done"

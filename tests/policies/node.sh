@@ -8,7 +8,7 @@ export LD_LIBRARY_PATH=$BUILD/tests/meters/stand-in CUDA_HOME=$BUILD/tests/gpu/t
 
 put sys/devices/system/cpu/online 0
 cpufreq=sys/devices/system/cpu/cpu0/cpufreq
-for file in {cpuinfo_min,scaling_min}_freq=1000000 {cpuinfo_max,scaling_max,scaling_cur}_freq=3000000 \
+for file in {cpuinfo,scaling}_min_freq=1000000 {cpuinfo_max,scaling_max,scaling_cur}_freq=3000000 \
   scaling_driver=intel_pstate scaling_governor=performance affected_cpus=0; do
   put "$cpufreq/${file%=*}" "${file#*=}"
 done
