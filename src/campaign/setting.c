@@ -59,8 +59,8 @@ static void check_hosts(const struct knob *knob, bool may_miss_hosts, struct run
         notes_add(&run->notes, "%s", why.text);
     } else if (may_miss_hosts) {
         notes_add(&run->notes,
-                  "without the probe in an MPI program, %s was set on no other host; for that, put "
-                  "the launcher in front of wattif",
+                  "without the probe in an MPI program, no other host can set or confirm %s; for "
+                  "that, put the launcher in front of wattif",
                   knob->name);
     }
 }

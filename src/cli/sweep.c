@@ -104,8 +104,8 @@ static void more_help(void)
         "  repeat: 5\n"
         "  resources: {tasks: \"{ranks}\", time: 10min}\n\n"
         "Other keys: events, hosts, prologue, epilogue, environment, tags, retries, warmup, seed,\n"
-        "metric and system. A campaign has at most 100,000 runs. Sweeping again resumes one that\n"
-        "is unfinished. The exit status is 1 if some runs gave no result.");
+        "metric, knobs and system. A campaign has at most 100,000 runs. Sweeping again resumes\n"
+        "one that is unfinished. The exit status is 1 if some runs gave no result.");
 }
 
 const struct command sweep_command = {

@@ -16,6 +16,7 @@ wattif_room(energy GUEST USES base record sense SOURCES
   knobs/wait.c
   limits.c
   panel.c
+  recovery.c
   share.c
   steward.c
 )

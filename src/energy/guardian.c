@@ -20,7 +20,7 @@ enum { LINE = STDERR_FILENO + 1, FOLDER, JOURNAL, FIRST_UNUSED };
 int guardian_act(char *const *words)
 {
     struct journal journal = {FOLDER, JOURNAL, label_format("%s", words[1]),
-                              strtoull(words[2], NULL, 16)};
+                              .machine = strtoull(words[2], NULL, 16)};
     struct recovery recovery = {0};
     struct node *node = node_open(words[0]);
     if (node) {

@@ -15,6 +15,7 @@ struct journal {
     int folder; // which also bears the claims on dials
     int file;
     struct label name;
+    bool is_adopted;  // from a writer whose claims have lapsed
     uint64_t machine; // a hash of this boot and of sysfs
 };
 

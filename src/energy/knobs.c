@@ -52,7 +52,7 @@ static struct label choice_at(const struct knob *knob, int index)
     return label_format("%.*s", (int)strcspn(word, "|"), word);
 }
 
-static wattif_status parse_value(const char *text, struct knob_setting *setting, wattif_error *err)
+wattif_status knob_parse(const char *text, struct knob_setting *setting, wattif_error *err)
 {
     const struct knob *knob = setting->knob;
     if (knob->choices) {
@@ -87,8 +87,7 @@ static wattif_status parse_setting(char *text, struct knob_setting *setting, wat
     }
     *value++ = '\0';
     wattif_status status = knob_find(text_trim(text), &setting->knob, err);
-    if (status == WATTIF_OK &&
-        (status = parse_value(text_trim(value), setting, err)) != WATTIF_OK) {
+    if (status == WATTIF_OK && (status = knob_parse(text_trim(value), setting, err)) != WATTIF_OK) {
         error_prefix(err, "%s: ", setting->knob->name);
     }
     return status;

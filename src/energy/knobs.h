@@ -25,6 +25,9 @@ struct knob_setting {
     double value; // in hertz or watts, a count, or the index of a choice
 };
 
+// Reads "2GHz" as the value of the setting's knob.
+wattif_status knob_parse(const char *text, struct knob_setting *setting, wattif_error *err);
+
 enum { KNOB_MOST_SETTINGS = 16, KNOB_TEXT_BYTES = 512 };
 
 // Zeroed, it changes nothing.

@@ -6,6 +6,7 @@ target_sources(wattif_campaign PRIVATE
   document_json.c
   experiment.c
   follow_up.c
+  grid.c
   ledger.c
   local.c
   observing.c

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/units.h"
+#include "campaign/sweep/grid.h"
 #include "campaign/sweep/parameters.h"
 #include "campaign/sweep/points.h"
 #include "campaign/sweep/scheduler.h"
@@ -34,12 +35,13 @@ enum {
     SEED,
     METRIC,
     SYSTEM,
+    KNOBS,
     KEYS
 };
 static const char *const keys[KEYS] = {"version", "name",   "command",     "parameters", "repeat",
                                        "events",  "noise",  "resources",   "prologue",   "epilogue",
                                        "hosts",   "tags",   "environment", "retries",    "warmup",
-                                       "seed",    "metric", "system"};
+                                       "seed",    "metric", "system",      "knobs"};
 
 struct reading {
     struct entry root;
@@ -184,6 +186,7 @@ static wattif_status read_points(struct reading *reading, wattif_error *err)
     struct point_recipe recipe = {
         .command = given[COMMAND],
         .events = given[EVENTS],
+        .knobs = given[KNOBS],
         .noise = given[NOISE],
         .resources = given[RESOURCES],
         .tags = given[TAGS],
@@ -226,6 +229,7 @@ static wattif_status read_root(struct reading *reading, wattif_error *err)
         (status = entry_sort(&reading->root, keys, KEYS, given, err)) != WATTIF_OK ||
         (status = keep_document(reading, err)) != WATTIF_OK ||
         (status = parameters_read(given[PARAMETERS], reading->parameters, err)) != WATTIF_OK ||
+        (status = grid_read(given[KNOBS], reading->parameters, err)) != WATTIF_OK ||
         (status = read_counts(reading, err)) != WATTIF_OK ||
         (status = read_texts(reading, err)) != WATTIF_OK ||
         (status = read_system(reading, err)) != WATTIF_OK) {

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "campaign/command_line.h"
+#include "campaign/sweep/grid.h"
 #include "campaign/sweep/parameters.h"
 #include "campaign/sweep/plan.h"
 #include "campaign/sweep/resources.h"
@@ -244,6 +245,7 @@ static wattif_status fill_point(const struct point_recipe *recipe, const json_t 
     }
     append_labels(json_object_get(point, "options"), "param", values);
     append_labels(json_object_get(point, "options"), "tag", tags);
+    grid_append_options(recipe->knobs, values, json_object_get(point, "options"));
     json_decref(tags);
     return status;
 }

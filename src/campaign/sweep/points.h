@@ -9,6 +9,7 @@
 struct point_recipe {
     const struct entry *command;
     const struct entry *events;
+    const struct entry *knobs;
     const struct entry *noise;
     const struct entry *resources;
     const struct entry *tags;

@@ -17,6 +17,7 @@
 #include "campaign/sweep/ledger.h"
 #include "campaign/sweep/plan.h"
 #include "campaign/sweep/resources.h"
+#include "energy/steward.h"
 #include "record/launcher.h"
 #include "store/run_file.h"
 
@@ -205,6 +206,17 @@ static void name_run(char *id, const struct attempt *attempt, size_t point, size
     snprintf(id, RUN_ID_LENGTH + 1, "%012" PRIx64, hash >> 16);
 }
 
+// Such a run would stand in the table under a setting that it did not have.
+static const char *knob_failure(const struct run *run)
+{
+    for (size_t i = 0; i < run->facts.count; i++) {
+        if (strcmp(run->facts.items[i].key, FACT_KNOB_FAILURE) == 0) {
+            return run->facts.items[i].text;
+        }
+    }
+    return NULL;
+}
+
 static bool keep(void *context, const struct run *measured)
 {
     struct attempt *attempt = context;
@@ -216,6 +228,8 @@ static bool keep(void *context, const struct run *measured)
     wattif_error err;
     if (run.status != RUN_OK) {
         give_up(attempt, TASK_FAILED, "the run is %s", run_status_names[run.status]);
+    } else if (knob_failure(&run)) {
+        give_up(attempt, TASK_FAILED, "%s", knob_failure(&run));
     } else if (store_keep(text_of(attempt->worker->plan.json, "store"), &run, &receipt, &err) !=
                WATTIF_OK) {
         give_up(attempt, TASK_FAILED, "%s", err.text);
