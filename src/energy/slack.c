@@ -47,15 +47,25 @@ static struct flock lock_of(short type, enum slack_claim claim, int cpu)
 }
 
 // These locks are the process's, so that a child, such as the guardian, does not keep them alive.
-bool slack_ledger_claim(int ledger, enum slack_claim claim, const cpu_set_t *cpus)
+static bool set_locks(int ledger, short type, enum slack_claim claim, const cpu_set_t *cpus)
 {
     for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
-        struct flock lock = lock_of(F_RDLCK, claim, cpu);
+        struct flock lock = lock_of(type, claim, cpu);
         if (CPU_ISSET(cpu, cpus) && fcntl(ledger, F_SETLK, &lock) != 0) {
             return false;
         }
     }
     return true;
+}
+
+bool slack_ledger_claim(int ledger, enum slack_claim claim, const cpu_set_t *cpus)
+{
+    return set_locks(ledger, F_RDLCK, claim, cpus);
+}
+
+void slack_ledger_release(int ledger, enum slack_claim claim, const cpu_set_t *cpus)
+{
+    set_locks(ledger, F_UNLCK, claim, cpus);
 }
 
 int slack_ledger_count(int ledger, enum slack_claim claim, const cpu_set_t *cpus)

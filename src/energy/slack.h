@@ -31,6 +31,7 @@ enum slack_claim {
 // A descriptor, or -1.
 int slack_ledger_open(const char *spool);
 bool slack_ledger_claim(int ledger, enum slack_claim claim, const cpu_set_t *cpus);
+void slack_ledger_release(int ledger, enum slack_claim claim, const cpu_set_t *cpus);
 // On how many of `cpus` others have that claim, or -1 if that cannot be told.
 int slack_ledger_count(int ledger, enum slack_claim claim, const cpu_set_t *cpus);
 

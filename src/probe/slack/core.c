@@ -88,19 +88,39 @@ static struct usage read_usage(int64_t now_ns)
     return (struct usage){now_ns, own_ns, (int64_t)clock_ns(CLOCK_PROCESS_CPUTIME_ID) - own_ns};
 }
 
-void core_open(const struct guest *guest, bool is_wanted, bool is_concurrent)
+// Even a rank that will only sleep has a seat, so that the others know of it.
+static bool take_seat(void)
+{
+    cpu_set_t former = cpus;
+    if (sched_getaffinity(0, sizeof cpus, &cpus) != 0 ||
+        !slack_ledger_claim(ledger, SLACK_SEATED, &cpus)) {
+        return false;
+    }
+    CPU_OR(&former, &former, &cpus);
+    CPU_XOR(&former, &former, &cpus);
+    slack_ledger_release(ledger, SLACK_SEATED, &former);
+    return true;
+}
+
+void core_arrive(const struct guest *guest, bool is_wanted)
 {
     sysfs = guest->orders.sysfs.text;
-    owner = pthread_self();
-    looked = read_usage((int64_t)clock_ns(CLOCK_MONOTONIC));
-    if (!is_wanted) {
+    if (is_wanted) {
+        ledger = slack_ledger_open(guest->spool);
+        take_seat();
+    } else {
         refusal = "clock=off was given";
+    }
+}
+
+void core_open(bool is_concurrent)
+{
+    if (refusal) {
         return;
     }
-    // Even a rank that will only sleep takes its seat, so that others know of it.
-    ledger = slack_ledger_open(guest->spool);
-    bool is_seated = sched_getaffinity(0, sizeof cpus, &cpus) == 0 &&
-                     slack_ledger_claim(ledger, SLACK_SEATED, &cpus);
+    owner = pthread_self();
+    looked = read_usage((int64_t)clock_ns(CLOCK_MONOTONIC));
+    bool is_seated = take_seat();
     refusal = check_binding();
     if (!refusal && !is_seated) {
         refusal = "the ranks cannot tell each other their cores";

@@ -5,7 +5,10 @@
 
 #include "probe/guest.h"
 
-void core_open(const struct guest *guest, bool is_wanted, bool is_concurrent);
+// Before MPI_Init, which another rank may leave long before this one.
+void core_arrive(const struct guest *guest, bool is_wanted);
+// After it, since some libraries bind their ranks there.
+void core_open(bool is_concurrent);
 
 // False if core_lower is likely to refuse.
 bool core_may_be_lowered(void);

@@ -33,7 +33,7 @@ static void start(void)
         loops_install(host->real, inner);
     }
     diary_open(why_not);
-    core_open(host->guest, options.may_lower_clock, is_concurrent);
+    core_open(is_concurrent);
     waits_configure(&options, host->guest->orders.energy.max_slowdown, size, is_concurrent);
     is_started = true;
     errno = saved;
@@ -70,6 +70,9 @@ const any_function *slack_attach(const struct handover *handover)
         return handover->real;
     }
     host = handover;
+    int saved = errno;
+    core_arrive(handover->guest, options.may_lower_clock);
+    errno = saved;
     for (size_t call = 0; call < CALL_COUNT; call++) {
         inner[call] = handover->real[call];
     }
