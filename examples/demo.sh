@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: BSD-3-Clause
 # demo.sh BUILD: measures examples/heat.c and predicts it on several networks, then tries
-# patterns, placements, a sweep and a noise study.
+# patterns, placements, a sweep, a noise study and ways to save energy.
 set -euo pipefail
-build=$(realpath "$1")
+build=$(realpath "$1") examples=$(realpath "$(dirname "$0")")
 if [[ ! -x $build/examples/heat ]]; then
   echo "The demo needs Open MPI or MPICH, and the build found neither." >&2
   exit 1
@@ -53,4 +53,9 @@ rm -f sort-noise-extrap.yaml
 show wattif noise study --repeat 5 -- wattif bench sort --size 500000
 show wattif noise sample --duration 1s --name here
 show wattif replay barrier:ranks=256,compute=1ms,iterations=20 --machine fattree --noise here
+show wattif run --name slack --knob threads=1 --policy slack -- "$launcher" -np 2 ../examples/heat
+show wattif tune --dry-run --knob threads,wait --max-slowdown 5% -- ../examples/heat
+cp "$examples/machines/powered.yaml" .
+show wattif replay halo3d:ranks=512,compute=10ms,imbalance=60%,bytes=4KiB --machine powered.yaml \
+  --set node.ranks=8 --plan-clocks
 show wattif list

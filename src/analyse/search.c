@@ -91,11 +91,24 @@ static double spread_of(const struct logbook *logbook, struct moments pooled)
     return logbook->freedom > 0 ? sqrt(pooled.squares / logbook->freedom) : 0;
 }
 
-static struct trial as_trial(const struct sample *sample, const struct logarithms *baseline)
+// Far slower than the lower settings could explain. Such a time says nothing of those nearby.
+static bool is_past_cliff(const struct search *search, const struct trial *trial)
 {
-    return (struct trial){sample->setting, sample->all.time.count, sample->has_failed,
+    double depth = 0;
+    for (size_t i = 0; i < search->axis_count; i++) {
+        depth += search->axes[i].values ? axis_depth(search->axes[i], trial->setting.steps[i]) : 0;
+    }
+    return trial->time > fmax(3 * depth + 0.3, log1p(search->max_slowdown));
+}
+
+static struct trial as_trial(const struct search *search, const struct sample *sample,
+                             const struct logarithms *baseline)
+{
+    struct trial trial = {sample->setting, sample->all.time.count, sample->has_failed,
                           sample->all.time.mean - baseline->time.mean,
                           sample->all.power.mean - baseline->power.mean};
+    return is_past_cliff(search, &trial) ? (struct trial){sample->setting, .has_failed = true}
+                                         : trial;
 }
 
 static void fill(struct logbook *logbook, const struct search *search,
@@ -114,7 +127,8 @@ static void fill(struct logbook *logbook, const struct search *search,
         logbook->pooled.energy.squares += sample->all.energy.squares;
         logbook->pooled.cost.squares += sample->all.cost.squares;
         if (i > 0) {
-            evidence->trials[evidence->count++] = as_trial(sample, &logbook->samples[0].all);
+            evidence->trials[evidence->count++] =
+                as_trial(search, sample, &logbook->samples[0].all);
         }
     }
     evidence->baseline_runs = logbook->samples[0].all.time.count;

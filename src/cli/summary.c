@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Telling what a run cost, as a whole.
 #include "cli/summary.h"
+#include "campaign/tune/result.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -107,7 +108,9 @@ static void print_time(struct summary *summary)
     tell(summary, &line, ", ", "cpu_seconds", " of CPU");
     tell(summary, &line, ": ", "user_seconds", " user");
     tell(summary, &line, " and ", "system_seconds", " system");
-    print_line(summary, "Time", line.text);
+    if (*line.text) {
+        print_line(summary, "Time", line.text);
+    }
     line = (struct label){0};
     tell(summary, &line, "", "max_rss_bytes", " in the largest process");
     if (*line.text) {
@@ -132,7 +135,7 @@ static void print_energy(struct summary *summary)
     char *lines[] = {
         is_there ? text_format("%s", line.text) : text_format("unavailable: %s", energy->note),
         is_there ? text_format("covers %s%s", covers ? covers : "nothing known", where.text) : NULL,
-        is_there
+        is_there && energy->source != SOURCE_PREDICTED
             ? text_format("%s%s", shared ? "shared: " : "no sign of other jobs on these meters",
                           shared ? shared : "")
             : NULL,
@@ -148,6 +151,11 @@ static void print_energy(struct summary *summary)
 
 static void print_policy(struct summary *summary)
 {
+    const char *choice = run_fact(summary->run, "", FACT_CHOICE);
+    if (choice) {
+        print_line(summary, "Choice", choice);
+    }
+
     const struct value *decisions = take(summary, "policy_decisions");
     if (!decisions) {
         return;

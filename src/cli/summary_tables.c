@@ -35,6 +35,7 @@ static const struct listing listings[] = {
     {"GPU copy", ROW_OF_PART, PART_COPY, true, false, {"wall_seconds", "visits"}},
     {"GPU wait", ROW_OF_PART, PART_WAIT, true, false, {"wall_seconds", "visits"}},
     {"decision", ROW_OF_PART, PART_DECISION, true, true, {"wall_seconds", "visits"}},
+    {"trial", ROW_OF_PART, PART_TRIAL, true, true, {"energy_joules", "wall_seconds", "runs"}},
     {"job", ROW_OF_PART, PART_JOB, false, false, {"predicted_seconds"}},
     {"meter", ROW_OF_PART, PART_METER, false, false, {"energy_joules"}},
     {"rank",

@@ -16,8 +16,8 @@
 #include "record/launcher.h"
 
 const char *const source_names[SOURCES] = {"measured", "estimated", "predicted", "unavailable"};
-const char *const part_kind_names[PART_KINDS] = {"whole", "region", "mpi", "kernel",  "copy",
-                                                 "wait",  "meter",  "job", "decision"};
+const char *const part_kind_names[PART_KINDS] = {"whole", "region", "mpi", "kernel",   "copy",
+                                                 "wait",  "meter",  "job", "decision", "trial"};
 const char *const run_status_names[RUN_STATUSES] = {"ok", "failed", "killed", "interrupted"};
 
 bool metric_is_metered(const char *name)

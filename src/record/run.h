@@ -22,6 +22,7 @@ enum part_kind {
     PART_METER,    // "package-0"
     PART_JOB,      // of a replay
     PART_DECISION, // of a policy, as a span until the next: "gpu.frequency=900MHz: the GPU is idle"
+    PART_TRIAL,    // of a tuning, named by its settings
     PART_KINDS,
 };
 

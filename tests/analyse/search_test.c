@@ -15,6 +15,7 @@ struct program {
     double knees[2];
     double fixed_watts;
     double crashes_below;
+    double crawls_below;
     double noise;
     struct random random;
 };
@@ -35,6 +36,7 @@ static struct search_run execute(struct program *program, struct search_setting 
     }
     seconds *= 1 + program->noise * sqrt(12) * (uniform(&program->random) - 0.5);
     watts *= 1 + program->noise * sqrt(12) * (uniform(&program->random) - 0.5);
+    seconds *= clocks[VALUES - 1 - setting.steps[0]] < program->crawls_below ? 12 : 1;
     bool crashes = clocks[VALUES - 1 - setting.steps[0]] < program->crashes_below;
     return (struct search_run){setting, seconds, crashes ? NAN : seconds * watts};
 }
@@ -155,6 +157,13 @@ TEST(a_setting_that_crashes_is_never_chosen)
     assert_int_equal(result.baseline.runs, 0);
 }
 
+TEST(a_cliff_does_not_hide_the_saving_above_it)
+{
+    struct search search = over_clocks(1);
+    struct program program = {.shares = {1}, .crawls_below = 0.845};
+    assert_in_range(carry_out(&search, &program).best.setting.steps[0], 10, 15);
+}
+
 TEST(choices_without_an_order_are_tried_too)
 {
     struct search search = over_clocks(2);
@@ -180,6 +189,7 @@ int main(void)
         cmocka_unit_test(noise_is_seldom_taken_for_a_saving),
         cmocka_unit_test(the_margin_grows_with_the_spread),
         cmocka_unit_test(a_setting_that_crashes_is_never_chosen),
+        cmocka_unit_test(a_cliff_does_not_hide_the_saving_above_it),
         cmocka_unit_test(choices_without_an_order_are_tried_too),
         cmocka_unit_test(any_cap_on_trials_holds),
     };

@@ -24,6 +24,9 @@ cp out tuned
 expect_stored both-trial "$(jq '[.trials[].runs] | add' tuned)"
 expect_status 0 wattif show both --json
 expect_json '.kind == "tuning" and .parameters.size == 1'
+expect_status 0 wattif show both
+expect_text out "Choice"
+grep -Eq '^ +baseline +30(\.0+)? J' out || fail "the trials are not shown: $(cat out)"
 expect_status 0 wattif status both
 expect_text out "has paid off after $(jq .payback_runs tuned) runs"
 

@@ -50,7 +50,7 @@ static void put_trials(const struct tuning *tuning, struct run *run)
     for (size_t i = 0; i < count; i++) {
         const struct search_outcome *outcome = &tried[i].outcome;
         struct reason settings = tuning_describe(tuning, outcome->setting);
-        struct scope scope = scope_part(WHOLE_RUN, PART_DECISION, settings.text);
+        struct scope scope = scope_part(WHOLE_RUN, PART_TRIAL, settings.text);
         run_measured(run, scope, "runs", (double)outcome->runs);
         if (*tried[i].failure) {
             run_unavailable(run, scope, "wall_seconds", tried[i].failure);
