@@ -22,14 +22,15 @@ struct gathering {
 // Before our program starts.
 void gathering_join(struct gathering *gathering, const char *store);
 
-// Before that, waits until all ranks are ready or seem never to be. If one has failed, all do.
+// After joining, waits until all ranks are ready or seem never to be. If one has failed, all do.
 wattif_status gathering_agree(const struct gathering *gathering, wattif_status status,
                               wattif_error *err);
 
 // The absolute path of rank 0's store, or "" if that has not joined.
 struct path gathering_store(const struct gathering *gathering);
 
-// After it. Calls `tick` for as long as that asks for it and the host's other ranks are running.
+// After our program. Calls `tick` for as long as that asks for it and the host's other ranks are
+// running.
 void gathering_await_host(struct gathering *gathering, double (*tick)(void *context),
                           void *context);
 

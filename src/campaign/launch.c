@@ -32,6 +32,7 @@ struct flight {
     bool made_trace_folder;
     struct environment environment;
     struct observer observer;
+    struct gathering gathering;
     struct generator *generator;
 };
 
@@ -145,10 +146,14 @@ static wattif_status ready_host(struct flight *flight, wattif_error *err)
         }
     }
     bool prepares = launch->noise || *launch->energy.knobs || *launch->energy.policy.text;
-    if (prepares && flight->is_inside && *spool) {
-        // Else the wait for another rank's preparations would count as run time.
-        status = gathering_agree(&(struct gathering){.spool = spool, .place = flight->place},
-                                 status, err);
+    flight->gathering = (struct gathering){.spool = spool, .place = flight->place};
+    if (flight->is_inside && *spool) {
+        // First, so that the steward keeps the knobs for a rank that is slow to start its program.
+        gathering_join(&flight->gathering, launch->store);
+        if (prepares) {
+            // Else the wait for another rank's preparations would count as run time.
+            status = gathering_agree(&flight->gathering, status, err);
+        }
     }
     if (status != WATTIF_OK) {
         struct run unwanted = {0};
@@ -162,10 +167,7 @@ static wattif_status ready_host(struct flight *flight, wattif_error *err)
 static void measure(struct flight *flight, struct run *run, struct launch_outcome *outcome)
 {
     const char *spool = flight->environment.spool.text;
-    struct gathering gathering = {.spool = spool, .place = flight->place};
-    if (flight->is_inside && *spool) {
-        gathering_join(&gathering, flight->launch->store);
-    }
+    struct gathering gathering = flight->gathering;
     observer_start(&flight->observer, flight->launch->interval_seconds);
     run->started_seconds = host_date_seconds();
     outcome->end = process_run(flight->launch->command,

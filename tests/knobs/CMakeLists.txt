@@ -6,7 +6,7 @@ set_target_properties(kernel_stand_in PROPERTIES
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 wattif_unit_test(settings wattif_energy)
-foreach(name cpus faults gpus journal program sweep)
+foreach(name cpus faults gpus journal program ranks sweep)
   wattif_script_test(${name})
 endforeach()
 foreach(tree alderlake-hybrid broadwell-passive icelake-2s ivybridge-2s-old rome-2s sierraforest-2s
