@@ -98,6 +98,10 @@ static wattif_status parse(const struct command *command, int argc, char **argv,
         } else if (found == ':') {
             return error_set(err, WATTIF_EINPUT, "%s needs a value; see 'wattif %s --help'",
                              argv[optind - 1], command->name);
+        } else if (optarg && optarg == argv[optind - 1] && strcmp(optarg, "--") == 0) {
+            return error_set(err, WATTIF_EINPUT,
+                             "%s needs a value before --; see 'wattif %s --help'", argv[optind - 2],
+                             command->name);
         } else if (found == '?') {
             struct label letter = label_format("-%c", optopt);
             bool is_letter = optopt > 0 && optopt < FIRST_FLAG;

@@ -13,6 +13,8 @@ done
 expect_refusal "did you mean 'replay'" wattif repaly
 expect_refusal "did you mean --machine" wattif replay x --machien torus
 expect_refusal "--machine needs a value" wattif replay x --machine
+expect_status 125 wattif run --trace -- true
+expect_text err "--trace needs a value before --"
 expect_refusal "needs a machine" wattif replay x
 expect_refusal "needs a" wattif replay --machine torus
 expect_refusal "neither a file nor a preset" wattif replay x --machine taurus
