@@ -111,16 +111,21 @@ static wattif_status obey(struct steward *steward, const struct steward_post *po
     return status;
 }
 
-static void recover(struct steward *steward, const char *sysfs)
+static void recover(struct steward *steward, const struct steward_post *post)
 {
     struct recovery recovery = {0};
-    journals_recover(sysfs, &recovery);
+    journals_recover(post->sysfs, &recovery);
     for (size_t i = 0; i < recovery.restored.lines.count; i++) {
         notes_add(&steward->warnings, "an earlier run had left %s of %s, which is now put back",
                   recovery.restored.lines.items[i], host_name().text);
     }
     for (size_t i = 0; i < recovery.failures.lines.count; i++) {
         notes_add(&steward->warnings, "%s", recovery.failures.lines.items[i]);
+    }
+    // What another user's killed run has left will be taken for the first values.
+    bool turns_knobs = *post->orders->knobs || *post->orders->policy.text;
+    for (size_t i = 0; turns_knobs && i < recovery.strangers.lines.count; i++) {
+        notes_add(&steward->warnings, "%s", recovery.strangers.lines.items[i]);
     }
     recovery_clear(&recovery);
 }
@@ -131,7 +136,7 @@ wattif_status steward_open(const struct steward_post *post, struct steward **out
     if (!steward) {
         return error_no_memory(err);
     }
-    recover(steward, post->sysfs);
+    recover(steward, post);
     steward->node = node_open(post->sysfs);
     steward->panel = steward->node ? panel_open(steward->node) : NULL;
     wattif_status status = steward->panel ? obey(steward, post, err) : error_no_memory(err);

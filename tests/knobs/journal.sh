@@ -41,6 +41,8 @@ WATTIF_SYSFS=$PWD/other expect_ignored "another tree's restore"
 chmod 666 "$journal"
 expect_ignored "a journal that others may write"
 expect_text err "no private file of yours"
+expect_status 0 wattif run --knob cpu.frequency=2GHz -- true
+expect_text err "no private file of yours"
 chmod 600 "$journal"
 if ((EUID == 0)); then
   chown 12345 "$journal"

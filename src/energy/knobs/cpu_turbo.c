@@ -61,7 +61,7 @@ static const struct drive drive = {list,        dial_save_file, turn,      dial_
 static const struct knob_ops ops = {
     .drives = {&drive},
     .title = "turbo",
-    .if_absent = "no switch",
+    .if_absent = "no turbo switch in cpufreq, as in a virtual machine",
     .remedy = "let users write intel_pstate/no_turbo or cpufreq's boost",
     .disturbs = &cpu_frequency_knob,
 };
