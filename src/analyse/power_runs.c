@@ -7,6 +7,9 @@
 
 #include "base/settings.h"
 
+// Under this, the CPU time is too small a cause for the joules that a fit would lay on it.
+static const double LEAST_BUSY_CORES = 0.25;
+
 static bool is_clock(const struct pair *parameter)
 {
     return strcmp(parameter->key, POWER_CLOCK_PARAMETER) == 0;
@@ -35,24 +38,25 @@ bool power_run_is_usable(const struct run *run)
     // A live policy changes the clock as the run goes.
     const char *policy = pairs_find(&run->tags, "policy");
     const struct value *energy = run_find(run, WHOLE_RUN, "energy_joules");
-    return run->status == RUN_OK && (!policy || strcmp(policy, "tuned") == 0) && energy &&
-           energy->source == SOURCE_MEASURED && energy->number > 0 &&
-           run_number(run, WHOLE_RUN, "wall_seconds") > 0 &&
+    return run->status == RUN_OK && (!policy || strcmp(policy, "tuned") == 0) &&
+           !run_any_fact(run, FACT_KNOB_FAILURE) && energy && energy->source == SOURCE_MEASURED &&
+           energy->number > 0 && run_number(run, WHOLE_RUN, "wall_seconds") > 0 &&
            run_number(run, WHOLE_RUN, "cpu_seconds") >= 0;
 }
 
 double power_run_hertz(const struct run *run)
 {
-    const char *given = pairs_find(&run->parameters, POWER_CLOCK_PARAMETER);
+    // The hardware may have granted less than was asked for.
+    const char *granted = run_any_fact(run, POWER_CLOCK_PARAMETER);
+    const char *given = granted ? granted : pairs_find(&run->parameters, POWER_CLOCK_PARAMETER);
+    const char *limit = run_any_fact(run, "clock_limit_hertz");
     double hertz = NAN;
     wattif_error ignored;
     if (given) {
         units_parse(given, UNIT_HERTZ, &hertz, &ignored);
     }
-    for (size_t i = 0; isnan(hertz) && i < run->facts.count; i++) {
-        if (strcmp(run->facts.items[i].key, "clock_limit_hertz") == 0) {
-            hertz = strtod(run->facts.items[i].text, NULL);
-        }
+    if (isnan(hertz) && limit) {
+        hertz = strtod(limit, NULL);
     }
     return hertz > 0 ? hertz : NAN;
 }
@@ -140,15 +144,23 @@ bool power_model_fit(const runs *list, double nominal_hertz, struct power_model 
         notes_add(
             notes,
             "the power fit leaves out %zu of %zu runs: failed ones, and those with no measured "
-            "energy, other or shared meters, other knobs or an unknown clock",
+            "energy, other or shared meters, other or failed knobs, or an unknown clock",
             list->count - count, list->count);
     }
     struct power_sample samples[POWER_MOST_SAMPLES];
+    double most_busy_cores = 0;
     for (size_t i = 0; i < count; i++) {
         samples[i] = sample_of(chosen, i);
+        most_busy_cores =
+            fmax(most_busy_cores, (samples[i].computing_seconds + samples[i].waiting_seconds) /
+                                      samples[i].host_seconds);
     }
     *out = (struct power_model){power_fit(samples, count, nominal_hertz), count,
                                 label_format("%s", covers_of(chosen[0])), is_shared(chosen[0])};
+    if (most_busy_cores < LEAST_BUSY_CORES) {
+        notes_add(notes, "the runs of the power fit hardly used a CPU, so it cannot tell what a "
+                         "busy core draws; fit runs that compute");
+    }
     if (out->is_shared) {
         notes_add(notes, "the power model is fitted to meters that other jobs shared, so it may be "
                          "too high; measure on nodes of your own");

@@ -16,10 +16,10 @@ struct power_model {
     bool is_shared;      // with other jobs
 };
 
-// Whether it ended well, has a measured energy, and had no knob but the clock changed.
+// Whether it ended well, has a measured energy, had no knob but the clock, and none that failed.
 bool power_run_is_usable(const struct run *run);
 
-// Its parameter cpu.frequency, else the limit that its host had, else NAN.
+// The cpu.frequency that it was granted or else given, else the limit that its host had, else NAN.
 double power_run_hertz(const struct run *run);
 
 // Fits the usable runs that had the meters of the last such run, and notes what it leaves out.

@@ -48,8 +48,8 @@ static wattif_status load_runs(struct store *store, const char *word, runs *list
     for (size_t i = 0; status == WATTIF_OK && i < ids.count; i++) {
         struct run *run = &list->items[list->count++];
         status = store_load(store, ids.items[i].text, DETAIL_SUMMARY, run, err);
-        // Only the hosts' facts tell the clock of a run that was given none.
-        if (status == WATTIF_OK && power_run_is_usable(run) && isnan(power_run_hertz(run))) {
+        // Only the hosts' facts tell which clock held, and whether a knob failed.
+        if (status == WATTIF_OK && power_run_is_usable(run)) {
             run_clear(run);
             status = store_load(store, ids.items[i].text, DETAIL_VALUES, run, err);
         }

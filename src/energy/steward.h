@@ -8,10 +8,6 @@
 #include "record/orders.h"
 #include "record/run.h"
 
-// A host has each knob that held there as a fact of the knob's name. This one says why another
-// knob or the policy did not; the run then has a warning too.
-#define FACT_KNOB_FAILURE "knob_failure"
-
 struct steward;
 
 struct steward_post {

@@ -230,6 +230,16 @@ const char *run_fact(const struct run *run, const char *host, const char *key)
     return fact ? fact->text : NULL;
 }
 
+const char *run_any_fact(const struct run *run, const char *key)
+{
+    for (size_t i = 0; i < run->facts.count; i++) {
+        if (strcmp(run->facts.items[i].key, key) == 0) {
+            return run->facts.items[i].text;
+        }
+    }
+    return NULL;
+}
+
 void run_add_word(struct run *run, const char *word)
 {
     run->is_out_of_memory |= !ARRAY_PUSH(run->command, run_text(run, word));

@@ -95,6 +95,10 @@ struct fact {
 // Why other jobs were on those meters; absent if there was no sign of any.
 #define FACT_SHARED "energy_shared"
 
+// A host has each knob that held there as a fact of the knob's name. This one says why another
+// knob or the policy did not; the run then has a warning too.
+#define FACT_KNOB_FAILURE "knob_failure"
+
 // Where events were counted, unless that was in user space alone.
 #define FACT_DOMAINS "counted_in"
 
@@ -173,6 +177,7 @@ void run_set_fact(struct run *run, const char *host, const char *key, const char
 // These give NULL if there is none.
 const char *pairs_find(const pairs *list, const char *key);
 const char *run_fact(const struct run *run, const char *host, const char *key);
+const char *run_any_fact(const struct run *run, const char *key); // of the run, or of any host
 
 void run_add_word(struct run *run, const char *word); // to its command
 void run_add_span(struct run *run, struct span span);

@@ -53,4 +53,8 @@ expect_text err "died of signal 9"
 expect_json 'any(.trials[]; .failure and .joules == null)'
 expect_json '.best.settings["cpu.frequency"] | IN("2.1GHz", "2.2GHz", "2.3GHz")'
 expect_no_result "every setting but" 0 tune --knob cpu.frequency=1.2GHz..1.5GHz -- obey 0.01 "${cpu[@]}"
+# An srun that sets no clock: its runs say nothing about the settings that they were meant to have.
+ln -s "$(command -v env)" srun
+expect_no_result "every setting but" 0 tune --trials 2 -- ./srun obey 0.01 "${cpu[@]}"
+expect_text err "no host has confirmed cpu.frequency"
 expect_unchanged

@@ -17,7 +17,6 @@
 #include "campaign/sweep/ledger.h"
 #include "campaign/sweep/plan.h"
 #include "campaign/sweep/resources.h"
-#include "energy/steward.h"
 #include "record/launcher.h"
 #include "store/run_file.h"
 
@@ -206,17 +205,6 @@ static void name_run(char *id, const struct attempt *attempt, size_t point, size
     snprintf(id, RUN_ID_LENGTH + 1, "%012" PRIx64, hash >> 16);
 }
 
-// Such a run would stand in the table under a setting that it did not have.
-static const char *knob_failure(const struct run *run)
-{
-    for (size_t i = 0; i < run->facts.count; i++) {
-        if (strcmp(run->facts.items[i].key, FACT_KNOB_FAILURE) == 0) {
-            return run->facts.items[i].text;
-        }
-    }
-    return NULL;
-}
-
 static bool keep(void *context, const struct run *measured)
 {
     struct attempt *attempt = context;
@@ -226,10 +214,12 @@ static bool keep(void *context, const struct run *measured)
              (size_t)json_integer_value(json_object_get(attempt->task.point, "batch")), 0);
     struct store_receipt receipt;
     wattif_error err;
+    // Such a run would stand in the table under a setting that it did not have.
+    const char *knob_failure = run_any_fact(&run, FACT_KNOB_FAILURE);
     if (run.status != RUN_OK) {
         give_up(attempt, TASK_FAILED, "the run is %s", run_status_names[run.status]);
-    } else if (knob_failure(&run)) {
-        give_up(attempt, TASK_FAILED, "%s", knob_failure(&run));
+    } else if (knob_failure) {
+        give_up(attempt, TASK_FAILED, "%s", knob_failure);
     } else if (store_keep(text_of(attempt->worker->plan.json, "store"), &run, &receipt, &err) !=
                WATTIF_OK) {
         give_up(attempt, TASK_FAILED, "%s", err.text);

@@ -60,16 +60,19 @@ static struct process_end execute(const struct tuning *tuning, const struct tria
     return end;
 }
 
-static struct label failure_of(struct process_end end, bool has_run)
+static struct label failure_of(struct process_end end, const struct run *run)
 {
+    const char *knob_failure = run_any_fact(run, FACT_KNOB_FAILURE);
     if (end.signal) {
         return label_format("it died of signal %d (%s)", end.signal, strsignal(end.signal));
     }
-    if (!has_run) {
+    if (!*run->id) {
         return label_format("it could not be started");
     }
-    return end.exit_status ? label_format("it exited with %d", end.exit_status)
-                           : (struct label){""};
+    if (end.exit_status) {
+        return label_format("it exited with %d", end.exit_status);
+    }
+    return label_format("%s", knob_failure ? knob_failure : "");
 }
 
 // Leaves `run` empty if the program did not start.
@@ -87,7 +90,7 @@ static wattif_status measure(const struct tuning *tuning, struct trial *trial, s
     json_t *object = json_load_file(path.text, 0, NULL);
     unlink(path.text);
     wattif_status status = object ? run_from_json(object, run, err) : WATTIF_OK;
-    trial->failure = failure_of(end, object != NULL);
+    trial->failure = failure_of(end, run);
     json_decref(object);
     if (end.start_errno) {
         return error_set(err, WATTIF_ESYSTEM, "cannot run wattif: %s", strerror(end.start_errno));
