@@ -45,9 +45,9 @@ expect_text err "newer wattif; upgrade to read it; it stays in the inbox"
 rm "$inbox"/{cut.json.damaged,newer.json}
 
 # A later version may add kinds of parts without changing the schema.
-sql "UPDATE detail SET kind = 'trial' WHERE rank = 0"
+sql "UPDATE detail SET kind = 'novelty' WHERE rank = 0"
 expect_count 7
-expect_json '.[0] | (.values | length) == 1 and (.warnings[-1] | contains("trial"))'
+expect_json '.[0] | (.values | length) == 1 and (.warnings[-1] | contains("novelty"))'
 
 cp "$WATTIF_STORE" sound.db
 # refused_untouched STATUS TEXT
