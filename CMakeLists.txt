@@ -30,8 +30,8 @@ find_package(Threads REQUIRED)
 configure_file(include/wattif/version.h.in include/wattif/version.h)
 
 # A room may use only the rooms before it.
-foreach(room base record sense energy probe api store noise workload network replay analyse campaign
-             bench cli)
+foreach(room base record sense energy share probe api store noise workload network replay analyse
+             campaign bench cli)
   add_subdirectory(src/${room})
 endforeach()
 
