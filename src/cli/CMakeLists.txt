@@ -46,9 +46,11 @@ wattif_room(cli USES base record sense energy store noise workload network repla
   replay_power.c
   run.c
   selection.c
+  share.c
   show.c
   status.c
   stored_runs.c
+  subcommands.c
   summary.c
   summary_tables.c
   sweep.c

@@ -19,6 +19,7 @@ extern const struct command noise_sample_command;
 extern const struct command noise_rank_command;
 extern const struct command noise_study_command;
 extern const struct command tune_command;
+extern const struct command share_command;
 extern const struct command list_command;
 extern const struct command show_command;
 extern const struct command compare_command;
