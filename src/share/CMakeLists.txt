@@ -1,5 +1,10 @@
 # SPDX-License-Identifier: BSD-3-Clause
 wattif_room(share GUEST USES base record LINKS Threads::Threads SOURCES
   policies.c
+  policies/energy.c
+  policies/finish.c
+  policies/finish_balance.c
+  policies/finish_curve.c
+  policies/finish_plan.c
   speeds.c
 )

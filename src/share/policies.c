@@ -3,5 +3,7 @@
 #include "share/policies.h"
 
 const wattif_share_policy *const share_policies[] = {
+    &share_finish,
+    &share_energy,
     NULL,
 };

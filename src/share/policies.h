@@ -7,4 +7,7 @@
 
 extern const wattif_share_policy *const share_policies[]; // the default first; ends with NULL
 
+extern const wattif_share_policy share_finish;
+extern const wattif_share_policy share_energy;
+
 #endif
