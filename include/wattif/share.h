@@ -6,10 +6,12 @@
 
 // A context is one code with its tasks. Contexts and workers are numbered from 0 as they are added.
 // Work is in any one unit: flops, tasks or a counter. Structures start with their size as the
-// caller compiled them, and zero selects a default. A call that fails changes nothing.
+// caller compiled them, and zero selects a default. A call that fails changes nothing, and `err`
+// may be NULL. After 64 contexts, the numbers of removed ones are used again.
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include <wattif/status.h>
 
@@ -29,10 +31,11 @@ typedef struct {
     const char *policy;
     // Further policies that `policy` may name, ending with NULL; see <wattif/share_policy.h>.
     const struct wattif_share_policy *const *policies;
-    double period_seconds; // between decisions
+    double period_seconds; // between decisions; 0.01 by default
     // Above 0, a move is pending until its worker acknowledges it, or is withdrawn after so long.
     double acknowledge_seconds;
-    // Tells of each move, with no lock held that a report needs. It may be NULL.
+    // Tells of each move, with no lock held that a report needs. It may be NULL. It may make only
+    // those calls that take no lock.
     void (*move)(void *user, int worker, int from, int to);
     // With a clock of the caller's there is no thread, and the caller calls wattif_share_decide.
     double (*clock_seconds)(void *user);
@@ -69,7 +72,7 @@ WATTIF_API wattif_status wattif_share_remove_context(wattif_share *share, int co
                                                      wattif_error *err);
 WATTIF_API wattif_status wattif_share_set_heir(wattif_share *share, int context, int heir,
                                                wattif_error *err);
-// A context that is stopped neither gives nor gets workers.
+// A context that is stopped neither gives nor gets workers, except by wattif_share_move.
 WATTIF_API wattif_status wattif_share_stop(wattif_share *share, int context, wattif_error *err);
 WATTIF_API wattif_status wattif_share_start(wattif_share *share, int context, wattif_error *err);
 // Tells the `app_driven` policy that the context has passed a point after which it needs fewer.
@@ -89,7 +92,20 @@ WATTIF_API wattif_status wattif_share_move(wattif_share *share, int worker, int 
 // Makes one decision now, and gives the number of moves.
 WATTIF_API size_t wattif_share_decide(wattif_share *share);
 
-// These take no lock. Any thread reports a task that is ready to run; only a worker's own thread
+typedef struct {
+    uint64_t number; // from 1
+    double seconds;  // since the start
+    int moves;
+    int refused; // moves that would have broken a limit
+    char reason[128];
+} wattif_share_entry;
+
+// Copies the entries of the log whose numbers are above `after`, oldest first, and gives their
+// count. The last 256 are kept.
+WATTIF_API size_t wattif_share_log(wattif_share *share, uint64_t after, wattif_share_entry *entries,
+                                   size_t room);
+
+// These take no lock. Any thread reports a task that is ready, before it can run; only a worker's own thread
 // reports for it. Completing a task of its new context acknowledges a move.
 WATTIF_API wattif_status wattif_share_pushed(wattif_share *share, int context, double work,
                                              wattif_error *err);

@@ -5,7 +5,11 @@ add_library(wattif::wattif ALIAS wattif_library)
 target_include_directories(wattif_library PUBLIC ${PROJECT_SOURCE_DIR}/include
                                                  ${PROJECT_BINARY_DIR}/include)
 target_include_directories(wattif_library PRIVATE ${PROJECT_BINARY_DIR}/rooms/probe/src)
-target_link_libraries(wattif_library PRIVATE wattif_sense_guest)
+target_link_libraries(wattif_library PRIVATE wattif_sense_guest wattif_share_guest)
+# One function of each file of the hypervisor, which nothing here calls.
+foreach(function create add_context add_worker pushed)
+  target_link_options(wattif_library PRIVATE LINKER:--undefined=wattif_share_${function})
+endforeach()
 target_compile_options(wattif_library PRIVATE -fno-sanitize=address)
 target_link_options(wattif_library PRIVATE -fno-sanitize=address LINKER:--no-undefined)
 set_target_properties(wattif_library PROPERTIES

@@ -1,10 +1,20 @@
 # SPDX-License-Identifier: BSD-3-Clause
 wattif_room(share GUEST USES base record LINKS Threads::Threads SOURCES
+  choice.c
+  contexts.c
+  decision.c
+  hypervisor.c
+  log.c
+  plan.c
   policies.c
   policies/energy.c
   policies/finish.c
   policies/finish_balance.c
   policies/finish_curve.c
   policies/finish_plan.c
+  reports.c
+  snapshot.c
   speeds.c
+  thread.c
+  workers.c
 )
