@@ -6,7 +6,7 @@ benchmarks=(
   overhead regions tracing sampling store
   replay flow scale parallel placement
   ranking barrier_noise
-  search policies slack
+  search policies slack share_scenarios
   cluster
 )
 for name in "${benchmarks[@]}"; do

@@ -18,3 +18,4 @@ wattif_room(share GUEST USES base record LINKS Threads::Threads SOURCES
   thread.c
   workers.c
 )
+add_subdirectory(simulator)
