@@ -44,9 +44,9 @@ typedef struct {
     remainder_of_phase items[WATTIF_MOST_CONTEXTS * SCENARIO_MOST_PHASES];
 } remainders;
 
-static double team_rate(const scenario_phase *phase, team team)
+static double team_rate(const scenario_phase *phase, team crew)
 {
-    return phase_rate(phase, CPU, team.workers[CPU]) + phase_rate(phase, GPU, team.workers[GPU]);
+    return phase_rate(phase, CPU, crew.workers[CPU]) + phase_rate(phase, GPU, crew.workers[GPU]);
 }
 
 // What the n-th worker of a kind earns less what it costs. It never grows with n.
@@ -91,10 +91,10 @@ static team most_profitable(const share_scenario *scenario, const remainder_of_p
     return (team){{[CPU] = low, [GPU] = rest->most - low}};
 }
 
-static double unit_cost(const scenario_phase *phase, team team, const double *prices, double rent)
+static double unit_cost(const scenario_phase *phase, team crew, const double *prices, double rent)
 {
-    return (prices[CPU] * team.workers[CPU] + prices[GPU] * team.workers[GPU] + rent) /
-           team_rate(phase, team);
+    return (prices[CPU] * crew.workers[CPU] + prices[GPU] * crew.workers[GPU] + rent) /
+           team_rate(phase, crew);
 }
 
 // Dinkelbach's method (1967), which ends at the exact minimum of the quotient.
