@@ -8,6 +8,7 @@ benchmarks=(
   ranking barrier_noise
   search policies slack share_scenarios
   cluster
+  cores
 )
 for name in "${benchmarks[@]}"; do
   echo

@@ -92,14 +92,23 @@ static bool prepare_child(void *context)
     if (flight->launch->keeps_stdout_clear && dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
         return false;
     }
+    const struct launch_escort *escort = flight->launch->escort;
     return setting_export(&flight->launch->energy, flight->observer.steward,
                           &flight->environment) &&
+           (!escort || escort->hooks.prepare(escort->hooks.context)) &&
            (!flight->has_probe || environment_apply(&flight->environment));
 }
 
-static void count_child(void *context, pid_t child)
+static void meet_child(void *context, pid_t child)
 {
     struct flight *flight = context;
+    const struct launch_escort *escort = flight->launch->escort;
+    if (escort) {
+        escort->hooks.forked(escort->hooks.context, child);
+    }
+    if (flight->launch->without_counters) {
+        return;
+    }
     // Counted from here as well, each rank would need twice the counters.
     observer_child(&flight->observer, child,
                    flight->has_launcher && flight->has_probe
@@ -109,7 +118,10 @@ static void count_child(void *context, pid_t child)
 
 static double tick(void *context)
 {
-    return observer_tick(&((struct flight *)context)->observer);
+    struct flight *flight = context;
+    const struct launch_escort *escort = flight->launch->escort;
+    double seconds = escort ? escort->hooks.tick(escort->hooks.context) : INFINITY;
+    return fmin(seconds, observer_tick(&flight->observer));
 }
 
 static void set_status(struct run *run, struct process_end end)
@@ -168,15 +180,22 @@ static void measure(struct flight *flight, struct run *run, struct launch_outcom
 {
     const char *spool = flight->environment.spool.text;
     struct gathering gathering = flight->gathering;
-    observer_start(&flight->observer, flight->launch->interval_seconds);
+    if (!flight->launch->without_counters) {
+        observer_start(&flight->observer, flight->launch->interval_seconds);
+    } else if (flight->observer.steward) {
+        steward_watch(flight->observer.steward, flight->launch->interval_seconds);
+    }
     run->started_seconds = host_date_seconds();
     outcome->end = process_run(flight->launch->command,
-                               (struct process_hooks){flight, prepare_child, count_child, tick});
+                               (struct process_hooks){flight, prepare_child, meet_child, tick});
     outcome->has_started = outcome->end.start_errno == 0;
     gathering.end = outcome->end;
 
     struct run own = {0};
     struct run pieces = {.started_seconds = run->started_seconds};
+    if (flight->launch->escort) {
+        flight->launch->escort->ended(flight->launch->escort->hooks.context, &own);
+    }
     observer_report_child(&flight->observer, outcome->end,
                           flight->is_inside ? (int32_t)flight->place.rank : SCOPE_ALL, &own);
     if (flight->is_inside && *spool) {

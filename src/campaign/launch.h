@@ -8,6 +8,12 @@
 #include "record/orders.h"
 #include "record/run.h"
 
+// Acts on the program beside us. No function may be NULL.
+struct launch_escort {
+    struct process_hooks hooks;
+    void (*ended)(void *context, struct run *piece);
+};
+
 struct launch {
     char *const *command;
     const char *events; // "" for the default set
@@ -15,12 +21,14 @@ struct launch {
     unsigned domains;
     double interval_seconds;
     bool without_probe;
+    bool without_counters;    // the first to be opened can take the kernel many milliseconds
     bool keeps_stdout_clear;  // the program's goes to stderr
     const char *trace_folder; // or NULL
     struct work_clock trace_clock;
     const char *store;                 // the spool lies beside it, where no better place is known
     const struct noise_pattern *noise; // or NULL
     struct energy_orders energy;
+    const struct launch_escort *escort;     // or NULL
     void (*show_progress)(double fraction); // of writing the trace; may be NULL
 };
 

@@ -47,6 +47,8 @@ wattif_room(cli USES base record sense energy store noise workload network repla
   run.c
   selection.c
   share.c
+  share_run.c
+  share_status.c
   show.c
   status.c
   stored_runs.c
@@ -72,7 +74,8 @@ wattif_room(cli USES base record sense energy store noise workload network repla
 
 add_executable(wattif main.c)
 target_link_libraries(wattif PRIVATE wattif_cli)
-add_dependencies(wattif wattif_guests)
+target_link_libraries(wattif_cli PUBLIC wattif_cores)
+add_dependencies(wattif wattif_guests wattif-teams)
 
 add_executable(traceR tracer_main.c)
 target_link_libraries(traceR PRIVATE wattif_cli)

@@ -20,6 +20,8 @@ extern const struct command noise_rank_command;
 extern const struct command noise_study_command;
 extern const struct command tune_command;
 extern const struct command share_command;
+extern const struct command share_run_command;
+extern const struct command share_status_command;
 extern const struct command list_command;
 extern const struct command show_command;
 extern const struct command compare_command;

@@ -5,6 +5,8 @@
 
 // Each is named in full, as "share run", so that its help and its messages are right.
 static const struct command *const subcommands[] = {
+    &share_run_command,
+    &share_status_command,
     NULL,
 };
 

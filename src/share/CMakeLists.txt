@@ -19,3 +19,6 @@ wattif_room(share GUEST USES base record LINKS Threads::Threads SOURCES
   workers.c
 )
 add_subdirectory(simulator)
+
+add_subdirectory(cores)
+add_subdirectory(teams)

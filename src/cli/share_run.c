@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// wattif share run: runs a program on its share of the host's cores.
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/host.h"
+#include "campaign/command_line.h"
+#include "campaign/environment.h"
+#include "cli/commands.h"
+#include "cli/labels.h"
+#include "cli/measuring.h"
+#include "cli/summary.h"
+#include "cores/tenant.h"
+#include "store/store.h"
+
+// The host on which an enclosing `share run` moves this process.
+#define ENCLOSED_VARIABLE "WATTIF_SHARED_HOST"
+#define TEAMS_LIBRARY "libwattif-teams.so"
+// A team that fits its CPUs may spin for about as long as waking a thread would take.
+#define TEAM_SPIN_COUNT "3000"
+
+enum { LABELS, POLICY = LABELS + LABEL_FLAG_COUNT, RESIZE_TEAMS, QUIET };
+
+static const struct flag flags[] = {
+    LABEL_FLAGS(LABELS),
+    [POLICY] = {"policy", "NAME", "How it asks for CPUs: demand (default) or equal"},
+    [RESIZE_TEAMS] = {"resize-teams", NULL,
+                      "Fit OpenMP teams to the share; CORRUPTS some programs"},
+    [QUIET] = {"quiet", NULL, "Print no summary"},
+};
+
+struct sharing {
+    struct tenant_terms terms;
+    struct tenant *tenant;
+    struct environment environment;
+    bool has_launcher;
+};
+
+static bool append(const char *variable, const char *item)
+{
+    const char *old = getenv(variable);
+    char *list = old && *old ? text_format("%s:%s", old, item) : strdup(item);
+    bool is_set = list && setenv(variable, list, 1) == 0;
+    free(list);
+    return is_set;
+}
+
+static bool preload_teams(const char *folder)
+{
+    bool by_name = strchr(folder, ' '); // at which LD_PRELOAD is split
+    return (!by_name || append("LD_LIBRARY_PATH", folder)) &&
+           append("LD_PRELOAD", path_join(by_name ? "" : folder, TEAMS_LIBRARY).text) &&
+           append("ASAN_OPTIONS", "verify_asan_link_order=0") &&
+           setenv("GOMP_SPINCOUNT", TEAM_SPIN_COUNT, 1) == 0;
+}
+
+static bool prepare(void *context)
+{
+    const struct sharing *sharing = context;
+    // Else a runtime that starts late would size its teams for the share of that moment. A
+    // launcher's ranks must not each take the whole.
+    struct label threads = label_format("%u", tenant_allocated(sharing->tenant));
+    return (sharing->has_launcher || setenv("OMP_NUM_THREADS", threads.text, 0) == 0) &&
+           setenv(ENCLOSED_VARIABLE, host_name().text, 1) == 0 &&
+           (!sharing->terms.resizes_teams || preload_teams(sharing->environment.probe_folder.text));
+}
+
+static void forked(void *context, pid_t child)
+{
+    tenant_start(((struct sharing *)context)->tenant, child);
+}
+
+static double tick(void *context)
+{
+    return tenant_tick(((struct sharing *)context)->tenant);
+}
+
+static void ended(void *context, struct run *piece)
+{
+    tenant_finish(((struct sharing *)context)->tenant, piece);
+}
+
+static wattif_status find_teams(struct environment *environment, wattif_error *err)
+{
+    wattif_status status = environment_find_probe(environment, err);
+    struct path library = path_join(environment->probe_folder.text, TEAMS_LIBRARY);
+    return status != WATTIF_OK || access(library.text, R_OK) == 0
+               ? status
+               : error_set(err, WATTIF_EUNAVAILABLE, "cannot find %s; install wattif whole",
+                           library.text);
+}
+
+static wattif_status begin(const struct arguments *arguments, struct sharing *sharing,
+                           struct run *run, wattif_error *err)
+{
+    if (arguments->word_count == 0) {
+        return error_set(err, WATTIF_EINPUT, "share run needs a command, as in: %s",
+                         share_run_command.example);
+    }
+    run_begin(run, "run");
+    for (char *const *word = arguments->words; *word; word++) {
+        run_add_word(run, *word);
+    }
+    run->name = run_text(run, command_program_name(arguments->words));
+    sharing->has_launcher = command_has_launcher(arguments->words);
+    struct tenant_terms *terms = &sharing->terms;
+    terms->resizes_teams = arguments_value(arguments, RESIZE_TEAMS) != NULL;
+    const char *policy = arguments_value(arguments, POLICY);
+    wattif_status status =
+        demand_policy_find(policy ? policy : demand_policies->name, &terms->policy, err);
+    if (status == WATTIF_OK && terms->resizes_teams) {
+        run_set_pair(run, &run->tags, "teams", "resized");
+        status = find_teams(&sharing->environment, err);
+    }
+    if (status == WATTIF_OK) {
+        run_set_pair(run, &run->tags, "share", terms->policy->name);
+        status = labels_apply(arguments, LABELS, run, err);
+    }
+    terms->name = run->name;
+    const char *enclosed = getenv(ENCLOSED_VARIABLE);
+    if (status == WATTIF_OK && enclosed && strcmp(enclosed, host_name().text) == 0) {
+        notes_add(&run->notes, "it ran within another 'wattif share run', and on that one's share");
+    } else if (status == WATTIF_OK) {
+        status = tenant_open(terms, &sharing->tenant, err);
+    }
+    return status;
+}
+
+static int run(const struct arguments *arguments)
+{
+    struct sharing sharing = {0};
+    struct launch_escort escort = {{&sharing, prepare, forked, tick}, ended};
+    struct path store = store_path();
+    struct launch launch = {
+        .command = arguments->words,
+        .interval_seconds = 0.1,
+        .without_probe = true,
+        .without_counters = true,
+        .store = store.text,
+        .energy.knobs = "wait=passive",
+    };
+    struct run run = {0};
+    wattif_error err;
+    bool is_ours = false;
+    process_hold_signals();
+    wattif_status status = measuring_read_events(NULL, NULL, &launch, &err);
+    if (status == WATTIF_OK) {
+        status = begin(arguments, &sharing, &run, &err);
+    }
+    launch.escort = sharing.tenant ? &escort : NULL;
+    struct process_end end = status == WATTIF_OK ? measuring_launch(&launch, &run, &is_ours)
+                                                 : measuring_refuse(EXIT_OWN_FAILURE, err.text);
+    tenant_close(sharing.tenant);
+    if (is_ours) {
+        keep_run(&run);
+    }
+    if (is_ours && !arguments_value(arguments, QUIET)) {
+        summary_print(&(runs){&run, 1, 1}, SUMMARY_BRIEF, stderr);
+    }
+    run_clear(&run);
+    return measuring_end(end);
+}
+
+static void more_help(void)
+{
+    puts("\nYour programs that are started so on one host get CPUs of their own, by their demand,\n"
+         "and wait passively. That never changes a result. With more programs than CPUs, the\n"
+         "kernel shares them out in time. 'wattif share status' shows who holds what.\n\n"
+         "--resize-teams is faster, but a program that counts on its number of threads breaks:\n"
+         "LAMMPS gives wrong energies and exits with 0, and OpenBLAS hangs. Compare the results\n"
+         "with and without it before you rely on it.\n\n"
+         "The exit status is the program's, or 125 if wattif failed, 126 if the program cannot\n"
+         "be executed and 127 if it was not found.\n\nPolicies:");
+    for (const struct demand_policy *policy = demand_policies; policy->name; policy++) {
+        printf("  %-8s %s\n", policy->name, policy->help);
+    }
+}
+
+const struct command share_run_command = {
+    .name = "share run",
+    .summary = "Run a program on its share of this host's cores",
+    .usage = "[OPTION...] -- COMMAND...",
+    .example = "wattif share run -- ./solver & wattif share run -- ./analysis",
+    .flags = flags,
+    .flag_count = COUNT_OF(flags),
+    .wraps_program = true,
+    .run = run,
+    .more_help = more_help,
+};
