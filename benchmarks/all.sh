@@ -6,6 +6,7 @@ benchmarks=(
   overhead regions tracing sampling store
   replay flow scale parallel placement
   ranking barrier_noise
+  rules starpu
   search policies slack share_scenarios
   cluster
   cores

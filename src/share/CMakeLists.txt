@@ -34,3 +34,4 @@ add_subdirectory(simulator)
 
 add_subdirectory(cores)
 add_subdirectory(teams)
+add_subdirectory(starpu)

@@ -1,0 +1,19 @@
+# SPDX-License-Identifier: BSD-3-Clause
+# libwattif-starpu, which is apart so that libwattif does not depend on StarPU.
+pkg_check_modules(STARPU QUIET IMPORTED_TARGET GLOBAL starpu-1.3)
+if(NOT STARPU_FOUND)
+  message(STATUS "Adapter for StarPU: no")
+  return()
+endif()
+message(STATUS "Adapter for StarPU: ${STARPU_VERSION}")
+
+add_library(wattif_starpu SHARED adapter.c queue.c)
+add_library(wattif::starpu ALIAS wattif_starpu)
+target_link_libraries(wattif_starpu PUBLIC wattif::wattif PkgConfig::STARPU Threads::Threads)
+# Programs that link it are not built with AddressSanitizer either: StarPU leaks.
+target_compile_options(wattif_starpu PUBLIC -fno-sanitize=address)
+target_link_options(wattif_starpu PUBLIC -fno-sanitize=address PRIVATE LINKER:--no-undefined)
+set_target_properties(wattif_starpu PROPERTIES
+  OUTPUT_NAME wattif-starpu VERSION ${PROJECT_VERSION} SOVERSION 0 INSTALL_RPATH $ORIGIN
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR})
+install(TARGETS wattif_starpu)
