@@ -8,6 +8,7 @@ benchmarks=(
   ranking barrier_noise
   rules starpu
   search policies slack share_scenarios
+  share_costs
   cluster
   cores
 )

@@ -9,6 +9,12 @@ endif()
 
 add_subdirectory(profilers)
 
+add_executable(share_pool share_pool.c)
+target_link_libraries(share_pool PRIVATE wattif::wattif Threads::Threads)
+target_compile_options(share_pool PRIVATE -fno-sanitize=address)
+target_link_options(share_pool PRIVATE -fno-sanitize=address)
+set_target_properties(share_pool PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 add_library(example_policy MODULE policy.c)
 target_include_directories(example_policy PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(example_policy PRIVATE -fno-sanitize=all)

@@ -19,8 +19,9 @@ endfunction()
 add_custom_target(wattif_guests)
 add_dependencies(wattif_guests wattif-monitor)
 wattif_guest(wattif-preload
-  block_totals.c guest.c imports.c inside.c loader.c own_pages.c preload.c rank.c watcher.c
-  weak.c work_counter.c)
+  block_totals.c guest.c holders.c imports.c inside.c loader.c own_pages.c preload.c rank.c
+  watcher.c weak.c work_counter.c)
+target_include_directories(wattif-preload PRIVATE ${PROJECT_BINARY_DIR}/rooms/share/src)
 add_subdirectory(regions)
 add_subdirectory(cuda)
 

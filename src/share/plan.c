@@ -43,12 +43,20 @@ static bool is_allowed(const wattif_share *share, wattif_move move)
            (move.to == WATTIF_PARKED || context_can_use(&share->contexts[move.to], worker->kind));
 }
 
+// With fewer workers than contexts, a policy may let them take turns.
+static bool is_turn(const wattif_share *share, int from, int to)
+{
+    return to != WATTIF_PARKED && limits(share, from)->min_workers == 0 &&
+           context_size(&share->contexts[to]) == 0 && share->plan.counts[to] == 1 &&
+           share->contexts[to].view.ready_tasks > 0;
+}
+
 // Whether the plan takes either context past a limit, or further past it.
 static bool breaks_limit(const wattif_share *share, int from, int to)
 {
     const int *counts = share->plan.counts;
     return (from != WATTIF_PARKED && counts[from] < fewest(share, from) &&
-            counts[from] < context_size(&share->contexts[from])) ||
+            counts[from] < context_size(&share->contexts[from]) && !is_turn(share, from, to)) ||
            (to != WATTIF_PARKED && counts[to] > limits(share, to)->max_workers &&
             counts[to] > context_size(&share->contexts[to]));
 }
