@@ -70,6 +70,15 @@ static bool can_return(const wattif_share *share, const struct share_worker *wor
            context_size(to) < to->view.options.max_workers;
 }
 
+// Without this, a policy would ask for the same move at once, for ever.
+static void ban_move(wattif_share *share, int worker)
+{
+    double timeout = share->options.acknowledge_seconds;
+    double seconds = fmin(4 * fmax(share->bans[worker].seconds, timeout), 256 * timeout);
+    share->bans[worker] =
+        (struct ban){share->workers[worker].view.owner, seconds, share->now.seconds + seconds};
+}
+
 static int settle_pending(wattif_share *share)
 {
     static const char reason[] = "a move was not acknowledged in time";
@@ -81,10 +90,12 @@ static int settle_pending(wattif_share *share)
         }
         if (share->desks[i].acknowledged == share->desks[i].seat) {
             share->moved |= context_bit(worker->origin) | context_bit(worker->view.owner);
+            share->bans[i] = (struct ban){0};
         } else if (share->now.seconds - worker->arrived_seconds <
                    share->options.acknowledge_seconds) {
             continue;
         } else if (can_return(share, worker)) {
+            ban_move(share, i);
             share_move(share, i, worker->origin, reason);
             withdrawn++;
         }

@@ -72,7 +72,9 @@ struct amount {
 
 struct share_worker {
     wattif_worker_view view;
-    int origin; // of a pending move
+    int origin;       // of a pending move
+    int seen_context; // whose entry of the share's `seen` is kept here, close at hand
+    struct amount seen;
     double arrived_seconds;
     double seen_seconds;
     double seen_idle_seconds;
@@ -87,6 +89,13 @@ struct share_context {
     double window_start_seconds;
     speed_interval interval; // since the last decision
     speed_history history;
+};
+
+// After a move is withdrawn, a policy may not repeat it for a while.
+struct ban {
+    int context;
+    double seconds;
+    double end_seconds;
 };
 
 // Why a worker moves. The later causes overrule the earlier.
@@ -109,6 +118,7 @@ struct wattif_share {
     _Atomic int worker_count;
     _Atomic context_set live;
     _Atomic context_set begun;
+    _Atomic uint32_t used_inboxes;
     _Atomic context_set wanting; // an idle worker of another context rings the bell
     _Atomic context_set watched; // a push rings the bell
     _Atomic bool is_dozing;      // any task rings the bell
@@ -134,6 +144,7 @@ struct wattif_share {
     const wattif_context_view *context_views[WATTIF_MOST_CONTEXTS];
     const wattif_worker_view *worker_views[WATTIF_MOST_WORKERS];
     wattif_move moves[WATTIF_MOST_WORKERS];
+    struct ban bans[WATTIF_MOST_WORKERS];
     struct plan plan;
     uint64_t log_count;
     wattif_share_entry log[SHARE_LOG_ENTRIES];

@@ -38,7 +38,9 @@ static bool is_allowed(const wattif_share *share, wattif_move move)
         return false;
     }
     const wattif_worker_view *worker = &share->workers[move.worker].view;
-    return !worker->is_fixed && !worker->is_moving && share_is_resizable(share, worker->owner) &&
+    const struct ban *ban = &share->bans[move.worker];
+    return (ban->context != move.to || ban->end_seconds <= share->now.seconds) &&
+           !worker->is_fixed && !worker->is_moving && share_is_resizable(share, worker->owner) &&
            share->plan.to[move.worker] == worker->owner &&
            (move.to == WATTIF_PARKED || context_can_use(&share->contexts[move.to], worker->kind));
 }

@@ -28,7 +28,11 @@ static struct inbox *own_inbox(wattif_share *share)
     if (number == 0) {
         number = ++threads;
     }
-    return &share->inboxes[number % SHARE_INBOXES];
+    unsigned inbox = number % SHARE_INBOXES;
+    if (!(share->used_inboxes >> inbox & 1)) {
+        share->used_inboxes |= 1U << inbox;
+    }
+    return &share->inboxes[inbox];
 }
 
 wattif_status wattif_share_pushed(wattif_share *share, int context, double work, wattif_error *err)

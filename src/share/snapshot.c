@@ -4,16 +4,29 @@
 
 #include "share/hypervisor.h"
 
+enum { FETCH_AHEAD = 12 };
+
 // fmax is a call, and this runs for each worker.
 static double larger(double a, double b)
 {
     return a > b ? a : b;
 }
 
+static struct amount *seen_of(wattif_share *share, int id, int context)
+{
+    struct share_worker *worker = &share->workers[id];
+    if (worker->seen_context != context) {
+        share->seen[worker->seen_context][id] = worker->seen;
+        worker->seen = share->seen[context][id];
+        worker->seen_context = context;
+    }
+    return &worker->seen;
+}
+
 static void collect_tasks(wattif_share *share, int id, int of)
 {
     const struct tally *tally = &share->desks[id].done[of];
-    struct amount *seen = &share->seen[of][id];
+    struct amount *seen = seen_of(share, id, of);
     uint64_t tasks = tally->tasks;
     if (tasks == seen->tasks) {
         return;
@@ -96,13 +109,17 @@ void share_observe(wattif_share *share)
     double earlier_seconds = share->now.seconds;
     share->now.seconds = larger(share_seconds(share), earlier_seconds);
     for (int i = 0; i < share->now.worker_count; i++) {
+        // Desks are in other cores' caches, and too far apart for the processor to guess.
+        int ahead = (i + FETCH_AHEAD) % WATTIF_MOST_WORKERS;
+        __builtin_prefetch(&share->desks[ahead]);
+        __builtin_prefetch(&share->desks[ahead].done[share->workers[ahead].seen_context]);
         observe_worker(share, i);
     }
     // Pushes are read last, so that each task seen to be complete is among them.
     struct amount pushed[WATTIF_MOST_CONTEXTS] = {0};
     int count = share->now.context_count;
-    for (const struct inbox *inbox = share->inboxes; inbox < share->inboxes + SHARE_INBOXES;
-         inbox++) {
+    for (uint32_t used = share->used_inboxes; used; used &= used - 1) {
+        const struct inbox *inbox = &share->inboxes[__builtin_ctz(used)];
         for (int i = 0; i < count; i++) {
             pushed[i].tasks += inbox->pushed[i].tasks;
             pushed[i].work += inbox->pushed[i].work;

@@ -13,7 +13,7 @@ expect_text out "small: 50 tasks, pi = 3.141593"
 expect_text out "large: 400 tasks, pi = 3.141593"
 expect_text out " s: moved "
 
-expect_status 0 wattif show
+expect_status 0 wattif show last
 expect_text out "small: from the start"
 expect_text out "share_moves"
 

@@ -176,6 +176,11 @@ TEST(a_move_is_withdrawn_unless_it_is_acknowledged)
     assert_int_equal(wattif_share_decide(share), 1);
     expect_owners("1101");
     assert_contains(last_entry().reason, "not acknowledged");
+    wish(2, 1);
+    assert_int_equal(wattif_share_decide(share), 0);
+    seconds += 4;
+    wish(2, 1);
+    assert_int_equal(wattif_share_decide(share), 1);
 }
 
 TEST(an_heir_takes_what_fits_and_numbers_come_again)

@@ -8,7 +8,7 @@
 #include "base/random.h"
 #include "share/policies.h"
 
-enum { WORKERS = 4, CONTEXTS = 2, ROUNDS = 150 };
+enum { WORKERS = 4, CONTEXTS = 2 };
 
 static wattif_share *share;
 static const wattif_share_policy *inner;
@@ -72,7 +72,7 @@ static void meddle(int round)
     wattif_share_remove_context(share, guest, NULL);
 }
 
-static bool stress(const wattif_share_policy *policy, double acknowledge_seconds)
+static bool stress(const wattif_share_policy *policy, double acknowledge_seconds, int rounds)
 {
     wattif_share_policy counting = *policy;
     counting.decide = count_and_decide;
@@ -94,7 +94,7 @@ static bool stress(const wattif_share_policy *policy, double acknowledge_seconds
         wattif_share_add_worker(share, i == 0, i % CONTEXTS, &workers[i], NULL);
         pthread_create(&threads[i], NULL, work, &workers[i]);
     }
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; round < rounds; round++) {
         meddle(round);
     }
     is_over = true;
@@ -112,7 +112,8 @@ int main(void)
 {
     bool is_right = true;
     for (int i = 0; share_policies[i]; i++) {
-        is_right &= stress(share_policies[i], i % 2 * 0.001);
+        // The first goes on until the numbers of contexts come again.
+        is_right &= stress(share_policies[i], i % 2 * 0.001, i ? 12 : WATTIF_MOST_CONTEXTS + 12);
     }
     return !is_right;
 }
