@@ -78,7 +78,8 @@ int main(int argc, char **argv)
     }
     int workers[WORKERS];
     for (int i = 0; i < WORKERS; i++) {
-        check(wattif_share_add_worker(share, WATTIF_WORKER_CPU, i == WORKERS - 1, &workers[i], &err));
+        check(
+            wattif_share_add_worker(share, WATTIF_WORKER_CPU, i == WORKERS - 1, &workers[i], &err));
     }
     for (int context = 0; context < CODES; context++) {
         for (int task = 0; task < codes[context].tasks; task++) {

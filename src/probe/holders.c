@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-
 #include <wattif/share.h>
 
 #include "base/host.h"
@@ -43,7 +42,7 @@ static struct book {
     double shortest_seconds; // that is still kept
     struct total totals[MOST_TOTALS + 1];
     struct tenure spans[MOST_SPANS];
-} *book;
+} * book;
 
 static uint64_t hash_text(uint64_t hash, const char *text)
 {

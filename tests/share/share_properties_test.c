@@ -203,9 +203,8 @@ static bool has_spare(struct world *world, const struct code *code, int keep)
     for (int i = 0; i < world->worker_count; i++) {
         const struct code *owner = code_of(world, world->owners[i]);
         if (owner != code && !world->is_fixed[i] && can_use(code, world->kinds[i]) &&
-            (!owner ||
-             (!owner->is_stopped &&
-              held(world, owner) > MAX(owner->limits.min_workers, owner->ready ? keep : 0)))) {
+            (!owner || (!owner->is_stopped && held(world, owner) > MAX(owner->limits.min_workers,
+                                                                       owner->ready ? keep : 0)))) {
             return true;
         }
     }
