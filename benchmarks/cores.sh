@@ -82,7 +82,7 @@ done | awk -v patience=$patience '
     median[$1] = $2
     if ($1 != "teams" && (!best || $2 < best)) best = $2
     printf "  %-10s %7.3f %7.3f %7.3f%s\n", $1, $2, $3, $4,
-      $1 == "defaults" && $4 >= patience ? "  (stopped at " patience ")" : ""
+      ($1 == "defaults" && $4 >= patience) ? "  (stopped at " patience ")" : ""
   }
   END {
     ratio = median["defaults"] / median["wattif"]

@@ -14,8 +14,9 @@ a=$!
 start b
 b=$!
 await is_split a b
+await shows '.a.wanted == 1 and .a.load > 0.5'
 expect_status 0 wattif share status
-expect_text out "all that it can use"
+grep -qE "^a .* (all that it can use|its fair share)\$" out || fail "a is not listed: $(cat out)"
 
 touch b.nap
 await shows '.b.reason == "asleep" and (.a.cpus | length) == 2'

@@ -146,8 +146,8 @@ TEST(random_claims_get_disjoint_and_fairest_shares)
             struct claim claims[MOST];
             size_t count = 1 + random_below(&random, 4);
             for (size_t i = 0; i < count; i++) {
-                claims[i] = claim_of(1 + (random_below(&random, 63) & random_below(&random, 63)),
-                                     random_below(&random, 7));
+                unsigned allocation = 1 + random_below(&random, 63);
+                claims[i] = claim_of(allocation, random_below(&random, 7));
             }
             split(count, claims);
             if (check_grants(claims, count) && !has_threads) {
