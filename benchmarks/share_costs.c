@@ -6,10 +6,11 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "base/random.h"
 #include "share/policies.h"
 
-enum { TASKS = 4000000, THREADS = 2, DECISIONS = 1000, BACKLOG = 200 };
+enum { TASKS = 4000000, THREADS = 2, DECISIONS = 1000, REPEATS = 3, BACKLOG = 4000 };
 static const double TASK_TARGET_NS = 50;
 static const double DECISION_TARGET_US = 100;
 
@@ -40,7 +41,7 @@ static void set_up(wattif_share_options options, int contexts, int workers)
     }
     int id;
     for (int i = 0; i < contexts; i++) {
-        wattif_context_options limits = {.size = sizeof limits, .total_work = 1e5 * (1 + i % 7)};
+        wattif_context_options limits = {.size = sizeof limits, .total_work = 1e7 * (1 + i % 7)};
         wattif_share_add_context(share, &limits, &id, NULL);
     }
     for (int i = 0; i < workers; i++) {
@@ -104,17 +105,21 @@ static void report_period(int decision, struct random *random, int *ready)
         }
     }
     wattif_share_offer(share, decision % WATTIF_MOST_CONTEXTS, NULL);
-    simulated_seconds += 0.01;
+    int tasks[WATTIF_MOST_WORKERS] = {0};
     for (int worker = 0; worker < WATTIF_MOST_WORKERS; worker++) {
         int context = wattif_share_owner(share, worker);
-        if (context == WATTIF_PARKED) {
-            continue;
+        if (context != WATTIF_PARKED) {
+            int most = (worker % 17 == 16 ? 6 : 1) + (int)random_below(random, 2);
+            tasks[worker] = MIN(most, ready[context]);
+            ready[context] -= tasks[worker];
+            wattif_share_idle(share, worker, tasks[worker] == 0, NULL);
         }
-        int tasks = (worker % 17 == 16 ? 6 : 1) + (int)random_below(random, 2);
-        for (; tasks > 0 && ready[context] > 0; tasks--, ready[context]--) {
+    }
+    simulated_seconds += 0.01;
+    for (int worker = 0; worker < WATTIF_MOST_WORKERS; worker++) {
+        for (int context = wattif_share_owner(share, worker); tasks[worker] > 0; tasks[worker]--) {
             wattif_share_completed(share, worker, context, 1 + context % 5, NULL);
         }
-        wattif_share_idle(share, worker, tasks > 0, NULL);
     }
 }
 
@@ -123,21 +128,33 @@ static int ascending(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static bool time_decisions(const char *policy)
+// The same decisions come each time, so the least time of each is free of the machine's noise.
+static size_t run_decisions(const char *policy, bool is_first, double *times_us)
 {
+    simulated_seconds = 0;
     set_up((wattif_share_options){.policy = policy, .clock_seconds = read_simulated},
            WATTIF_MOST_CONTEXTS, WATTIF_MOST_WORKERS);
     struct random random = random_stream(1, 0);
     int ready[WATTIF_MOST_CONTEXTS] = {0};
-    double times_us[DECISIONS];
     size_t moves = 0;
     for (int i = 0; i < DECISIONS; i++) {
         report_period(i, &random, ready);
         double start = seconds_of(CLOCK_THREAD_CPUTIME_ID);
         moves += wattif_share_decide(share);
-        times_us[i] = (seconds_of(CLOCK_THREAD_CPUTIME_ID) - start) * 1e6;
+        double time_us = (seconds_of(CLOCK_THREAD_CPUTIME_ID) - start) * 1e6;
+        times_us[i] = is_first ? time_us : MIN(time_us, times_us[i]);
     }
     wattif_share_destroy(share);
+    return moves;
+}
+
+static bool time_decisions(const char *policy)
+{
+    double times_us[DECISIONS];
+    size_t moves = 0;
+    for (int i = 0; i < REPEATS; i++) {
+        moves = run_decisions(policy, i == 0, times_us);
+    }
     qsort(times_us, DECISIONS, sizeof *times_us, ascending);
     double high_us = times_us[DECISIONS * 95 / 100];
     printf("  %-12s %7.1f %7.1f %7.1f %8zu%s\n", policy, times_us[DECISIONS / 2], high_us,

@@ -105,8 +105,8 @@ typedef struct {
 WATTIF_API size_t wattif_share_log(wattif_share *share, uint64_t after, wattif_share_entry *entries,
                                    size_t room);
 
-// These take no lock. Any thread reports a task that is ready, before it can run; only a worker's own thread
-// reports for it. Completing a task of its new context acknowledges a move.
+// These take no lock. Any thread reports a task that is ready, before it can run; only a worker's
+// own thread reports for it. Completing a task of its new context acknowledges a move.
 WATTIF_API wattif_status wattif_share_pushed(wattif_share *share, int context, double work,
                                              wattif_error *err);
 WATTIF_API wattif_status wattif_share_completed(wattif_share *share, int worker, int context,

@@ -21,7 +21,7 @@ void share_seat(wattif_share *share, int worker, int to, const char *reason)
     if (to != WATTIF_PARKED) {
         share->contexts[to].view.workers[view->kind]++;
     }
-    view->owner = to;
+    view->owner = share->plan.to[worker] = to;
     view->priority = to == WATTIF_PARKED ? 0 : share->priorities[to][worker];
     view->arrival = share->arrivals++;
     view->window_work = view->idle_seconds = view->idle_for_seconds = 0;
@@ -116,10 +116,13 @@ static int carry_out(wattif_share *share, const char *policy_reason)
     };
     const struct plan *plan = &share->plan;
     int moves[CAUSES] = {0};
-    for (int i = 0; i < share->now.worker_count; i++) {
-        if (plan->to[i] != share->workers[i].view.owner) {
-            share_move(share, i, plan->to[i], reasons[plan->causes[i]]);
-            moves[plan->causes[i]]++;
+    for (int word = 0; word < WATTIF_MOST_WORKERS / 64; word++) {
+        for (uint64_t changed = plan->changed[word]; changed; changed &= changed - 1) {
+            int i = 64 * word + __builtin_ctzll(changed);
+            if (plan->to[i] != share->workers[i].view.owner) {
+                share_move(share, i, plan->to[i], reasons[plan->causes[i]]);
+                moves[plan->causes[i]]++;
+            }
         }
     }
     int total = 0;

@@ -103,9 +103,11 @@ enum cause { CAUSE_POLICY, CAUSE_EXCESS, CAUSE_MINIMUM, CAUSE_STARVING, CAUSES }
 
 // Where all workers will be after a decision.
 struct plan {
-    int to[WATTIF_MOST_WORKERS];
+    int to[WATTIF_MOST_WORKERS]; // between decisions, the owners
+    uint64_t changed[WATTIF_MOST_WORKERS / 64];
     uint8_t causes[WATTIF_MOST_WORKERS];
     int counts[WATTIF_MOST_CONTEXTS];
+    int parked;
     int refused;
 };
 

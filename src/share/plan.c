@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Holding a policy's moves to the limits, and adding those that the limits or a starving context
 // demand.
+#include <string.h>
+
 #include "share/hypervisor.h"
 
 static int owner_of(const wattif_share *share, int worker)
@@ -22,12 +24,9 @@ static int fewest(const wattif_share *share, int context)
 
 static void send(struct plan *plan, int worker, int to, enum cause cause)
 {
-    if (plan->to[worker] != WATTIF_PARKED) {
-        plan->counts[plan->to[worker]]--;
-    }
-    if (to != WATTIF_PARKED) {
-        plan->counts[to]++;
-    }
+    --*(plan->to[worker] == WATTIF_PARKED ? &plan->parked : &plan->counts[plan->to[worker]]);
+    ++*(to == WATTIF_PARKED ? &plan->parked : &plan->counts[to]);
+    plan->changed[worker / 64] |= UINT64_C(1) << worker % 64;
     plan->to[worker] = to;
     plan->causes[worker] = (uint8_t)cause;
 }
@@ -112,7 +111,7 @@ static int first_to_leave(const wattif_share *share, int from, int to)
 // last worker of a context with ready work.
 static int find_spare(const wattif_share *share, int to, bool is_for_minimum)
 {
-    int worker = first_to_leave(share, WATTIF_PARKED, to);
+    int worker = share->plan.parked > 0 ? first_to_leave(share, WATTIF_PARKED, to) : -1;
     for (context_set tried = context_bit(to); worker < 0;) {
         int donor = -1;
         int most = 0;
@@ -157,11 +156,11 @@ void share_plan(wattif_share *share, const wattif_share_decision *decision)
 {
     struct plan *plan = &share->plan;
     plan->refused = 0;
-    for (int i = 0; i < share->now.worker_count; i++) {
-        plan->to[i] = owner_of(share, i);
-    }
+    plan->parked = share->now.worker_count;
+    memset(plan->changed, 0, sizeof plan->changed);
     for (int i = 0; i < share->now.context_count; i++) {
         plan->counts[i] = context_size(&share->contexts[i]);
+        plan->parked -= plan->counts[i];
     }
     int room = share->now.worker_count;
     accept(share, share->moves, decision->count < room ? decision->count : room);

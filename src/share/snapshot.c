@@ -156,9 +156,8 @@ void share_restart_windows(wattif_share *share)
         return;
     }
     for (int i = 0; i < share->now.worker_count; i++) {
-        wattif_worker_view *worker = &share->workers[i].view;
-        if (share->moved & context_bit(worker->owner)) {
-            worker->window_work = worker->idle_seconds = 0;
+        if (share->moved & context_bit(share->plan.to[i])) {
+            share->workers[i].view.window_work = share->workers[i].view.idle_seconds = 0;
         }
     }
     for (; share->moved; share->moved &= share->moved - 1) {
