@@ -246,6 +246,19 @@ static void print_facts(const struct run *run, enum summary_length length, FILE 
     table_write(&table, out);
 }
 
+// Whose it is: a host's, or a rank's or worker's on it.
+static struct label describe_subject(struct scope scope)
+{
+    struct label subject = label_format("%s", scope.host);
+    if (scope.rank != SCOPE_ALL) {
+        label_append(&subject, ", rank %d", scope.rank);
+    }
+    if (scope.thread != SCOPE_ALL) {
+        label_append(&subject, ", worker %d", scope.thread);
+    }
+    return subject;
+}
+
 static void print_decisions(const struct run *run, FILE *out)
 {
     struct table table = {.indent = 2};
@@ -257,7 +270,7 @@ static void print_decisions(const struct run *run, FILE *out)
     for (size_t i = 0; i < run->spans.count; i++) {
         const struct span *span = &run->spans.items[i];
         if (span->scope.kind == PART_DECISION) {
-            table_cell(&table, "%s", span->scope.host);
+            table_cell(&table, "%s", describe_subject(span->scope).text);
             table_cell(&table, "%.2f s", span->start_seconds);
             table_cell(&table, "%.2f s", span->end_seconds - span->start_seconds);
             table_cell(&table, "%s", span->scope.part);
