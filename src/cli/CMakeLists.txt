@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-3-Clause
-wattif_room(cli USES base record sense energy store noise workload network replay analyse campaign bench
+wattif_room(cli USES base record sense energy share store noise workload network replay analyse campaign bench
                 LINKS wattif_cupti PkgConfig::JANSSON ${CMAKE_DL_LIBS} SOURCES
   bench.c
   bench_report.c
@@ -48,6 +48,8 @@ wattif_room(cli USES base record sense energy store noise workload network repla
   selection.c
   share.c
   share_run.c
+  share_scenario.c
+  share_simulate.c
   share_status.c
   show.c
   status.c

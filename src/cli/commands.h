@@ -21,6 +21,7 @@ extern const struct command noise_study_command;
 extern const struct command tune_command;
 extern const struct command share_command;
 extern const struct command share_run_command;
+extern const struct command share_simulate_command;
 extern const struct command share_status_command;
 extern const struct command list_command;
 extern const struct command show_command;

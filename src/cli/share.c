@@ -7,6 +7,7 @@
 static const struct command *const subcommands[] = {
     &share_run_command,
     &share_status_command,
+    &share_simulate_command,
     NULL,
 };
 

@@ -5,10 +5,13 @@
 #include <math.h>
 
 // Work shows only when a task ends, so a batch is off by up to one task for each worker.
-static const double BATCH_TASKS_PER_WORKER = 6;
+static const double BATCH_TASKS_PER_WORKER = 5;
 static const double SAME_WORKERS = 1.12; // ratios below which two numbers are taken as one
 static const double SAME_SPEED = 1.3;
+static const double OTHER_WORKERS = 1.25; // a ratio that starts a new batch
 static const double REMEMBERED_BATCHES = 4;
+
+enum { MOST_RESTARTS = 4 }; // where the busy workers keep changing, a batch takes their mean
 
 static double ratio(double a, double b)
 {
@@ -30,7 +33,7 @@ static void forget_phase(speed_history *history, int kind)
         }
     }
     for (int other = 0; other < WATTIF_WORKER_KINDS; other++) {
-        if (other == kind || history->batches[other].busy_seconds > 0) {
+        if (other == kind || history->levels[other].workers > 0) {
             continue; // one in use will tell for itself
         }
         history->speeds[other] = 0;
@@ -101,6 +104,7 @@ static void keep_batch(speed_history *history, int kind)
     sample->speeds[kind] += weight * (speed - sample->speeds[kind]);
     sample->seconds += batch->seconds;
     sample->age_seconds = 0;
+    history->levels[kind] = (struct speed_level){.workers = workers};
     history->speeds[kind] = sample->speeds[kind];
 }
 
@@ -114,11 +118,34 @@ static bool has_samples(const speed_history *history, int kind)
     return false;
 }
 
+// A worker that has moved ends its old task first, so for one round of tasks work and busy time go
+// to different contexts. That would look like poor scaling, and is left out.
+static bool is_settled(speed_history *history, const speed_interval *interval, int kind)
+{
+    struct speed_level *level = &history->levels[kind];
+    double workers = fmax(1, interval->busy_seconds[kind] / interval->seconds);
+    if (level->restarts < MOST_RESTARTS && ratio(workers, level->workers) > OTHER_WORKERS) {
+        level->unsettled_tasks = fmax(workers, level->workers);
+        level->workers = workers;
+        level->restarts++;
+        history->batches[kind] = (struct speed_batch){0};
+    }
+    if (level->unsettled_tasks <= 0) {
+        return true;
+    }
+    level->unsettled_tasks = fmin(level->unsettled_tasks, 2 * workers) - interval->tasks[kind];
+    return false;
+}
+
 static void observe_kind(speed_history *history, const speed_interval *interval, int kind)
 {
     struct speed_batch *batch = &history->batches[kind];
     if (!(interval->busy_seconds[kind] > 0)) {
         *batch = (struct speed_batch){0};
+        history->levels[kind] = (struct speed_level){0};
+        return;
+    }
+    if (!is_settled(history, interval, kind)) {
         return;
     }
     batch->seconds += interval->seconds;

@@ -20,6 +20,11 @@ typedef struct {
     struct speed_batch {
         double seconds, work, tasks, busy_seconds;
     } batches[WATTIF_WORKER_KINDS]; // too short to be trusted yet
+    struct speed_level {
+        double workers;         // that were busy lately
+        double unsettled_tasks; // to end before a batch starts
+        int restarts;           // since the last batch
+    } levels[WATTIF_WORKER_KINDS];
     double speeds[WATTIF_WORKER_KINDS];
     // Each sample is of one kind, with no busy workers of the other.
     wattif_speed_sample samples[WATTIF_WORKER_KINDS * SPEED_SAMPLES];

@@ -31,9 +31,8 @@ static inline void random_context(struct random *random, const share_scenario *s
     double speed = log_uniform(random, 1, 10);
     double gpu_gain = chance(random, 0.8) ? log_uniform(random, 2, 30) : 0;
     double seconds = log_uniform(random, 2, 20); // on an even share of the CPUs, scaling perfectly
-    context->arrival_seconds = context > scenario->contexts && chance(random, 0.25)
-                                   ? uniform(random, 0, 3)
-                                   : 0;
+    context->arrival_seconds =
+        context > scenario->contexts && chance(random, 0.25) ? uniform(random, 0, 3) : 0;
     context->declares_total = chance(random, 0.8);
     context->min_workers = chance(random, 0.15);
     context->max_workers = chance(random, 0.15) ? (int)ceil(cpus * uniform(random, 0.25, 0.75)) : 0;

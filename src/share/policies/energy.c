@@ -7,19 +7,6 @@
 
 enum { LOSS };
 
-static const double TRIAL_SHARE = 0.7;
-
-// Until it has been seen to go slower with fewer workers, a context tries fewer.
-static void try_fewer(share_claim *claim, int kind, double loss)
-{
-    const rate_curve *curve = &claim->curves[kind];
-    double fewest = curve->points[0].workers;
-    double most = curve->points[curve->count - 1].workers;
-    if (fewest >= 1.5 && rate_at(curve, fewest) >= (1 - loss) * rate_at(curve, most)) {
-        claim->useful[kind] = lesser(claim->useful[kind], (int)fmax(1, TRIAL_SHARE * fewest));
-    }
-}
-
 static void park_spare(share_plan *plan, share_claim *claim, int kind)
 {
     int spare = claim_spare(claim, kind);
@@ -35,11 +22,6 @@ static void decide(const wattif_share_snapshot *now, wattif_share_decision *deci
     double loss = fmin(now->settings[LOSS], 1);
     share_plan plan;
     share_plan_read(&plan, now, loss);
-    for (int i = 0; i < plan.claim_count; i++) {
-        for (int kind = 0; kind < WATTIF_WORKER_KINDS; kind++) {
-            try_fewer(&plan.claims[i], kind, loss);
-        }
-    }
     share_plan_balance(&plan);
     for (int i = 0; i < plan.claim_count; i++) {
         for (int kind = 0; kind < WATTIF_WORKER_KINDS; kind++) {

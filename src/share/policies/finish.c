@@ -10,6 +10,7 @@ static void decide(const wattif_share_snapshot *now, wattif_share_decision *deci
     share_plan plan;
     share_plan_read(&plan, now, NEGLIGIBLE_LOSS);
     share_plan_balance(&plan);
+    share_plan_offer_parked(&plan);
     share_plan_write(&plan, decision);
 }
 

@@ -10,9 +10,10 @@ enum { CPU = WATTIF_WORKER_CPU, GPU = WATTIF_WORKER_GPU };
 enum { MOST_STEPS = 96, MOST_TRADES = 16 };
 
 static const double MARGIN = 1.04;
-static const double TRADE_MARGIN = 1.15;
+static const double TRADE_MARGIN = 1.1;
+static const double LEAST_ELASTICITY = 0.02;
 // Stand for times, above any real one: from the least to the most pressing.
-static const double TURN_OVER = 1e90;
+static const double ON_TRIAL = 1e90;
 static const double STARVED = 1e100;
 static const double BELOW_MINIMUM = 1e200;
 
@@ -41,6 +42,15 @@ static double rate_with(const share_claim *claim, int kind, int change)
            rate_at(&claim->curves[!kind], claim->held[!kind]);
 }
 
+// When the context ends. Where a worker helps it little, it counts as ending sooner: the phase may
+// pass, and until then the worker does more elsewhere.
+static double end_seconds(const share_claim *claim, int kind, int change)
+{
+    double elasticity = rate_elasticity(&claim->curves[kind], claim->held[kind] + change);
+    return claim->work / rate_with(claim, kind, change) *
+           sqrt(elasticity > LEAST_ELASTICITY ? elasticity : LEAST_ELASTICITY);
+}
+
 // A context at its maximum may still take GPUs, in place of slower CPU workers.
 static int replaceable(const share_claim *claim, int kind)
 {
@@ -64,6 +74,12 @@ static int wanted(const share_claim *claim, int kind)
     return greater(more, claim->least - claim_held(claim));
 }
 
+// What a GPU is worth to a context shows only beside a CPU worker.
+static bool is_on_trial(const share_claim *claim, int kind)
+{
+    return kind == CPU && isnan(claim->view->speeds[CPU]);
+}
+
 // When it finishes as it is; -1 if it wants no more of the kind.
 static double need_seconds(const share_claim *claim, int kind)
 {
@@ -74,9 +90,12 @@ static double need_seconds(const share_claim *claim, int kind)
         return BELOW_MINIMUM;
     }
     if (claim_held(claim) == 0) {
-        return STARVED * (1 + claim->view->window_seconds);
+        return STARVED;
     }
-    return claim->work / rate_with(claim, kind, 0);
+    if (is_on_trial(claim, kind) && claim->held[kind] == 0) {
+        return ON_TRIAL;
+    }
+    return end_seconds(claim, kind, 0);
 }
 
 // When it finishes without so many workers; 0 if it does not miss them.
@@ -89,9 +108,12 @@ static double loss_seconds(const share_claim *claim, int kind, int count)
         return 0;
     }
     if (count == claim_held(claim)) {
-        return claim->has_had_its_turn ? TURN_OVER : 1e10 * STARVED;
+        return 10 * STARVED; // only a minimum takes the last worker
     }
-    return claim->work / rate_with(claim, kind, -count);
+    if (is_on_trial(claim, kind) && count == claim->held[kind]) {
+        return ON_TRIAL;
+    }
+    return end_seconds(claim, kind, -count);
 }
 
 // The least that it gives: a part of a group only when it has no more, and no use for them.
@@ -115,8 +137,8 @@ static int step_size(const share_claim *from, const share_claim *to, int kind, d
     int count = lesser(most, spare >= unit ? lesser(spare, portion) : from->held[kind] / 4);
     int units = greater(1, count / unit);
     // A large step must not overshoot. The smallest need only bring the later end forward.
-    while (units > 1 && loss_seconds(from, kind, units * unit) * rate_with(to, kind, units * unit) >
-                            to->work) {
+    while (units > 1 &&
+           loss_seconds(from, kind, units * unit) > end_seconds(to, kind, units * unit)) {
         units /= 2;
     }
     return MARGIN * loss_seconds(from, kind, units * unit) < need ? units * unit : 0;
@@ -145,7 +167,6 @@ static int index_of_most(const double *values, int count)
 }
 
 // Gives workers of one kind to the context that finishes last, from the one that misses them least.
-// With a rate that never falls, that ends at the earliest common finish.
 static void level(share_plan *plan, int kind)
 {
     double needs[WATTIF_MOST_CONTEXTS] = {0};
@@ -186,12 +207,10 @@ static void level(share_plan *plan, int kind)
                 continue;
             }
             from->held[kind] -= count;
-            from->has_had_its_turn = false;
-            needs[giver] = claim_held(from) ? need_seconds(from, kind) : -1;
+            needs[giver] = need_seconds(from, kind);
             eases[giver] = -loss_seconds(from, kind, least_gift(from, kind));
         }
         receive(plan, to, kind, count);
-        to->has_had_its_turn = false;
         needs[taker] = need_seconds(to, kind);
         eases[taker] = -loss_seconds(to, kind, least_gift(to, kind));
     }
@@ -203,7 +222,7 @@ static double cpus_freed(const share_claim *claim, int change)
 {
     int gpus = claim->held[GPU] + change;
     if (claim->tasks == 0 || claim->granularity > 1 || gpus < claim->pinned[GPU] ||
-        (change > 0 && gpus > usable(claim, GPU))) {
+        (change > 0 ? gpus > usable(claim, GPU) : !claim_accepts(claim, CPU))) {
         return -INFINITY;
     }
     double rate = rate_with(claim, GPU, 0) - rate_at(&claim->curves[GPU], gpus);
@@ -211,12 +230,16 @@ static double cpus_freed(const share_claim *claim, int change)
     if (change < 0 && cpus > lesser(lesser(claim->most, claim->tasks) - gpus, claim->useful[CPU])) {
         return -INFINITY;
     }
-    int fewest = greater(claim->pinned[CPU], claim->least - gpus);
-    return claim->held[CPU] - (cpus > fewest ? cpus : fewest);
+    if (rate < 0) { // it ends early, so it frees them for longer than it holds the GPU
+        double own = rate_at(&claim->curves[CPU], claim->held[CPU]);
+        return own > 0 ? claim->held[CPU] * (own - rate) / own
+                       : -rate * claim->curves[CPU].points[0].pace;
+    }
+    return claim->held[CPU] - cpus;
 }
 
 // Swaps a GPU for CPU workers where it is worth more of them to the taker than to the giver.
-// Neither gets slower, and each kind ends where its comparative advantage is.
+// So each kind ends where its comparative advantage is.
 static void trade(share_plan *plan)
 {
     double bids[WATTIF_MOST_CONTEXTS] = {0};
@@ -229,17 +252,42 @@ static void trade(share_plan *plan)
         int pair[] = {index_of_most(bids, plan->claim_count), 0};
         asks[pair[0]] = -INFINITY;
         pair[1] = index_of_most(asks, plan->claim_count);
-        double price = fmax(1, ceil(-asks[pair[1]]));
-        if (bids[pair[0]] < fmax(price, -asks[pair[1]] * TRADE_MARGIN) ||
-            !claim_accepts(&plan->claims[pair[1]], CPU)) {
+        if (!(bids[pair[0]] > fmax(1, -asks[pair[1]] * TRADE_MARGIN))) {
             break;
+        }
+        const share_claim *buyer = &plan->claims[pair[0]];
+        int price =
+            lesser(greater(1, (int)ceil(-asks[pair[1]])), buyer->held[CPU] - buyer->pinned[CPU]);
+        price = lesser(price, claim_held(buyer) + 1 - buyer->least);
+        if (price < 1) {
+            bids[pair[0]] = -INFINITY;
+            continue;
         }
         for (int side = 0; side < 2; side++) {
             share_claim *claim = &plan->claims[pair[side]];
             claim->held[GPU] += side ? -1 : 1;
-            claim->held[CPU] += side ? (int)price : -(int)price;
+            claim->held[CPU] += side ? price : -price;
             bids[pair[side]] = cpus_freed(claim, 1);
             asks[pair[side]] = cpus_freed(claim, -1);
+        }
+    }
+}
+
+void share_plan_offer_parked(share_plan *plan)
+{
+    for (int kind = GPU; kind >= CPU; kind--) {
+        if (plan->parked[kind] == 0 || plan->claim_count == 0) {
+            continue;
+        }
+        for (int i = 0; i < plan->claim_count; i++) {
+            share_claim *claim = &plan->claims[i];
+            int count =
+                lesser(plan->parked[kind], lesser(claim->most, claim->tasks) - claim_held(claim));
+            count -= count % claim->granularity;
+            if (count > 0 && claim_accepts(claim, kind)) {
+                claim->held[kind] += count;
+                plan->parked[kind] -= count;
+            }
         }
     }
 }

@@ -29,7 +29,7 @@ static double slope_beyond(const rate_curve *curve)
     while (base > curve->points && base->workers * FAR_ENOUGH > last->workers) {
         base--;
     }
-    if (last->pace < PACE_NOISE * base->pace) {
+    if (base->workers * FAR_ENOUGH > last->workers || last->pace < PACE_NOISE * base->pace) {
         return 0;
     }
     return (last->pace - base->pace) / (last->workers - base->workers);
@@ -62,6 +62,17 @@ void rate_curve_fit(rate_curve *curve, const wattif_context_view *context, int k
         }
     }
     curve->points[curve->count - 1].slope = slope_beyond(curve);
+}
+
+double rate_elasticity(const rate_curve *curve, int workers)
+{
+    if (curve->count == 1 || workers == 0) {
+        return 1;
+    }
+    // Wide, because neighbouring samples differ mostly by noise.
+    double fewer = 0.8 * workers;
+    double more = 1.25 * workers;
+    return (rate_at(curve, more) / rate_at(curve, fewer) - 1) / (more / fewer - 1);
 }
 
 double rate_workers(const rate_curve *curve, double rate)

@@ -31,6 +31,9 @@ static inline double rate_at(const rate_curve *curve, double workers)
     return workers / (point->pace + point->slope * beyond);
 }
 
+// The gain in rate from one more worker, over the mean rate of so many: from 1 down to 0.
+double rate_elasticity(const rate_curve *curve, int workers);
+
 // The workers, not rounded, that reach the rate; INFINITY if no number does.
 double rate_workers(const rate_curve *curve, double rate);
 

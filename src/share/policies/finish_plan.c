@@ -8,20 +8,34 @@
 
 enum { CPU = WATTIF_WORKER_CPU, GPU = WATTIF_WORKER_GPU, KINDS = WATTIF_WORKER_KINDS };
 
-static const double TURN_PERIODS = 100;  // where there are more contexts than workers
-static const double USUAL_GPU_GAIN = 10; // over a CPU worker, until any has been measured
+static const double TRIAL_WORKERS = 1.5; // the least with which a context tries fewer
+static const double TRIAL_SHARE = 0.7;
+static const double CLEAR_GAIN = 1.1;
+static const double WIDE_PLATEAU = 1.3;
 static const double OPTIMISM = 1.5;
+static const double USUAL_GPU_GAIN = 10; // over a CPU worker, until any has been measured
 
-static double remaining_work(const wattif_context_view *view)
+// What is ready is only the start of an undeclared total. Beside contexts that know theirs, it
+// would be paced to end with them and then run on alone; so there more is expected, and the more
+// the longer it has lasted.
+static double remaining_work(const wattif_context_view *view, bool is_any_declared)
 {
     double declared = view->options.total_work - view->done_work;
     double work = declared > view->ready_work ? declared : view->ready_work;
+    if (declared <= 0 && is_any_declared) {
+        work = 2 * view->ready_work + view->done_work / 3;
+    }
     return work > 0 ? work : 1e-30;
 }
 
 static void read_contexts(share_plan *plan)
 {
     const wattif_share_snapshot *now = plan->now;
+    bool is_any_declared = false;
+    for (int c = 0; c < now->context_count; c++) {
+        const wattif_context_view *view = now->contexts[c];
+        is_any_declared |= view->is_open && view->options.total_work > view->done_work;
+    }
     plan->claim_count = 0;
     for (int c = 0; c < now->context_count; c++) {
         const wattif_context_view *view = now->contexts[c];
@@ -32,12 +46,11 @@ static void read_contexts(share_plan *plan)
         plan->context_of[plan->claim_count] = c;
         share_claim *claim = &plan->claims[plan->claim_count++];
         claim->view = view;
-        claim->work = remaining_work(view);
+        claim->work = remaining_work(view, is_any_declared);
         claim->tasks = 0;
         claim->least = view->options.min_workers;
         claim->most = view->options.max_workers > 0 ? view->options.max_workers : now->worker_count;
         claim->granularity = greater(1, view->options.granularity);
-        claim->has_had_its_turn = view->window_seconds > TURN_PERIODS * now->period_seconds;
         for (int kind = 0; kind < KINDS; kind++) {
             claim->held[kind] = claim->pinned[kind] = 0;
             rate_curve_fit(&claim->curves[kind], view, kind);
@@ -119,11 +132,21 @@ static int useful_workers(const share_claim *claim, int kind, int most, double l
     if (most == 0 || !claim_accepts(claim, kind)) {
         return 0;
     }
+    // Until it has been seen to go slower with fewer workers, a context tries fewer.
+    double fewest = curve->points[0].workers;
+    double most_seen = curve->points[curve->count - 1].workers;
+    if (fewest >= TRIAL_WORKERS &&
+        rate_at(curve, most_seen) < CLEAR_GAIN * rate_at(curve, fewest)) {
+        return lesser(most, greater(1, (int)(TRIAL_SHARE * fewest)));
+    }
     double best = rate_at(curve, most);
     if (best - rate_at(curve, 0.9 * most) > 0.05 * best) {
         return most; // it still scales, and a small loss is not worth a worker
     }
     double enough = ceil(rate_workers(curve, (1 - loss) * best));
+    if (most_seen < WIDE_PLATEAU * enough) { // too near to tell a plateau from noise
+        enough = fmax(enough, ceil(1.5 * most_seen));
+    }
     return enough < most ? greater(1, (int)enough) : most;
 }
 

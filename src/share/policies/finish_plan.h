@@ -12,7 +12,6 @@ typedef struct {
     int tasks;       // workers that it can keep busy now
     int least, most; // workers of all kinds
     int granularity;
-    bool has_had_its_turn;
     int held[WATTIF_WORKER_KINDS];
     int pinned[WATTIF_WORKER_KINDS]; // of those held: fixed, or still on their way
     int useful[WATTIF_WORKER_KINDS]; // more would add no speed
@@ -56,6 +55,9 @@ void share_plan_read(share_plan *plan, const wattif_share_snapshot *now, double 
 
 // Changes the plan so that the contexts finish together, and as early as they can.
 void share_plan_balance(share_plan *plan);
+
+// Gives parked workers to contexts that have tasks for them, even if they seem to add no speed.
+void share_plan_offer_parked(share_plan *plan);
 
 // The workers of a kind that the context may give away, and of those the ones that it cannot use.
 int claim_movable(const share_claim *claim, int kind);

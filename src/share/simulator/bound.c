@@ -1,26 +1,26 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // A lower bound on the makespan, by Lagrangian relaxation.
 //
-// Take any schedule with makespan T, and a time t that is not after the last arrival.
-// 1. By t a context has done no more than it could alone on the machine. So at least W[p] of each
-//    of its phases remains.
-// 2. After t, kind k has N[k] (T - t) worker-seconds, and context c has T - s[c] seconds, where
-//    s[c] is the later of t and its arrival.
+// Take any schedule with makespan T, and a window from t to T - u, where t + u <= T.
+// 1. Before and after the window a context does no more than it could alone on the machine. So at
+//    least W[p] of each of its phases is done inside.
+// 2. There, kind k has N[k] (T - u - t) worker-seconds, and a context c with such work has
+//    T - u - s[c] seconds, where s[c] is the later of t and its arrival. For the others s[c] is t.
 // 3. Choose any prices l[k] >= 0 for a worker-second and m[c] >= 0 for a second of c. While c runs
 //    phase p with the team n, it pays l.n + m[c] a second for rate(p, n) of work. So the phase
 //    costs at least W[p] times the least such quotient over all teams. Call the sum of those C.
-// 4. By 2, all that is paid is at most sum l[k] N[k] (T - t) + sum m[c] (T - s[c]). With the prices
-//    scaled to sum l[k] N[k] + sum m[c] = 1, that gives
-//        T >= C + t sum l[k] N[k] + sum m[c] s[c].
-// Every choice of t and prices gives a true bound, so the search for good ones needs no proof.
-// With one arrival time, the best prices give the optimum of divisible work whose phases may run in
-// any order, by the duality of linear programmes.
+// 4. By 2, no more is paid than sum l[k] N[k] (T - u - t) + sum m[c] (T - u - s[c]). With the
+//    prices scaled to sum l[k] N[k] + sum m[c] = 1, that gives
+//        T >= u + C + t sum l[k] N[k] + sum m[c] s[c].
+// Every window and all prices give a true bound, so the search for good ones needs no proof. With
+// one arrival time, the best prices give the optimum of divisible work whose phases may run in any
+// order, by the duality of linear programmes.
 #include <math.h>
 
 #include "share/simulator/scenario.h"
 
 enum { CPU = WATTIF_WORKER_CPU, GPU = WATTIF_WORKER_GPU, KINDS = WATTIF_WORKER_KINDS };
-enum { MOST_ROUNDS = 600, RESOURCES = KINDS + WATTIF_MOST_CONTEXTS };
+enum { MOST_ROUNDS = 600, WINDOW_STEPS = 6, RESOURCES = KINDS + WATTIF_MOST_CONTEXTS };
 
 static const double CLOSE_ENOUGH = 1.001;
 
@@ -33,13 +33,15 @@ typedef struct {
     const scenario_phase *phase;
     int context;
     int most; // workers at once
+    double best_rate;
+    double before_seconds, after_seconds; // the least from the start to it, and from it to the end
     double work;
     team cheapest;
 } remainder_of_phase;
 
 typedef struct {
     const share_scenario *scenario;
-    double from_seconds;
+    double head_seconds, tail_seconds; // t and u
     int count;
     remainder_of_phase items[WATTIF_MOST_CONTEXTS * SCENARIO_MOST_PHASES];
 } remainders;
@@ -113,37 +115,50 @@ static void find_cheapest(const share_scenario *scenario, remainder_of_phase *re
     }
 }
 
-// Step 1. Gives the latest end of a context that has the machine to itself.
-static double find_remainders(remainders *rests)
+// Lists all phases, whole, and gives the latest end of a context that has the machine to itself.
+static double list_phases(remainders *rests)
 {
     const share_scenario *scenario = rests->scenario;
     double latest_seconds = 0;
-    rests->count = 0;
     for (int c = 0; c < scenario->context_count; c++) {
         const scenario_context *context = &scenario->contexts[c];
         double seconds = context->arrival_seconds;
+        remainder_of_phase *first = &rests->items[rests->count];
         for (int p = 0; p < context->phase_count; p++) {
             const scenario_phase *phase = &context->phases[p];
             int most = context->max_workers;
-            remainder_of_phase rest = {
-                .phase = phase,
-                .context = c,
-                .most = most > 0 && most < phase->tasks ? most : phase->tasks,
-            };
-            rest.cheapest = most_profitable(scenario, &rest, 1, (const double[KINDS]){0});
-            double rate = team_rate(phase, rest.cheapest);
-            rest.work = phase->work - rate * fmax(0, rests->from_seconds - seconds);
-            if (rest.work > 0) {
-                rests->items[rests->count++] = rest;
-            }
+            remainder_of_phase *rest = &rests->items[rests->count++];
+            rest->phase = phase;
+            rest->context = c;
+            rest->most = most > 0 && most < phase->tasks ? most : phase->tasks;
+            rest->cheapest = most_profitable(scenario, rest, 1, (const double[KINDS]){0});
+            rest->best_rate = team_rate(phase, rest->cheapest);
+            rest->before_seconds = seconds;
             // A task is not divided, and the largest is no smaller than the mean.
             double fastest = fmax(phase_rate(phase, CPU, scenario->workers[CPU] > 0),
                                   phase_rate(phase, GPU, scenario->workers[GPU] > 0));
-            seconds += fmax(phase->work / rate, phase->work / phase->tasks / fastest);
+            seconds += phase->work / fmin(rest->best_rate, phase->tasks * fastest);
+            rest->after_seconds = -seconds;
+        }
+        for (int p = 0; p < context->phase_count; p++) {
+            first[p].after_seconds += seconds;
         }
         latest_seconds = fmax(latest_seconds, seconds);
     }
     return latest_seconds;
+}
+
+// Step 1.
+static void cut_to_window(remainders *rests, double head_seconds, double tail_seconds)
+{
+    rests->head_seconds = head_seconds;
+    rests->tail_seconds = tail_seconds;
+    for (int i = 0; i < rests->count; i++) {
+        remainder_of_phase *rest = &rests->items[i];
+        double outside_seconds = fmax(0, head_seconds - rest->before_seconds) +
+                                 fmax(0, tail_seconds - rest->after_seconds);
+        rest->work = rest->phase->work - rest->best_rate * outside_seconds;
+    }
 }
 
 // Step 3: when each kind and each context would be done if all phases took their cheapest teams.
@@ -154,13 +169,22 @@ static void find_ends(remainders *rests, const double *weights, double *ends)
     double prices[KINDS];
     for (int kind = 0; kind < KINDS; kind++) {
         prices[kind] = scenario->workers[kind] ? weights[kind] / scenario->workers[kind] : 0;
-        ends[kind] = rests->from_seconds;
     }
-    for (int c = 0; c < scenario->context_count; c++) {
-        ends[KINDS + c] = fmax(rests->from_seconds, scenario->contexts[c].arrival_seconds);
+    double outside_seconds = rests->head_seconds + rests->tail_seconds;
+    for (int i = 0; i < KINDS + scenario->context_count; i++) {
+        ends[i] = outside_seconds;
     }
+    int last = -1;
     for (int i = 0; i < rests->count; i++) {
         remainder_of_phase *rest = &rests->items[i];
+        if (rest->work <= 0) {
+            continue;
+        }
+        if (rest->context != last) {
+            last = rest->context;
+            ends[KINDS + last] +=
+                fmax(0, scenario->contexts[last].arrival_seconds - rests->head_seconds);
+        }
         find_cheapest(scenario, rest, prices, weights[KINDS + rest->context]);
         double seconds = rest->work / team_rate(rest->phase, rest->cheapest);
         ends[KINDS + rest->context] += seconds;
@@ -199,7 +223,7 @@ static double raise_bound(remainders *rests, double bound)
         if (ceiling <= bound * CLOSE_ENOUGH) {
             break;
         }
-        double step = 2 / sqrt(round) / (mean - rests->from_seconds);
+        double step = 2 / sqrt(round) / (mean - rests->head_seconds - rests->tail_seconds);
         for (int i = 0; i < count; i++) {
             double change = fmin(1, step * (ends[i] - mean));
             weights[i] = fmax(1e-9, weights[i] / total * exp(change));
@@ -211,15 +235,18 @@ static double raise_bound(remainders *rests, double bound)
 double scenario_bound_seconds(const share_scenario *scenario)
 {
     remainders rests = {.scenario = scenario};
-    double bound = 0;
+    double bound = list_phases(&rests);
     for (int c = 0; c < scenario->context_count; c++) {
-        rests.from_seconds = scenario->contexts[c].arrival_seconds;
-        int first = 0;
-        while (scenario->contexts[first].arrival_seconds != rests.from_seconds) {
-            first++;
+        double seconds = scenario->contexts[c].arrival_seconds;
+        if (c == 0 || seconds != rests.head_seconds) {
+            cut_to_window(&rests, seconds, 0);
+            bound = raise_bound(&rests, bound);
         }
-        if (first == c) {
-            bound = fmax(bound, find_remainders(&rests));
+    }
+    double step_seconds = bound / WINDOW_STEPS;
+    for (int head = 0; head < WINDOW_STEPS; head++) {
+        for (int tail = 0; head + tail < WINDOW_STEPS; tail++) {
+            cut_to_window(&rests, head * step_seconds, tail * step_seconds);
             bound = raise_bound(&rests, bound);
         }
     }

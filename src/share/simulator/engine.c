@@ -187,7 +187,8 @@ static void begin_phase(simulation *sim, int c)
     state->started = 0;
     if (state->phase < sim->scenario->contexts[c].phase_count) {
         for (int task = 0; sim->share && task < phase_of(sim, c)->tasks; task++) {
-            note(sim, wattif_share_pushed(sim->share, state->id, task_work(sim, c, task), sim->err));
+            note(sim,
+                 wattif_share_pushed(sim->share, state->id, task_work(sim, c, task), sim->err));
         }
         return;
     }
@@ -267,7 +268,8 @@ static void add_workers(simulation *sim)
     double weights[WATTIF_MOST_CONTEXTS] = {0};
     int owners[WATTIF_MOST_WORKERS];
     for (int c = 0; c < scenario->context_count; c++) {
-        weights[c] = sim->share ? sim->contexts[c].is_present : context_work(&scenario->contexts[c]);
+        weights[c] =
+            sim->share ? sim->contexts[c].is_present : context_work(&scenario->contexts[c]);
     }
     scenario_split(scenario, weights, owners);
     for (int w = 0; w < sim->worker_count && sim->status == WATTIF_OK; w++) {
@@ -301,7 +303,8 @@ static void play(simulation *sim)
     while (sim->status == WATTIF_OK && sim->finished < scenario->context_count) {
         int pool = first_pool_to_end(sim);
         double end_seconds = sim->pool_end_seconds[pool];
-        double decision_seconds = sim->share ? (decisions + 1) * scenario->period_seconds : INFINITY;
+        double decision_seconds =
+            sim->share ? (decisions + 1) * scenario->period_seconds : INFINITY;
         if (sim->running == 0 && isinf(arrival_seconds) &&
             (!sim->share || ++stalled > STALLED_DECISIONS)) {
             return;
