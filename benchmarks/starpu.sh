@@ -14,11 +14,11 @@ unset WATTIF_SHARE_POLICY
 
 for _ in 1 2 3; do
   for policy in none ispeed default; do
-    timeout 60 "$split" "$policy" >>"$policy"
+    timeout 60 "$split" "$policy" >>"$policy.seconds"
   done
 done
 median() {
-  sort -n "$1" | sed -n 2p
+  sort -n "$1.seconds" | sed -n 2p
 }
 echo "StarPU contexts that start 3:1, median of 3 (best possible: 1.5 s; target: within 10%)"
 printf '  %-14s %s s\n' "no balancing" "$(median none)" ispeed "$(median ispeed)" \

@@ -75,8 +75,7 @@ static double gpu_saving(const struct roster_row *row, struct need need, const i
 static void place_gpus_greedily(const struct problem *problem, const struct roster *roster,
                                 const struct need *needs, int plans[][KINDS], int spare[KINDS])
 {
-    struct heap heap;
-    heap.count = 0;
+    struct heap heap = {0};
     for (int i = 0; i < problem->count; i++) {
         int c = problem->contexts[i];
         double saving = gpu_saving(&roster->rows[c], needs[c], plans[c]);

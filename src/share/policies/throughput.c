@@ -31,7 +31,7 @@ static void feed_the_fastest(struct roster *roster, double speeds[][KINDS], int 
     for (int c = 0; c < roster->count; c++) {
         keys[c] = speeds[c][kind];
     }
-    int order[WATTIF_MOST_CONTEXTS];
+    int order[WATTIF_MOST_CONTEXTS] = {0};
     int slow = rank(roster, keys, order) - 1;
     for (int fast = 0; fast <= slow; fast++) {
         int to = order[fast];

@@ -80,10 +80,20 @@ static void complete(int worker, int context, double work)
     wattif_share_completed(adapter.share, worker, context, work, NULL);
 }
 
+// StarPU asks each context in turn, and a worker should sleep only once in a round.
+static bool is_first(unsigned sched_ctx)
+{
+    for (unsigned id = 0; id < sched_ctx; id++) {
+        if (adapter.contexts[id] != NO_CONTEXT) {
+            return false;
+        }
+    }
+    return true;
+}
+
 // StarPU asks a worker's contexts in an order of its own, so it does not matter which one asks.
 static struct starpu_task *pop_task(unsigned sched_ctx)
 {
-    (void)sched_ctx;
     int worker = starpu_worker_get_id();
     struct desk *desk = &adapter.desks[worker];
     bool is_cpu = kind_of(worker) == WATTIF_WORKER_CPU;
@@ -103,7 +113,7 @@ static struct starpu_task *pop_task(unsigned sched_ctx)
     }
     wattif_share_idle(adapter.share, worker, desk->running_tasks == 0, NULL);
     // A GPU's thread must stay awake, since it also serves the transfers from its memory.
-    if (!task && owner == WATTIF_PARKED && is_cpu) {
+    if (!task && owner == WATTIF_PARKED && is_cpu && is_first(sched_ctx)) {
         starpu_worker_relax_on();
         wattif_share_wait(adapter.share, worker, LONGEST_SLEEP_SECONDS);
         starpu_worker_relax_off();
