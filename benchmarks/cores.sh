@@ -7,10 +7,10 @@ source "$(dirname "$0")/lib.sh"
 
 rounds=${2:-9}
 stencil=$BUILD/benchmarks/bin/cores_stencil
-short=5000
-long=15000
+short=8000
+long=24000
 # Spinning can take minutes. A run that is stopped counts as this long, which is against us.
-patience=4
+patience=6
 export WATTIF_STATE=$scratch/state
 unset OMP_NUM_THREADS OMP_WAIT_POLICY OMP_PROC_BIND OMP_PLACES GOMP_SPINCOUNT
 
@@ -56,6 +56,8 @@ deadline=$((SECONDS + 90))
 for ((round = 0; round < rounds && SECONDS < deadline; round++)); do
   for ((turn = 0; turn < ${#ways[@]}; turn++)); do
     way=${ways[(round + turn) % ${#ways[@]}]}
+    # The slowest by far leaves its time to the close contests.
+    [[ $way != defaults ]] || ((round % 3 == 0)) || continue
     began=$EPOCHREALTIME
     play "$way"
     echo "$began $EPOCHREALTIME" | awk '{ print $2 - $1 }' >>"$way.times"
