@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// share_scenarios FIRST COUNT POLICY...: makespans over the bound, on seeded scenarios.
+// share_scenarios changing|alike FIRST COUNT POLICY...: makespans over the bound, on seeded
+// scenarios.
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,10 +13,22 @@ static share_scenario scenario;
 static double bounds[MOST_SCENARIOS], ratios[MOST_SCENARIOS], moves[MOST_SCENARIOS],
     held[MOST_SCENARIOS];
 
-static bool compare(const char *policy, uint64_t first, size_t count)
+static void make_phases_alike(void)
+{
+    for (int c = 0; c < scenario.context_count; c++) {
+        for (int p = 1; p < scenario.contexts[c].phase_count; p++) {
+            scenario.contexts[c].phases[p] = scenario.contexts[c].phases[0];
+        }
+    }
+}
+
+static bool compare(const char *policy, bool are_phases_alike, uint64_t first, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         random_scenario(first + i, &scenario);
+        if (are_phases_alike) {
+            make_phases_alike();
+        }
         bounds[i] = bounds[i] > 0 ? bounds[i] : scenario_bound_seconds(&scenario);
         scenario_outcome outcome;
         wattif_error err = {"the makespan is below the bound"};
@@ -39,15 +52,15 @@ static bool compare(const char *policy, uint64_t first, size_t count)
 
 int main(int argc, char **argv)
 {
-    size_t count = argc > 3 ? strtoul(argv[2], NULL, 10) : 0;
+    size_t count = argc > 4 ? strtoul(argv[3], NULL, 10) : 0;
     if (count == 0 || count > MOST_SCENARIOS) {
-        fprintf(stderr, "usage: share_scenarios FIRST COUNT POLICY...\n");
+        fprintf(stderr, "usage: share_scenarios changing|alike FIRST COUNT POLICY...\n");
         return 2;
     }
     printf("%-12s %8s %8s %8s %14s %14s\n", "policy", "median", "90th", "worst", "moves/worker",
            "worker-seconds");
-    for (int i = 3; i < argc; i++) {
-        if (!compare(argv[i], strtoull(argv[1], NULL, 10), count)) {
+    for (int i = 4; i < argc; i++) {
+        if (!compare(argv[i], strcmp(argv[1], "alike") == 0, strtoull(argv[2], NULL, 10), count)) {
             return 1;
         }
     }

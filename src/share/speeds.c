@@ -18,29 +18,12 @@ static double ratio(double a, double b)
     return a > b ? a / b : b / a;
 }
 
-static void forget(speed_history *history, size_t index)
-{
-    history->samples[index] = history->samples[--history->sample_count];
-}
-
 // The code has entered another phase, of which the samples say nothing.
 static void forget_phase(speed_history *history, int kind)
 {
     for (size_t i = history->sample_count; i-- > 0;) {
-        const wattif_speed_sample *sample = &history->samples[i];
-        if (sample->busy_workers[kind] > 0) {
-            forget(history, i);
-        }
-    }
-    for (int other = 0; other < WATTIF_WORKER_KINDS; other++) {
-        if (other == kind || history->levels[other].workers > 0) {
-            continue; // one in use will tell for itself
-        }
-        history->speeds[other] = 0;
-        for (size_t i = history->sample_count; i-- > 0;) {
-            if (history->samples[i].busy_workers[other] > 0) {
-                forget(history, i);
-            }
+        if (history->samples[i].busy_workers[kind] > 0) {
+            history->samples[i] = history->samples[--history->sample_count];
         }
     }
 }
