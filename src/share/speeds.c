@@ -11,6 +11,8 @@ static const double SAME_SPEED = 1.3;
 static const double OTHER_WORKERS = 1.25; // a ratio that starts a new batch
 static const double REMEMBERED_BATCHES = 4;
 
+enum { SETTLING_INTERVALS = 4 }; // the old task may be much longer than the new ones
+enum { BATCH_INTERVALS = 10 };
 enum { MOST_RESTARTS = 4 }; // where the busy workers keep changing, a batch takes their mean
 
 static double ratio(double a, double b)
@@ -87,7 +89,8 @@ static void keep_batch(speed_history *history, int kind)
     sample->speeds[kind] += weight * (speed - sample->speeds[kind]);
     sample->seconds += batch->seconds;
     sample->age_seconds = 0;
-    history->levels[kind] = (struct speed_level){.workers = workers};
+    history->levels[kind] =
+        (struct speed_level){.workers = workers, .intervals = SETTLING_INTERVALS};
     history->speeds[kind] = sample->speeds[kind];
 }
 
@@ -111,11 +114,14 @@ static bool is_settled(speed_history *history, const speed_interval *interval, i
         level->unsettled_tasks = fmax(workers, level->workers);
         level->workers = workers;
         level->restarts++;
+        level->intervals = 0;
         history->batches[kind] = (struct speed_batch){0};
     }
-    if (level->unsettled_tasks <= 0) {
+    if (level->unsettled_tasks <= 0 && level->intervals >= SETTLING_INTERVALS) {
         return true;
     }
+    // A batch starts as tasks end, as it ends.
+    level->intervals += level->intervals < SETTLING_INTERVALS - !(interval->tasks[kind] > 0);
     level->unsettled_tasks = fmin(level->unsettled_tasks, 2 * workers) - interval->tasks[kind];
     return false;
 }
@@ -138,7 +144,8 @@ static void observe_kind(speed_history *history, const speed_interval *interval,
     if (!(interval->work[kind] > 0)) {
         return; // a batch that ends as tasks end has the least error
     }
-    if (batch->tasks >= BATCH_TASKS_PER_WORKER * fmax(1, batch->busy_seconds / batch->seconds)) {
+    if (batch->seconds >= BATCH_INTERVALS * interval->seconds &&
+        batch->tasks >= BATCH_TASKS_PER_WORKER * fmax(1, batch->busy_seconds / batch->seconds)) {
         keep_batch(history, kind);
         *batch = (struct speed_batch){0};
     } else if (!has_samples(history, kind)) {

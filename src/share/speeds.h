@@ -23,6 +23,7 @@ typedef struct {
     struct speed_level {
         double workers;         // that were busy lately
         double unsettled_tasks; // to end before a batch starts
+        int intervals;          // since the number of workers changed, up to a limit
         int restarts;           // since the last batch
     } levels[WATTIF_WORKER_KINDS];
     double speeds[WATTIF_WORKER_KINDS];
