@@ -5,7 +5,7 @@
 # shellcheck source=benchmarks/lib.sh
 source "$(dirname "$0")/lib.sh"
 
-rounds=${2:-9}
+rounds=${2:-15}
 stencil=$BUILD/benchmarks/bin/cores_stencil
 short=8000
 long=24000
@@ -51,13 +51,13 @@ for job in short long; do
   OMP_NUM_THREADS=1 "$stencil" "${!job}" >$job.right
 done
 wattif share run --quiet true # makes the store
-ways=(defaults passive wattif static teams in-turn)
-deadline=$((SECONDS + 90))
+ways=(defaults passive wattif teams in-turn static)
+deadline=$((SECONDS + 150))
 for ((round = 0; round < rounds && SECONDS < deadline; round++)); do
   for ((turn = 0; turn < ${#ways[@]}; turn++)); do
     way=${ways[(round + turn) % ${#ways[@]}]}
     # The slowest by far leaves its time to the close contests.
-    [[ $way != defaults ]] || ((round % 3 == 0)) || continue
+    [[ $way != defaults ]] || ((round % 7 == 0)) || continue
     began=$EPOCHREALTIME
     play "$way"
     echo "$began $EPOCHREALTIME" | awk '{ print $2 - $1 }' >>"$way.times"
@@ -70,11 +70,19 @@ for ((round = 0; round < rounds && SECONDS < deadline; round++)); do
   done
 done
 
+# The machine's speed drifts, so a ratio is the median of those within each round.
+ratio() {
+  paste "$1.times" "$2.times" | jq -Rn '[inputs / "\t" | map(tonumber) | .[0] / .[1]] | sort |
+    (.[length / 2 | floor] + .[(length - 1) / 2 | floor]) / 2'
+}
+to_passive=$(ratio wattif passive)
+to_best=$(for way in passive wattif static in-turn; do ratio teams $way; done | sort -g | tail -1)
+
 echo "Two OpenMP jobs, 1:3, on two cores (seconds; $round interleaved rounds; results unchanged)"
 for way in "${ways[@]}"; do
   sort -g "$way.times" | awk -v way="$way" '{ x[NR] = $1 }
     END { print way, (x[int((NR + 1) / 2)] + x[int(NR / 2) + 1]) / 2, x[1], x[NR] }'
-done | awk -v patience=$patience '
+done | awk -v patience=$patience -v to_passive="$to_passive" -v to_best="$to_best" '
   function judge(what, ratio, is_met) {
     printf "  %-52s %5.2f  %s\n", what, ratio, is_met ? "met" : "MISSED"
     missed += !is_met
@@ -82,16 +90,13 @@ done | awk -v patience=$patience '
   NR == 1 { printf "  %-10s %7s %7s %7s\n", "", "median", "least", "most" }
   {
     median[$1] = $2
-    if ($1 != "teams" && (!best || $2 < best)) best = $2
     printf "  %-10s %7.3f %7.3f %7.3f%s\n", $1, $2, $3, $4,
       ($1 == "defaults" && $4 >= patience) ? "  (stopped at " patience ")" : ""
   }
   END {
     ratio = median["defaults"] / median["wattif"]
     judge("defaults / wattif, at least 2", ratio, ratio >= 2)
-    ratio = median["wattif"] / median["passive"]
-    judge("wattif / passive, at most 1.05", ratio, ratio <= 1.05)
-    ratio = median["teams"] / best
-    judge("--resize-teams / the best of the rest, at most 1.05", ratio, ratio <= 1.05)
+    judge("wattif / passive, at most 1.05", to_passive, to_passive <= 1.05)
+    judge("--resize-teams / the best of the rest, at most 1.05", to_best, to_best <= 1.05)
     exit missed > 0
   }'

@@ -268,9 +268,7 @@ void share_plan_write(const share_plan *plan, wattif_share_decision *decision)
             write_kind(plan, kind, surplus, decision);
         }
     }
-    if (decision->count > 0) {
-        snprintf(decision->reason, sizeof decision->reason,
-                 "%d idle or adding no speed, %d so that the contexts finish together", unused,
-                 decision->count - unused);
-    }
+    snprintf(decision->reason, sizeof decision->reason, "%s",
+             2 * unused > decision->count ? "workers were idle or added no speed"
+                                          : "so that the contexts finish together");
 }
