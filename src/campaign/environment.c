@@ -97,7 +97,7 @@ static bool inject_into_cuda(const struct environment *environment)
            environment_forward(environment, variable);
 }
 
-bool environment_apply(const struct environment *environment)
+bool environment_preload(const struct environment *environment, const char *library)
 {
     // LD_PRELOAD is split at spaces, and LD_LIBRARY_PATH is not.
     const char *folder = environment->probe_folder.text;
@@ -106,10 +106,13 @@ bool environment_apply(const struct environment *environment)
         return false;
     }
     // We go first, to see the calls of another tool. AddressSanitizer would abort over that.
-    return inject_into_cuda(environment) &&
-           extend(environment, "LD_PRELOAD", FRONT,
-                  path_join(by_name ? "" : folder, PRELOAD_NAME).text) &&
-           extend(environment, "ASAN_OPTIONS", BACK, "verify_asan_link_order=0") &&
+    return extend(environment, "LD_PRELOAD", FRONT, path_join(by_name ? "" : folder, library).text) &&
+           extend(environment, "ASAN_OPTIONS", BACK, "verify_asan_link_order=0");
+}
+
+bool environment_apply(const struct environment *environment)
+{
+    return inject_into_cuda(environment) && environment_preload(environment, PRELOAD_NAME) &&
            setenv(SPOOL_VARIABLE, environment->spool.text, 1) == 0 &&
            environment_forward(environment, SPOOL_VARIABLE);
 }

@@ -18,6 +18,9 @@ wattif_status environment_find_probe(struct environment *environment, wattif_err
 // Sees to it that the launcher passes a variable, which is set, to other hosts.
 bool environment_forward(const struct environment *environment, const char *variable);
 
+// Puts a library of the probe's folder first in LD_PRELOAD. False, with errno, if it cannot.
+bool environment_preload(const struct environment *environment, const char *library);
+
 // Changes this process's environment. False, with errno, if it cannot.
 bool environment_apply(const struct environment *environment);
 

@@ -37,24 +37,6 @@ struct sharing {
     bool has_launcher;
 };
 
-static bool append(const char *variable, const char *item)
-{
-    const char *old = getenv(variable);
-    char *list = old && *old ? text_format("%s:%s", old, item) : strdup(item);
-    bool is_set = list && setenv(variable, list, 1) == 0;
-    free(list);
-    return is_set;
-}
-
-static bool preload_teams(const char *folder)
-{
-    bool by_name = strchr(folder, ' '); // at which LD_PRELOAD is split
-    return (!by_name || append("LD_LIBRARY_PATH", folder)) &&
-           append("LD_PRELOAD", path_join(by_name ? "" : folder, TEAMS_LIBRARY).text) &&
-           append("ASAN_OPTIONS", "verify_asan_link_order=0") &&
-           setenv("GOMP_SPINCOUNT", TEAM_SPIN_COUNT, 1) == 0;
-}
-
 static bool prepare(void *context)
 {
     const struct sharing *sharing = context;
@@ -63,7 +45,7 @@ static bool prepare(void *context)
     struct label threads = label_format("%u", tenant_allocated(sharing->tenant));
     return (sharing->has_launcher || setenv("OMP_NUM_THREADS", threads.text, 0) == 0) &&
            setenv(ENCLOSED_VARIABLE, host_name().text, 1) == 0 &&
-           (!sharing->terms.resizes_teams || preload_teams(sharing->environment.probe_folder.text));
+           (!sharing->terms.resizes_teams || (environment_preload(&sharing->environment, TEAMS_LIBRARY) && setenv("GOMP_SPINCOUNT", TEAM_SPIN_COUNT, 1) == 0));
 }
 
 static void forked(void *context, pid_t child)

@@ -83,7 +83,7 @@ wattif_status roster_join(struct roster *roster, const struct seat *own, wattif_
         struct flock lock = lock_of(index);
         if (fcntl(roster->file, F_SETLK, &lock) == 0) {
             roster->own_index = index;
-            return roster_write(roster, own) && roster_read(roster) ? WATTIF_OK
+            return roster_write(roster, own) && roster_refresh(roster) ? WATTIF_OK
                                                                     : table_failure(err);
         }
         if (errno != EAGAIN && errno != EACCES) {
@@ -102,7 +102,7 @@ wattif_status roster_visit(struct roster *roster, wattif_error *err)
         return WATTIF_OK;
     }
     wattif_status status = open_table(roster, O_RDONLY, err);
-    return status != WATTIF_OK || roster->file < 0 || roster_read(roster) ? status
+    return status != WATTIF_OK || roster->file < 0 || roster_refresh(roster) ? status
                                                                           : table_failure(err);
 }
 
@@ -111,7 +111,7 @@ void roster_close(struct roster *roster)
     if (roster->own_index >= 0) {
         (void)!pwrite(roster->file, &(struct seat){0}, sizeof(struct seat),
                       offset_of(roster->own_index));
-        roster_read(roster);
+        roster_refresh(roster);
         roster_wake(roster);
     }
     if (roster->file >= 0) {
@@ -165,7 +165,7 @@ static int by_age(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-bool roster_read(struct roster *roster)
+bool roster_refresh(struct roster *roster)
 {
     struct stat about;
     if (fstat(roster->file, &about) != 0) {

@@ -42,7 +42,7 @@ wattif_status roster_visit(struct roster *roster, wattif_error *err);
 void roster_close(struct roster *roster);
 
 // False, with errno, if they fail. The seats are then as they were.
-bool roster_read(struct roster *roster);
+bool roster_refresh(struct roster *roster);
 bool roster_write(const struct roster *roster, const struct seat *own);
 
 // Makes the others look at the table now.

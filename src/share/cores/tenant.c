@@ -161,7 +161,7 @@ static bool put_claim(struct tenant *tenant, size_t index, const struct claim *c
 // Lists all claims, oldest first. False if they are as they were.
 static bool gather_claims(struct tenant *tenant, double now_seconds, size_t *own_index)
 {
-    if (!roster_read(&tenant->roster) ||
+    if (!roster_refresh(&tenant->roster) ||
         !ARRAY_RESERVE(tenant->claims, tenant->roster.seats.count + 1)) {
         return false;
     }
