@@ -106,7 +106,8 @@ bool environment_preload(const struct environment *environment, const char *libr
         return false;
     }
     // We go first, to see the calls of another tool. AddressSanitizer would abort over that.
-    return extend(environment, "LD_PRELOAD", FRONT, path_join(by_name ? "" : folder, library).text) &&
+    return extend(environment, "LD_PRELOAD", FRONT,
+                  path_join(by_name ? "" : folder, library).text) &&
            extend(environment, "ASAN_OPTIONS", BACK, "verify_asan_link_order=0");
 }
 

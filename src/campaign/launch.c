@@ -217,6 +217,7 @@ static void measure(struct flight *flight, struct run *run, struct launch_outcom
                                   &pieces,
                                   flight->has_launcher,
                                   flight->has_probe,
+                                  flight->launch->is_for_one_host,
                                   flight->place.size,
                                   outcome->end.wall_seconds};
         totals_make(&takings, run);

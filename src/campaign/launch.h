@@ -22,6 +22,7 @@ struct launch {
     double interval_seconds;
     bool without_probe;
     bool without_counters;    // the first to be opened can take the kernel many milliseconds
+    bool is_for_one_host;     // a launcher's ranks elsewhere are of no concern
     bool keeps_stdout_clear;  // the program's goes to stderr
     const char *trace_folder; // or NULL
     struct work_clock trace_clock;

@@ -61,7 +61,7 @@ static void count_ranks(const struct takings *takings, struct run *run, struct r
 static void warn_of_blindness(const struct takings *takings, const struct ranks *ranks,
                               struct run *run)
 {
-    if (takings->has_launcher && ranks->mpi.count == 0) {
+    if (takings->has_launcher && !takings->is_for_one_host && ranks->mpi.count == 0) {
         notes_add(&run->notes,
                   "no MPI rank reported, so only the launcher and its own children on %s are "
                   "measured; for any others, put wattif inside the launcher",

@@ -12,7 +12,8 @@ struct takings {
     struct run *pieces; // joined; it is changed
     bool has_launcher;
     bool has_probe;
-    uint32_t wrappers; // the wattifs, one for each rank inside a launcher
+    bool is_for_one_host; // so that nobody expects word from ranks
+    uint32_t wrappers;    // the wattifs, one for each rank inside a launcher
     double wall_seconds;
 };
 

@@ -45,7 +45,9 @@ static bool prepare(void *context)
     struct label threads = label_format("%u", tenant_allocated(sharing->tenant));
     return (sharing->has_launcher || setenv("OMP_NUM_THREADS", threads.text, 0) == 0) &&
            setenv(ENCLOSED_VARIABLE, host_name().text, 1) == 0 &&
-           (!sharing->terms.resizes_teams || (environment_preload(&sharing->environment, TEAMS_LIBRARY) && setenv("GOMP_SPINCOUNT", TEAM_SPIN_COUNT, 1) == 0));
+           (!sharing->terms.resizes_teams ||
+            (environment_preload(&sharing->environment, TEAMS_LIBRARY) &&
+             setenv("GOMP_SPINCOUNT", TEAM_SPIN_COUNT, 1) == 0));
 }
 
 static void forked(void *context, pid_t child)
@@ -119,6 +121,7 @@ static int run(const struct arguments *arguments)
         .interval_seconds = 0.1,
         .without_probe = true,
         .without_counters = true,
+        .is_for_one_host = true,
         .store = store.text,
         .energy.knobs = "wait=passive",
     };

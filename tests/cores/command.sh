@@ -13,6 +13,11 @@ expect_json '.exit_status == 0 and .metrics.held_cpu_seconds.value > 0'
 OMP_NUM_THREADS=7 expect_status 0 wattif share run --quiet printenv OMP_NUM_THREADS
 expect_equal "the output" "$(cat out err)" 7
 
+# A launcher's ranks are not asked to report, and must not each take all CPUs.
+ln -s "$(type -P env)" mpirun
+expect_status 0 wattif share run ./mpirun
+! grep -E 'MPI rank|^OMP_NUM_THREADS' out err || fail "a launcher is not treated as one"
+
 expect_status 3 wattif share run sh -c 'exit 3'
 expect_status 143 wattif share run sh -c 'kill $$'
 expect_status 127 wattif share run ./absent

@@ -53,6 +53,17 @@ TEST(idle_gives_the_longest_idle_to_the_highest_priorities)
     assert_int_equal(scene->workers[1].owner, 2);
 }
 
+// Else it would be the next to receive, and the worker would go back and forth.
+TEST(idle_leaves_a_worker_for_each_task)
+{
+    struct scene *scene = pair(2, 100, 1, 100);
+    scene->workers[1].idle_for_seconds = 1.5;
+    scene->contexts[0].ready_tasks = 2;
+    assert_int_equal(scene_step(scene, &share_idle), 0);
+    scene->contexts[0].ready_tasks = 1;
+    assert_int_equal(scene_step(scene, &share_idle), 1);
+}
+
 TEST(app_driven_gives_one_portion_for_each_offer)
 {
     struct scene *scene = pair(6, 100, 1, 100);
@@ -198,6 +209,7 @@ int main(void)
         cmocka_unit_test(ispeed_takes_from_a_finished_context_and_gives_it_nothing),
         cmocka_unit_test(ispeed_waits_for_a_pending_move),
         cmocka_unit_test(idle_gives_the_longest_idle_to_the_highest_priorities),
+        cmocka_unit_test(idle_leaves_a_worker_for_each_task),
         cmocka_unit_test(app_driven_gives_one_portion_for_each_offer),
         cmocka_unit_test(gflops_rate_decides_alike_at_any_age),
         cmocka_unit_test(feft_counts_work_that_is_not_yet_ready),

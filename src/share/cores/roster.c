@@ -84,7 +84,7 @@ wattif_status roster_join(struct roster *roster, const struct seat *own, wattif_
         if (fcntl(roster->file, F_SETLK, &lock) == 0) {
             roster->own_index = index;
             return roster_write(roster, own) && roster_refresh(roster) ? WATTIF_OK
-                                                                    : table_failure(err);
+                                                                       : table_failure(err);
         }
         if (errno != EAGAIN && errno != EACCES) {
             return table_failure(err);
@@ -103,7 +103,7 @@ wattif_status roster_visit(struct roster *roster, wattif_error *err)
     }
     wattif_status status = open_table(roster, O_RDONLY, err);
     return status != WATTIF_OK || roster->file < 0 || roster_refresh(roster) ? status
-                                                                          : table_failure(err);
+                                                                             : table_failure(err);
 }
 
 void roster_close(struct roster *roster)

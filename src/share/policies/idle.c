@@ -37,6 +37,11 @@ static void decide(const wattif_share_snapshot *now, wattif_share_decision *deci
         }
         struct roster_row *row = &roster.rows[c];
         int portion = roster_portion(&roster, c);
+        // With fewer workers than tasks it would be the next to receive, so it does not go below.
+        double tasks = now->contexts[c]->ready_tasks;
+        if (tasks <= row_size(row)) {
+            row->least = greater(row->least, (int)tasks);
+        }
         for (int kind = 0; kind < KINDS; kind++) {
             row->kept[kind] = greater(row->kept[kind], row->planned[kind] - overdue[c][kind]);
         }
