@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: BSD-3-Clause
 # demo.sh BUILD: measures examples/heat.c and predicts it on several networks, then tries
-# patterns, placements, a sweep, a noise study and ways to save energy.
+# patterns, placements, a sweep, a noise study, saving energy and sharing workers.
 set -euo pipefail
 build=$(realpath "$1") examples=$(realpath "$(dirname "$0")")
 if [[ ! -x $build/examples/heat ]]; then
@@ -58,4 +58,9 @@ show wattif tune --dry-run --knob threads,wait --max-slowdown 5% -- ../examples/
 cp "$examples/machines/powered.yaml" .
 show wattif replay halo3d:ranks=512,compute=10ms,imbalance=60%,bytes=4KiB --machine powered.yaml \
   --set node.ranks=8 --plan-clocks
+show wattif share simulate "$examples/contexts.yaml"
+show wattif run --name pool -- ../examples/share_pool
+wattif share run --quiet -- sleep 1 &
+show wattif share run --quiet -- wattif share status
+wait
 show wattif list

@@ -274,9 +274,12 @@ static bool must_take_turns(const struct world *world)
 
 TEST(a_steady_load_stops_moving)
 {
+    // In these a context has one or two tasks, which tempts a policy to pass a worker to and fro.
+    static const uint64_t few_tasks[] = {176, 282, 343, 531, 835, 1003};
     int restless = 0;
     for (const wattif_share_policy *const *policy = share_policies; *policy; policy++) {
-        for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        for (size_t turn = 0; turn < SEEDS + COUNT_OF(few_tasks); turn++) {
+            uint64_t seed = turn < SEEDS ? turn : few_tasks[turn - SEEDS];
             struct world world;
             set_up(&world, (*policy)->name, seed);
             int still = 0;

@@ -69,6 +69,8 @@ static int wanted(const share_claim *claim, int kind)
         return 0;
     }
     int room = claim->most - claim_held(claim);
+    // With a worker for each task, a GPU would only stand in for a CPU worker.
+    room = claim->tasks <= claim_held(claim) && !replaceable(claim, kind) ? lesser(room, 0) : room;
     int more = lesser(usable(claim, kind) - claim->held[kind],
                       room == 0 ? replaceable(claim, kind) : room);
     return greater(more, claim->least - claim_held(claim));
