@@ -10,7 +10,7 @@ preload=$(find "$BUILD" -name libwattif-preload.so)
 
 expect_equal "what the preloaded library exports besides MPI and regions" \
   "$(nm -D --defined-only "$preload" |
-    grep -Evc ' (P?MPI_|__cyg_|__sanitizer_cov_trace_pc|wattif_(region|block)_)' || true)" 0
+    grep -Evc ' (P?MPI_|__cyg_|__sanitizer_cov_trace_pc|wattif_(region|block|timeline)_)' || true)" 0
 expect_equal "what the probe exports" \
   "$(nm -D --defined-only "${preload%/*}/libwattif-probe-$abi.so" | cut -d' ' -f3)" \
   wattif_probe_attach
