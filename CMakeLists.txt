@@ -31,7 +31,7 @@ configure_file(include/wattif/version.h.in include/wattif/version.h)
 
 # A room may use only the rooms before it.
 foreach(room base record sense energy share probe api store noise workload network replay analyse
-             campaign bench cli)
+             campaign report bench cli)
   add_subdirectory(src/${room})
 endforeach()
 

@@ -18,6 +18,11 @@ echo "pyflakes and pycodestyle"
 tracked '*.py' | xargs -0 pyflakes3
 tracked '*.py' | xargs -0 /usr/bin/python3 -m pycodestyle --max-line-length=100
 
+# A Node.js that is not Debian's does not look among Debian's modules.
+echo "eslint and tsc"
+NODE_PATH=/usr/share/nodejs eslint --format unix src/report/web
+tsc --checkJs --project src/report/web
+
 # Files that this build leaves out have no compile command.
 echo "clang-tidy"
 jq -j --arg here "$PWD/" \

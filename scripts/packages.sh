@@ -8,12 +8,13 @@ set -euo pipefail
 declare -A groups=(
   [build]="gcc libc6-dev make cmake pkg-config|pkgconf libopen-trace-format2-dev|libotf2-trace-dev
            libjansson-dev libyaml-dev libopenmpi-dev openmpi-bin libmpich-dev mpich libscotch-dev
-           libsqlite3-dev libhwloc-dev libpapi-dev libpfm4-dev libopenblas0 libexpat1-dev zlib1g-dev"
+           libsqlite3-dev libhwloc-dev libpapi-dev libpfm4-dev libopenblas0 libexpat1-dev zlib1g-dev
+           node-d3"
   [test]="libcmocka-dev g++ gfortran jq time python3 python3-otf2 otf2-tools lammps lammps-examples
           hpcc iproute2 libucx-dev sqlite3 libstarpu-dev libopenblas-dev
-          slurmctld slurmd slurm-client munge procps"
+          slurmctld slurmd slurm-client munge procps chromium chromium-driver"
   [validate]="lammps lammps-examples gromacs iproute2 jq python3"
-  [lint]="git clang-format clang-tidy shellcheck pyflakes3 pycodestyle"
+  [lint]="git clang-format clang-tidy shellcheck pyflakes3 pycodestyle eslint node-typescript"
   [bench]="eztrace libsimgrid-dev netpipe-openmpi linux-perf|linux-tools-generic"
 )
 

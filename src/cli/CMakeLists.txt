@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: BSD-3-Clause
-wattif_room(cli USES base record sense energy share store noise workload network replay analyse campaign bench
+wattif_room(cli USES base record sense energy share store noise workload network replay analyse campaign
+                     report bench
                 LINKS wattif_cupti PkgConfig::JANSSON ${CMAKE_DL_LIBS} SOURCES
   bench.c
   bench_report.c
@@ -42,6 +43,7 @@ wattif_room(cli USES base record sense energy share store noise workload network
   replay_energy.c
   replay_help.c
   replay_noise.c
+  report.c
   restore.c
   replay_power.c
   run.c

@@ -27,6 +27,7 @@ extern const struct command list_command;
 extern const struct command show_command;
 extern const struct command compare_command;
 extern const struct command history_command;
+extern const struct command report_command;
 extern const struct command export_command;
 extern const struct command import_command;
 extern const struct command remove_command;

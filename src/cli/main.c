@@ -10,13 +10,17 @@
 #include "cli/commands.h"
 
 static const struct command *const commands[] = {
-    &run_command,     &trace_command,     &replay_command,
-    &bench_command,   &calibrate_command, &sweep_command,
-    &status_command,  &cancel_command,    &noise_command,
-    &tune_command,    &share_command,     &list_command,
-    &show_command,    &compare_command,   &history_command,
-    &export_command,  &import_command,    &remove_command,
-    &restore_command, &doctor_command,    NULL,
+    &run_command,       &trace_command,
+    &replay_command,    &bench_command,
+    &calibrate_command, &sweep_command,
+    &status_command,    &cancel_command,
+    &noise_command,     &tune_command,
+    &share_command,     &list_command,
+    &show_command,      &compare_command,
+    &history_command,   &report_command,
+    &export_command,    &import_command,
+    &remove_command,    &restore_command,
+    &doctor_command,    NULL,
 };
 
 static void print_usage(FILE *to)

@@ -1,0 +1,41 @@
+# SPDX-License-Identifier: BSD-3-Clause
+# The page's scripts share one scope. Views appear in this order.
+set(scripts
+  text.js
+  elements.js
+  chart.js
+  plots.js
+  list.js
+  tuning.js
+  summary.js
+  timeline.js
+  sharing.js
+  counters.js
+  mpi.js
+  correlations.js
+  main.js
+)
+list(TRANSFORM scripts PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/web/)
+
+find_file(WATTIF_D3 d3.min.js PATHS /usr/share/nodejs/d3/dist NO_DEFAULT_PATH
+          DOC "D3 5 or later, for wattif report")
+get_filename_component(d3_folder ${WATTIF_D3} DIRECTORY)
+find_file(WATTIF_D3_LICENCE NAMES LICENSE copyright
+          PATHS ${d3_folder}/.. /usr/share/doc/node-d3 NO_DEFAULT_PATH DOC "The licence of that D3")
+set(d3 "")
+if(EXISTS ${WATTIF_D3} AND EXISTS ${WATTIF_D3_LICENCE})
+  set(d3 ${WATTIF_D3} ${WATTIF_D3_LICENCE})
+else()
+  message(STATUS "D3 or its licence was not found, so wattif report will not work")
+endif()
+
+add_custom_command(OUTPUT frame.c VERBATIM
+  COMMAND ${CMAKE_COMMAND} "-Dd3=${d3}" "-Dscripts=${scripts}"
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
+  DEPENDS embed.cmake web/page.html web/page.css ${scripts} ${d3})
+
+wattif_room(report USES base record store SOURCES
+  bounds.c
+  report.c
+  ${CMAKE_CURRENT_BINARY_DIR}/frame.c
+)

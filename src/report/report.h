@@ -1,0 +1,14 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// The report: stored runs as one HTML page that needs nothing else.
+#ifndef WATTIF_REPORT_REPORT_H
+#define WATTIF_REPORT_REPORT_H
+
+#include "store/export.h"
+
+// WATTIF_EUNAVAILABLE, with the remedy, if wattif was built without D3.
+wattif_status report_check(wattif_error *err);
+
+// It lists all the job's runs. The last ones get their details, as many as fit.
+extern const struct export_format report_format;
+
+#endif

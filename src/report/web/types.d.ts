@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// What the scripts share: a run as docs/store.md describes it, and the shape of a view.
+declare const d3: any;
+
+type Source = 'measured' | 'estimated' | 'predicted' | 'unavailable';
+type Child = Node | string | null;
+type Cell = string | number | null;
+
+interface Metric { value: number | null; source: Source; reason?: string; note?: string | null }
+interface Scope {
+  host: string | null; rank: number | null; thread: number | null; kind: string; part: string;
+}
+interface Value extends Scope, Metric { name: string }
+interface Span extends Scope { start_seconds: number; end_seconds: number }
+interface Series {
+  host: string | null; device: string; name: string; seconds: number[]; mean: number[];
+  peak: number[];
+}
+
+// A run that is only listed has no `left_out`, nor the keys after it.
+interface Run {
+  id: string; kind: string; name: string; command: string; host: string; status: string;
+  started_seconds: number; tags: Record<string, string>; parameters: Record<string, Cell>;
+  metrics: Record<string, Metric>;
+  left_out?: {values: number; series: number; spans: number};
+  warnings: string[]; facts: {host: string | null; key: string; value: string}[];
+  values: Value[]; series: Series[]; spans: Span[];
+}
+
+interface View {
+  id: string; title: string; applies(run: Run): boolean; draw(run: Run): Child[];
+}
+
+interface Chart {
+  title: string; height: number; csv: Cell[][]; legend?: [string, string][]; note?: string;
+}

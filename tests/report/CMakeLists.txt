@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: BSD-3-Clause
+wattif_script_test(page)
