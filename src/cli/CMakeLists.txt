@@ -10,6 +10,8 @@ wattif_room(cli USES base record sense energy share store noise workload network
   command.c
   compare.c
   doctor.c
+  explanation.c
+  explanation_data.c
   export.c
   history.c
   history_check.c
@@ -41,6 +43,7 @@ wattif_room(cli USES base record sense energy share store noise workload network
   remove.c
   replay.c
   replay_energy.c
+  replay_explain.c
   replay_help.c
   replay_noise.c
   report.c

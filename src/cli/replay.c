@@ -2,11 +2,13 @@
 // wattif replay: predicts workloads on one machine, or on each of a table of what-ifs.
 #include "analyse/repetitions.h"
 #include "cli/commands.h"
+#include "cli/explanation.h"
 #include "cli/job_list.h"
 #include "cli/labels.h"
 #include "cli/parallel.h"
 #include "cli/prediction.h"
 #include "cli/progress.h"
+#include "cli/replay_explain.h"
 #include "cli/replay_help.h"
 #include "replay/map_files.h"
 #include "replay/slowdown.h"
@@ -31,6 +33,7 @@ enum {
     FLAG_PLAN_CLOCKS,
     FLAG_WRITE_CLOCKS,
     FLAG_CLOCKS,
+    FLAG_EXPLAIN,
     FLAG_JSON,
     FLAG_SETTINGS,
     FLAG_LABELS
@@ -56,6 +59,7 @@ static const struct flag flags[] = {
     [FLAG_PLAN_CLOCKS] = {"plan-clocks", NULL, "Find a clock for each rank that spends only slack"},
     [FLAG_WRITE_CLOCKS] = {"write-clocks", "FILE", "Find that plan, and save it"},
     [FLAG_CLOCKS] = {"clocks", "FILE", "Replay with a saved plan"},
+    [FLAG_EXPLAIN] = {"explain", NULL, "Say where the time goes, and try what would help"},
     [FLAG_JSON] = {"json", NULL, "Print the results as JSON"},
     [FLAG_SETTINGS] = {"settings", NULL, "List the settings of a machine, and stop"},
     LABEL_FLAGS(FLAG_LABELS),
@@ -77,6 +81,8 @@ struct study {
     struct replay_request request;
     struct replay_noise noise;
     struct replay_energy energy;
+    bool explains;
+    struct explanation explanation;
     struct notes notes;
     struct progress progress;
     size_t row;
@@ -223,6 +229,10 @@ static wattif_status prepare_statistics(const char *folder, struct study *study,
 static void show_progress(void *context, ps_t now, double share)
 {
     struct study *study = context;
+    if (study->explanation.replays > 0) {
+        progress_show(&study->progress, share, "trying change %u", study->explanation.replays + 1);
+        return;
+    }
     size_t rows = count_rows(study);
     progress_show(&study->progress, ((double)study->row + share) / (double)rows,
                   "replay %zu of %zu, at %s", study->row + 1, rows,
@@ -244,12 +254,21 @@ static struct label name_of(const struct study *study, const struct prediction *
     return values;
 }
 
+static const struct workload *explained_job(const struct study *study)
+{
+    return study->request.jobs[study->explanation.account.job];
+}
+
 // Scripts find the first prediction's keys at the top, whether or not there are more.
 static wattif_status print_json(const struct study *study, json_t *predictions, wattif_error *err)
 {
     json_t *top = json_copy(json_array_get(predictions, 0));
     if (json_array_size(predictions) > 1) {
         json_object_set(top, "what_ifs", predictions);
+    }
+    if (study->explains) {
+        json_object_set_new(top, "explanation",
+                            explanation_as_json(&study->explanation, explained_job(study)));
     }
     json_object_set_new(top, "warnings", json_notes(&study->notes));
     return json_print(top, err);
@@ -275,6 +294,7 @@ static wattif_status replay_row(struct study *study, struct replay_result *resul
     struct replay_request request = study->request;
     if (request.job_count == 1 && !study->map_folder && !request.noise &&
         !study->energy.plans_clocks) {
+        request.account = study->explains ? &study->explanation.account : NULL;
         return replay_run(&request, result, err);
     }
     struct placement_rule seated = {0};
@@ -306,6 +326,9 @@ static wattif_status price_row(struct study *study, struct replay_result *result
     if (status == WATTIF_OK) {
         status = replay_row(study, result, alone_ps, effects, err);
     }
+    if (status == WATTIF_OK && study->explains) {
+        status = replay_explain(&study->request, result, &study->explanation, &study->notes, err);
+    }
     return status == WATTIF_OK ? replay_energy_finish(&study->energy, &study->request, result, err)
                                : status;
 }
@@ -330,6 +353,9 @@ static wattif_status add_result(struct study *study, const struct prediction *pr
     }
     struct run *run = &study->results.items[study->results.count++];
     prediction_as_run(prediction, run);
+    if (study->explains) {
+        explanation_add_values(&study->explanation, run);
+    }
     run_add_word(run, "wattif");
     for (char *const *word = study->arguments->all; *word; word++) {
         run_add_word(run, *word);
@@ -397,6 +423,9 @@ static wattif_status predict(struct study *study, bool as_json, wattif_error *er
         } else {
             prediction_print(&prediction);
         }
+        if (study->explains && !as_json) {
+            explanation_print(&study->explanation, explained_job(study));
+        }
     }
     study->request.machine = NULL;
     replay_result_clear(&result);
@@ -421,6 +450,7 @@ static int run(const struct arguments *arguments)
         study.energy.plan_path || arguments_value(arguments, FLAG_PLAN_CLOCKS);
     study.energy.clocks_path = arguments_value(arguments, FLAG_CLOCKS);
     study.energy.machine_path = arguments_value(arguments, FLAG_WRITE_MACHINE);
+    study.explains = arguments_value(arguments, FLAG_EXPLAIN) != NULL;
     wattif_error err;
     wattif_status status = check_labels(arguments, &err);
     if (status == WATTIF_OK) {
@@ -437,6 +467,9 @@ static int run(const struct arguments *arguments)
     }
     if (status == WATTIF_OK) {
         status = read_placements(arguments, &study, &err);
+    }
+    if (status == WATTIF_OK && study.explains) {
+        status = replay_explain_check(&study.request, count_rows(&study), &err);
     }
     if (status == WATTIF_OK) {
         status = replay_energy_open(&study.energy, &study.request, &study.table, count_rows(&study),
@@ -462,6 +495,7 @@ static int run(const struct arguments *arguments)
     what_ifs_clear(&study.table);
     replay_noise_clear(&study.noise);
     replay_energy_clear(&study.energy);
+    account_clear(&study.explanation.account);
     notes_clear(&study.notes);
     return parallel_end(conclude(status, &err));
 }

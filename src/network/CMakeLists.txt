@@ -14,6 +14,7 @@ wattif_room(network USES base LINKS PkgConfig::YAML SOURCES
   flow_sharing.c
   graph.c
   grid.c
+  lone.c
   machine.c
   machine_codes.c
   machine_power.c

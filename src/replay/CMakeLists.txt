@@ -4,14 +4,17 @@ wattif_room(replay USES base workload network SOURCES
   clock_plan.c
   collectives.c
   costs.c
+  explanation.c
   interruption_sources.c
   interruptions.c
   joules.c
   map_files.c
   matching.c
   noise_effect.c
+  paths.c
   placement.c
   ranks.c
+  remedies.c
   remote.c
   replay.c
   results.c

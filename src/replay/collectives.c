@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Runs one rank's part of a collective, round by round.
-#include "replay/engine.h"
+#include "replay/paths.h"
 
 static bool next_round(struct engine *engine, struct running_collective *running, struct round *out)
 {
@@ -23,6 +23,7 @@ static void post_round(struct engine *engine, struct running_collective *running
     const uint32_t *members = running->part.members;
     // The library waits within the same call, so it pays no overhead for a call of its own.
     unsigned flags = engine->costs.follows_tracer ? 0 : OP_BLOCKING;
+    handle self = handle_of(HANDLE_COLLECTIVE, (uint32_t)(running - engine->collectives.items));
     handle last = 0;
     for (uint32_t i = 0; i < round->receive_count + round->send_count; i++) {
         bool is_send = i >= round->receive_count;
@@ -32,7 +33,7 @@ static void post_round(struct engine *engine, struct running_collective *running
         struct envelope envelope = {is_send ? running->rank : peer, is_send ? peer : running->rank,
                                     running->context, running->part.instance};
         handle request =
-            transfer_post(engine, &running->clock, is_send ? HANDLE_SEND : HANDLE_RECEIVE,
+            transfer_post(engine, &running->clock, self, is_send ? HANDLE_SEND : HANDLE_RECEIVE,
                           &envelope, message.bytes, round->pace, flags);
         if (!request) {
             return;
@@ -48,16 +49,20 @@ static void post_round(struct engine *engine, struct running_collective *running
 static void advance(struct engine *engine, uint32_t index)
 {
     struct running_collective *running = &engine->collectives.items[index];
+    handle self = handle_of(HANDLE_COLLECTIVE, index);
     for (struct round round;;) {
         while (running->requests) {
             handle next = engine_end(engine, running->requests)->next_in_round;
-            handle self = handle_of(HANDLE_COLLECTIVE, index);
             if (!transfer_wait(engine, &running->clock, running->requests, self)) {
                 return;
             }
             running->requests = next;
         }
-        running->clock = engine_finish(engine, running->rank, running->clock, running->round_tail);
+        ps_t end = engine_finish(engine, running->rank, running->clock, running->round_tail);
+        if (engine->paths) {
+            paths_on_work(engine, self, PATH_OVERHEAD, running->clock, running->round_tail, end);
+        }
+        running->clock = end;
         if (engine->calendar->out_of_memory || !next_round(engine, running, &round)) {
             running->is_done = true;
             return;
@@ -82,6 +87,10 @@ handle collective_start(struct engine *engine, uint32_t rank, const struct op *o
         .clock = engine->ranks[rank].clock,
         .part = running->part,
     };
+    if (engine->paths && !paths_add_collective(engine, index)) {
+        engine_out_of_memory(engine);
+        return 0;
+    }
     if (!running->part.is_listed && running->part.call.size > 1) {
         running->plan = engine->collective_set->choose(&running->part.call);
     }
@@ -90,6 +99,9 @@ handle collective_start(struct engine *engine, uint32_t rank, const struct op *o
     if (next_round(engine, running, &round)) {
         post_round(engine, running, &round);
         engine->ranks[rank].clock = running->clock;
+        if (engine->paths) {
+            paths_on_first_round(engine, index);
+        }
         advance(engine, index);
     } else {
         running->is_done = true;
@@ -101,8 +113,11 @@ void collective_resume(struct engine *engine, uint32_t index, ps_t time)
 {
     struct running_collective *running = &engine->collectives.items[index];
     // Only a rank that has been computing comes late; otherwise the wait sets the clock.
-    if (time > engine_end(engine, running->requests)->done_at) {
-        running->clock = MAX(running->clock, time);
+    if (time > engine_end(engine, running->requests)->done_at && time > running->clock) {
+        running->clock = time;
+        if (engine->paths) {
+            paths_on_late_round(engine, index, time);
+        }
     }
     advance(engine, index);
     if (running->is_done && running->waiter) {
@@ -116,6 +131,9 @@ bool collective_wait(struct engine *engine, ps_t *clock, handle request, handle 
     if (!running->is_done) {
         running->waiter = waiter;
         return false;
+    }
+    if (engine->paths) {
+        paths_on_collective_wait(engine, handle_index(request), *clock);
     }
     *clock = MAX(*clock, running->clock);
     POOL_GIVE(engine->collectives, handle_index(request));

@@ -17,6 +17,8 @@ enum {
     EVENT_PROMPT, // tells a receiver of a send that waits for it, where receivers should start
 };
 
+enum { HANDSHAKE_BYTES = 16 };
+
 // In the second half of a parcel's token: it belongs to no transfer.
 #define TOKEN_OF_TASK 0x80000000U
 
@@ -134,6 +136,7 @@ struct engine {
     ps_t now;
     ps_t end_ps;
     const struct interruptions *noise; // or NULL
+    struct paths *paths;               // if the request keeps an account
 
     struct job *jobs;
     size_t job_count;
@@ -174,8 +177,11 @@ static inline bool engine_is_foreign(const struct engine *engine, uint32_t rank)
 static inline double engine_speed(const struct engine *engine, uint32_t rank)
 {
     const double *hertz = engine->request->rank_hertz;
-    return hertz ? engine->machine->node.speed / machine_stretch(engine->machine, hertz[rank])
-                 : engine->speed;
+    const double *factors = engine->request->rank_speed;
+    double speed = hertz
+                       ? engine->machine->node.speed / machine_stretch(engine->machine, hertz[rank])
+                       : engine->speed;
+    return factors ? speed * factors[rank] : speed;
 }
 
 // When work that a rank takes up at `start` is done. Noise belongs to the rank's core, so a job
@@ -215,7 +221,7 @@ uint32_t matching_pair(struct engine *engine, const struct envelope *envelope,
                        enum handle_kind end);
 
 // transfers.c: these move the poster's clock on. `flags` are an op's.
-handle transfer_post(struct engine *engine, ps_t *clock, enum handle_kind kind,
+handle transfer_post(struct engine *engine, ps_t *clock, handle poster, enum handle_kind kind,
                      const struct envelope *envelope, uint64_t bytes, enum pace pace,
                      unsigned flags);
 // Ends the request, or returns false and has `waiter` resumed when it can be tried again.

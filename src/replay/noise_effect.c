@@ -100,7 +100,7 @@ wattif_status noise_effect_run(const struct replay_request *request, uint32_t se
          stage.done++) {
         struct replay_result later = {0};
         struct replay_result *result = stage.done == 1 ? out : &later;
-        one.noise_seed = request->seed << 32 | stage.done;
+        one.noise_seed = noise_effect_seed(request, stage.done);
         status = slowdown_run(&one, result, seed_alone_ps, err);
         for (size_t j = 0; status == WATTIF_OK && j < request->job_count; j++) {
             include_slowdown(&effects[j], result->jobs[j].predicted_ps);

@@ -13,6 +13,12 @@ struct noise_effect {
     double most_slowdown;
 };
 
+// The seeds count from 1.
+static inline uint64_t noise_effect_seed(const struct replay_request *request, uint32_t number)
+{
+    return request->seed << 32 | number;
+}
+
 // As slowdown_run, for a request with noise. The seeds change only the noise, not the routes or
 // the seats. The jobs' and ranks' times in `out` and `alone_ps` are means over the seeds, and all
 // else is the first seed's. `effects` has an entry for each job.

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Runs a rank's operations until it must wait, or let the calendar catch up.
-#include "replay/engine.h"
+#include "replay/paths.h"
 
 // Bounds what a rank that never waits can have under way ahead of the calendar.
 enum { MOST_OPS_AHEAD = 256 };
@@ -95,8 +95,9 @@ static void post_message(struct engine *engine, uint32_t index, const struct op 
     bool is_send = op->kind == OP_SEND;
     struct envelope envelope = {is_send ? index : peer, is_send ? peer : index,
                                 context_of(op->message.communicator, false), op->message.tag};
-    handle request = transfer_post(engine, &rank->clock, is_send ? HANDLE_SEND : HANDLE_RECEIVE,
-                                   &envelope, op->message.bytes, PACE_MPI, op->flags);
+    handle request = transfer_post(engine, &rank->clock, handle_of(HANDLE_RANK, index),
+                                   is_send ? HANDLE_SEND : HANDLE_RECEIVE, &envelope,
+                                   op->message.bytes, PACE_MPI, op->flags);
     if (!(op->flags & OP_FORGOTTEN)) {
         rank->requests[op->request] = request;
     } else if (request) {
@@ -135,10 +136,14 @@ void rank_end(struct engine *engine, uint32_t index)
 }
 
 // Interruptions count towards what they interrupt, as they would in a profile.
-static inline void spend(struct engine *engine, uint32_t index, ps_t work, ps_t *total)
+static inline void spend(struct engine *engine, uint32_t index, enum path_part part, ps_t work,
+                         ps_t *total)
 {
     struct rank *rank = &engine->ranks[index];
     ps_t end = engine_finish(engine, index, rank->clock, work);
+    if (engine->paths) {
+        paths_on_work(engine, handle_of(HANDLE_RANK, index), part, rank->clock, work, end);
+    }
     *total = ps_add(*total, end - rank->clock);
     rank->clock = end;
 }
@@ -154,12 +159,15 @@ static bool perform(struct engine *engine, uint32_t index, const struct op *op)
             work_clock_speed(&engine->jobs[rank->job].workload->clock, node->counts_per_s);
         ps_t duration = speed == 1 ? op->duration : ps_round((double)op->duration / speed);
         rank->computing_from = MIN(rank->computing_from, rank->clock);
-        spend(engine, index, duration, &rank->compute_ps);
+        spend(engine, index, PATH_COMPUTATION, duration, &rank->compute_ps);
         rank_wake_at(engine, index, rank->clock);
         return false;
     }
     if (op->kind == OP_MARKER) {
         rank_mark(engine, index, op->flags & OP_CLOSES ? MARKER_END : MARKER_BEGIN, op->call);
+        if (engine->paths) {
+            paths_on_marker(engine, index, op);
+        }
         return true;
     }
     if (polls(engine, rank, op)) {
@@ -172,7 +180,7 @@ static bool perform(struct engine *engine, uint32_t index, const struct op *op)
         rank_end(engine, index);
         return false;
     case OP_DELAY:
-        spend(engine, index, op->duration, &rank->unmodelled_ps);
+        spend(engine, index, PATH_UNMODELLED, op->duration, &rank->unmodelled_ps);
         return true;
     case OP_STRETCH:
         if (engine->costs.overhead >= op->stretch.limit) {

@@ -3,6 +3,7 @@
 #include "replay/engine.h"
 
 #include "network/partition.h"
+#include "replay/paths.h"
 
 enum { EVENTS_PER_PROGRESS = 1 << 18 };
 
@@ -133,6 +134,7 @@ static void close_engine(struct engine *engine)
     for (size_t j = 0; engine->jobs && j < engine->job_count; j++) {
         tasks_clear(&engine->jobs[j]);
     }
+    paths_close(engine);
     free(engine->aliases);
     free(engine->markers.items);
     network_close(&engine->network);
@@ -278,6 +280,7 @@ wattif_status replay_run(const struct replay_request *request, struct replay_res
                          wattif_error *err)
 {
     assert(!request->team || request->model->can_be_divided);
+    assert(!request->team || !request->account);
     *out = (struct replay_result){0};
     struct engine engine = {0};
     wattif_status status = machine_check_power(request->machine, err);
@@ -288,6 +291,9 @@ wattif_status replay_run(const struct replay_request *request, struct replay_res
         status = open_engine(&engine, request, &out->fabric) ? hold_own_ranks(&engine, err)
                                                              : error_no_memory(err);
     }
+    if (status == WATTIF_OK && request->account) {
+        status = paths_open(&engine, err);
+    }
     wattif_status agreed = team_agree(request->team, status, err);
     if (status == WATTIF_OK && agreed == WATTIF_OK) {
         struct outlook outlook = run_calendar(&engine);
@@ -296,6 +302,9 @@ wattif_status replay_run(const struct replay_request *request, struct replay_res
         }
         out->is_cut_short = outlook.has_running_ranks;
         agreed = team_agree(request->team, check_end(&engine, outlook, err), err);
+        if (agreed == WATTIF_OK && engine.paths) {
+            paths_finish(&engine);
+        }
         if (agreed == WATTIF_OK) {
             status = results_gather(&engine, out) ? WATTIF_OK : error_no_memory(err);
             agreed = team_agree(request->team, status, err);

@@ -6,6 +6,7 @@
 #include "network/network.h"
 #include "workload/workload.h"
 
+struct account;
 struct interruptions;
 struct placement_rule;
 
@@ -19,6 +20,8 @@ struct replay_request {
     const struct interruptions *noise; // or NULL
     uint64_t noise_seed;
     const double *rank_hertz; // for the ranks of all jobs; NULL for the machine's clock
+    const double *rank_speed; // a further factor on the computing of each; or NULL
+    struct account *account;  // to be filled in, by a replay with no team; or NULL
     // The processes that share the work, each making the same request. NULL for this one alone.
     struct team *team;
     ps_t end_ps; // when to stop; 0 for when the jobs have ended

@@ -2,9 +2,7 @@
 // The eager and rendezvous protocols.
 // Eager data leaves at once. Otherwise the sender asks, the receiver answers once its receive is
 // posted, and then the data leaves. Where receivers start, they answer without being asked.
-#include "replay/engine.h"
-
-enum { HANDSHAKE_BYTES = 16 };
+#include "replay/paths.h"
 
 // What a parcel is, in the second half of its token. Data that overflows the send buffer goes
 // first, and when it has left, the send is complete and the rest follows.
@@ -101,10 +99,12 @@ void transfer_act(struct engine *engine, handle request, ps_t time)
                                        : costs_of_receive(costs_of(engine, end), &posting);
     end->has_acted = true;
     time = MAX(time, end->ready_at);
-    if (engine->noise && engine->machine->mpi.progress != PROGRESS_BACKGROUND) {
-        time = engine_finish(engine, end->rank, time, 0);
+    bool needs_core = engine->noise && engine->machine->mpi.progress != PROGRESS_BACKGROUND;
+    ps_t start = needs_core ? engine_finish(engine, end->rank, time, 0) : time;
+    if (engine->paths) {
+        paths_on_act(engine, request, time, start, start + costs.react);
     }
-    time += costs.react;
+    time = start + costs.react;
     if (!is_send || !is_buffered(engine, end)) {
         dispatch(engine, handle_index(request), is_send ? PURPOSE_DATA : PURPOSE_ANSWER, time);
     } else if (overflow_of(engine, end) > 0) {
@@ -138,7 +138,7 @@ static bool receivers_start(const struct engine *engine, const struct transfer_e
 }
 
 // These two give the time at which the poster can go on.
-static ps_t start_send(struct engine *engine, uint32_t index, ps_t now)
+static ps_t start_send(struct engine *engine, uint32_t index, handle poster, ps_t called_at)
 {
     struct transfer *transfer = &engine->transfers.items[index];
     struct transfer_end *end = &transfer->ends[HANDLE_SEND];
@@ -147,8 +147,12 @@ static ps_t start_send(struct engine *engine, uint32_t index, ps_t now)
     struct job *job = &engine->jobs[engine->ranks[end->rank].job];
     job->messages++;
     job->bytes += end->bytes;
-    now = engine_late_start(engine, end->rank, now, costs.busy);
+    ps_t now = engine_late_start(engine, end->rank, called_at, costs.busy);
     end->ready_at = ps_add(now, costs.ready);
+    handle send = handle_of(HANDLE_SEND, index);
+    if (engine->paths) {
+        paths_on_post(engine, send, poster, called_at, now);
+    }
     // Endless eager sends that never waited would fill memory before any time had passed.
     bool is_paced = job->workload->is_background && end->protocol != PROTOCOL_SELF;
     end->done_at = costs.completes_at_once && !is_paced ? now : PS_NEVER;
@@ -158,23 +162,30 @@ static ps_t start_send(struct engine *engine, uint32_t index, ps_t now)
     } else if (end->protocol == PROTOCOL_EAGER) {
         dispatch(engine, index, PURPOSE_DATA, end->ready_at);
     } else if (end->heard_at != PS_NEVER) {
-        transfer_act(engine, handle_of(HANDLE_SEND, index), now);
+        transfer_act(engine, send, now);
     } else if (receivers_start(engine, end)) {
         prompt(engine, index, end->ready_at);
     } else {
-        dispatch(engine, index, PURPOSE_ASK, end->ready_at + costs_of(engine, end)->nic_delay);
+        ps_t leaves_at = end->ready_at + costs_of(engine, end)->nic_delay;
+        if (engine->paths) {
+            paths_on_ask(engine, send, leaves_at);
+        }
+        dispatch(engine, index, PURPOSE_ASK, leaves_at);
     }
     return ps_add(now, costs.busy);
 }
 
-static ps_t start_receive(struct engine *engine, uint32_t index, ps_t now)
+static ps_t start_receive(struct engine *engine, uint32_t index, handle poster, ps_t called_at)
 {
     struct transfer_end *end = &engine->transfers.items[index].ends[HANDLE_RECEIVE];
     struct posting posting = posting_of(end);
     ps_t busy = costs_of_receive(costs_of(engine, end), &posting).busy;
-    now = engine_late_start(engine, end->rank, now, busy);
+    ps_t now = engine_late_start(engine, end->rank, called_at, busy);
     end->ready_at = now;
     handle receive = handle_of(HANDLE_RECEIVE, index);
+    if (engine->paths) {
+        paths_on_post(engine, receive, poster, called_at, now);
+    }
     if (end->heard_at != PS_NEVER
             ? !rank_puts_off(engine, end->rank, receive, end->heard_at)
             : end->protocol == PROTOCOL_RENDEZVOUS && receivers_start(engine, end)) {
@@ -183,12 +194,12 @@ static ps_t start_receive(struct engine *engine, uint32_t index, ps_t now)
     return ps_add(now, busy);
 }
 
-handle transfer_post(struct engine *engine, ps_t *clock, enum handle_kind kind,
+handle transfer_post(struct engine *engine, ps_t *clock, handle poster, enum handle_kind kind,
                      const struct envelope *envelope, uint64_t bytes, enum pace pace,
                      unsigned flags)
 {
     uint32_t index = matching_pair(engine, envelope, kind);
-    if (!index) {
+    if (!index || (engine->paths && !paths_add_transfer(engine, index))) {
         engine_out_of_memory(engine);
         return 0;
     }
@@ -204,8 +215,8 @@ handle transfer_post(struct engine *engine, ps_t *clock, enum handle_kind kind,
         engine->has_node_costs && seats[envelope->from].node == seats[envelope->to].node;
     end->protocol = (uint8_t)choose_protocol(engine, job, envelope, end, flags);
     end->is_blocking = flags & OP_BLOCKING;
-    *clock = kind == HANDLE_SEND ? start_send(engine, index, *clock)
-                                 : start_receive(engine, index, *clock);
+    *clock = kind == HANDLE_SEND ? start_send(engine, index, poster, *clock)
+                                 : start_receive(engine, index, poster, *clock);
     return handle_of(kind, index);
 }
 
@@ -228,12 +239,16 @@ bool transfer_wait(struct engine *engine, ps_t *clock, handle request, handle wa
             remote_tell_received(engine, handle_index(request));
         }
     }
-    if (engine->noise) {
+    if (engine->noise || engine->paths) {
         ps_t card_ps = handle_kind(request) == HANDLE_SEND
                            ? 0
                            : costs_before_receive(costs_of(engine, end), &posting);
-        ps_t from = MAX(*clock, end->done_at + card_ps);
-        end_at = engine_finish(engine, end->rank, from, end_at - from);
+        struct ended_wait wait = {*clock, end->done_at + card_ps, end_at, 0};
+        ps_t from = MAX(wait.start, wait.usable_at);
+        wait.end = end_at = engine_finish(engine, end->rank, from, end_at - from);
+        if (engine->paths) {
+            paths_on_wait(engine, request, waiter, wait);
+        }
     }
     *clock = MIN(end_at, PS_LIMIT);
     release(engine, handle_index(request));

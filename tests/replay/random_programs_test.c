@@ -3,6 +3,8 @@
 // legal buffers.
 #include "support/check.h"
 
+#include "replay/account.h"
+#include "replay/interruption_sources.h"
 #include "replay/placement.h"
 #include "support/machines.h"
 #include "support/program.h"
@@ -235,12 +237,49 @@ TEST(the_result_is_the_same_on_any_number_of_processes)
     }
 }
 
+TEST(the_critical_path_sums_to_the_predicted_time_and_changes_nothing)
+{
+    struct interruptions noise = {0};
+    wattif_error err;
+    assert_ok(interruptions_add_described(&noise, "periodic:every=7us,length=1us", &err), &err);
+    for (uint64_t seed = 0; seed < CASES / 8; seed++) {
+        struct example example = make_example(seed);
+        struct workload *job = &example.program->workload;
+        struct replay_request request = {.machine = &example.machine,
+                                         .model = seed % 4 ? &packet_model : &flow_model,
+                                         .jobs = &job,
+                                         .job_count = 1,
+                                         .noise = seed % 5 ? NULL : &noise};
+        struct replay_result plain;
+        struct replay_result result;
+        struct account account = {0};
+        assert_ok(replay_run(&request, &plain, &err), &err);
+        request.account = &account;
+        assert_ok(replay_run(&request, &result, &err), &err);
+        assert_true(result.end_ps == plain.end_ps && result.events == plain.events);
+        ps_t sum = 0;
+        for (size_t part = 0; part < PATH_PARTS; part++) {
+            assert_true(account.critical.parts[part] >= 0);
+            sum += account.critical.parts[part];
+        }
+        assert_true(sum == plain.end_ps);
+        assert_true(request.noise || account.critical.parts[PATH_NOISE] == 0);
+        account_clear(&account);
+        replay_result_clear(&plain);
+        replay_result_clear(&result);
+        program_destroy(example.program);
+        free(example.messages.items);
+    }
+    interruptions_clear(&noise);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(packets_all_arrive_and_never_beat_the_bounds),
         cmocka_unit_test(flows_all_arrive_and_never_beat_the_bounds),
         cmocka_unit_test(the_result_is_the_same_on_any_number_of_processes),
+        cmocka_unit_test(the_critical_path_sums_to_the_predicted_time_and_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Follows a message's route through idle switches, and adds up the links' times.
+#include "network/lone.h"
+
+enum { CACHE_BITS = 12 };
+
+struct route {
+    uint32_t from_switch;
+    uint32_t to_switch;
+    uint16_t links[LINK_KINDS]; // how many of each kind it crosses; all 0 until it is found
+};
+
+struct lone_routes {
+    const struct network *network;
+    struct channel *idle; // of any one switch
+    uint32_t channel_bits;
+    struct random random;
+    struct route cache[1 << CACHE_BITS];
+};
+
+struct lone_routes *lone_routes_create(const struct network *network)
+{
+    const struct topology *topology = &network->fabric->topology;
+    uint32_t bits = topology_channel_bits(topology);
+    size_t channels = (size_t)topology->radix << bits;
+    struct lone_routes *routes = calloc(1, sizeof *routes);
+    if (!routes || !(routes->idle = calloc(channels, sizeof *routes->idle))) {
+        free(routes);
+        return NULL;
+    }
+    routes->network = network;
+    routes->channel_bits = bits;
+    routes->random = random_stream(network->seed, 0);
+    for (size_t i = 0; i < channels; i++) {
+        routes->idle[i] = (struct channel){.credit_at = PS_NEVER, .room = 1};
+    }
+    return routes;
+}
+
+void lone_routes_destroy(struct lone_routes *routes)
+{
+    if (routes) {
+        free(routes->idle);
+        free(routes);
+    }
+}
+
+static const struct route *find_route(struct lone_routes *routes, const struct parcel *parcel)
+{
+    const struct fabric *fabric = routes->network->fabric;
+    const struct topology *topology = &fabric->topology;
+    uint32_t id = parcel->from.node / topology->nodes_per_switch;
+    struct heading heading = {.to_switch = parcel->to_node / topology->nodes_per_switch};
+    if (topology->rails > 1) {
+        id = fabric->ports[network_first_port(routes->network, parcel, 0, &heading.to_switch)].peer;
+    }
+    uint64_t hash = ((uint64_t)id << 32 | heading.to_switch) * UINT64_C(0x9e3779b97f4a7c15);
+    struct route *route = &routes->cache[hash >> (64 - CACHE_BITS)];
+    if (route->links[LINK_TO_NODE] && route->from_switch == id &&
+        route->to_switch == heading.to_switch) {
+        return route;
+    }
+    *route = (struct route){id, heading.to_switch, {[LINK_FROM_NODE] = 1, [LINK_TO_NODE] = 1}};
+    uint32_t slot = topology_slot(topology, parcel->from.node, parcel->to_node);
+    while (id != heading.to_switch) {
+        struct router router = {id, routes->channel_bits, 0, routes->idle, &routes->random};
+        uint32_t way = topology->ops->route(topology, &router, &heading, slot).port;
+        const struct port *port = &fabric->ports[id * topology->radix + way];
+        route->links[port->kind]++;
+        id = port->peer;
+    }
+    return route;
+}
+
+struct lone_time lone_time_of(struct lone_routes *routes, struct seat from, uint32_t to_node,
+                              uint64_t bytes)
+{
+    const struct network *network = routes->network;
+    const struct machine_node *node = network->node;
+    if (from.node == to_node) {
+        double copied = curve_divide(&node->memory_efficiency, (double)bytes);
+        return (struct lone_time){0, ps_from_seconds(node->memory_latency_s),
+                                  ps_from_seconds(copied / node->memory_bytes_per_s)};
+    }
+    const struct fabric *fabric = network->fabric;
+    struct parcel parcel = {.from = from, .to_node = to_node, .payload_bytes = bytes};
+    const struct route *route = find_route(routes, &parcel);
+    if (network->efficiency->count > 0) {
+        bytes = (uint64_t)MIN(ceil(curve_divide(network->efficiency, (double)bytes)), 0x1p62);
+    }
+    uint64_t later_packets = bytes > 0 ? (bytes - 1) / fabric->packet_bytes : 0;
+    uint32_t last_bytes = (uint32_t)(bytes - later_packets * fabric->packet_bytes);
+    if (fabric->topology.rails > 1 && network_spreads(network, &parcel)) {
+        later_packets /= fabric->node_ports;
+    }
+    ps_t latency = 0;
+    ps_t slowest = 0;
+    ps_t stored = 0; // by all links, if each waits for a whole packet
+    ps_t longest_stored = 0;
+    for (enum link_kind kind = LINK_NONE + 1; kind < LINK_KINDS; kind++) {
+        const struct link_class *class = &fabric->classes[kind];
+        if (route->links[kind] == 0) {
+            continue;
+        }
+        ps_t last = fabric_packet_time(fabric, class, last_bytes);
+        double rest = (double)later_packets * (double)(class->full_packet_ps + class->blocked_ps);
+        ps_t packet = later_packets > 0 ? class->full_packet_ps : last;
+        latency += route->links[kind] * class->latency_ps;
+        slowest = MAX(slowest, ps_round(rest) + last);
+        stored = ps_add(stored, ps_round((double)route->links[kind] * (double)packet));
+        longest_stored = MAX(longest_stored, packet);
+    }
+    return (struct lone_time){ps_from_seconds(node->message_gap_s), latency,
+                              slowest + (fabric->cuts_through ? 0 : stored - longest_stored)};
+}

@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: BSD-3-Clause
+wattif_unit_test(causes test_support)
+wattif_script_test(explain)
