@@ -19,11 +19,11 @@ list(TRANSFORM scripts PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/web/)
 
 find_file(WATTIF_D3 d3.min.js PATHS /usr/share/nodejs/d3/dist NO_DEFAULT_PATH
           DOC "D3 5 or later, for wattif report")
-get_filename_component(d3_folder ${WATTIF_D3} DIRECTORY)
+get_filename_component(d3_folder "${WATTIF_D3}" DIRECTORY)
 find_file(WATTIF_D3_LICENCE NAMES LICENSE copyright
           PATHS ${d3_folder}/.. /usr/share/doc/node-d3 NO_DEFAULT_PATH DOC "The licence of that D3")
 set(d3 "")
-if(EXISTS ${WATTIF_D3} AND EXISTS ${WATTIF_D3_LICENCE})
+if(EXISTS "${WATTIF_D3}" AND EXISTS "${WATTIF_D3_LICENCE}")
   set(d3 ${WATTIF_D3} ${WATTIF_D3_LICENCE})
 else()
   message(STATUS "D3 or its licence was not found, so wattif report will not work")

@@ -58,6 +58,16 @@ class Browser:
     def type(self, selector, keys):
         self.call(self.find(selector) + "/value", text=keys)
 
+    def drag(self, selector, pixels):
+        """To the right, from its centre."""
+        origin = self.script("const node = document.querySelector(arguments[0]);"
+                             "node.scrollIntoView({block: 'center'}); return node", selector)
+        self.call("/actions", actions=[{"type": "pointer", "id": "mouse", "actions": [
+            {"type": "pointerMove", "origin": origin, "x": 0, "y": 0},
+            {"type": "pointerDown", "button": 0},
+            {"type": "pointerMove", "origin": origin, "x": pixels, "y": 0},
+            {"type": "pointerUp", "button": 0}]}])
+
     def texts(self, selector):
         return self.script("return [...document.querySelectorAll(arguments[0])]"
                            ".map(node => node.dataset.tip || node.textContent)", selector)

@@ -68,12 +68,12 @@ def melt():
 def tuning():
     values = []
     for setting, seconds, joules in [("baseline", 10, 2000), ("cpu.frequency=2GHz", 10.2, 1850),
-                                     ("cpu.frequency=2GHz gpu.frequency=900MHz", 10.4, 1600),
+                                     ("cpu.frequency=2GHz,gpu.frequency=900MHz", 10.4, 1600),
                                      ("gpu.frequency=1.2GHz", 10.1, 1900),
-                                     ("cpu.frequency=800MHz gpu.frequency=900MHz", 12, 1500)]:
+                                     ("cpu.frequency=800MHz,gpu.frequency=900MHz", 12, 1500)]:
         values += [value(scope("trial", setting), name, number) for name, number in
                    [("wall_seconds", seconds), ("energy_joules", joules), ("runs", 3)]]
-    facts = {"choice": "cpu.frequency=2GHz gpu.frequency=900MHz", "energy_covers": "gpu-0"}
+    facts = {"choice": "cpu.frequency=2GHz,gpu.frequency=900MHz", "energy_covers": "gpu-0"}
     return run(3, "tuned", "tuning", values=values,
                facts=[{"host": None, "key": key, "value": text} for key, text in facts.items()],
                metrics=metrics(allowed_slowdown_percent=5, saving_percent=20, slowdown_percent=4,
@@ -88,8 +88,9 @@ def sharing():
 
 
 def large(number):
-    return run(number, "large", spans=[span(scope("region", "step" * 250, 0), i, i + 1 - i / 1e4)
-                                       for i in range(6010)])
+    spans = [span(scope("region", "step" * 150, 0), i, i + 1 - i / 1e4) for i in range(6010)]
+    values = [value(scope("whole", None, rank), "cpu_seconds", rank) for rank in range(20005)]
+    return run(number, "large", spans=spans, values=values)
 
 
 if __name__ == "__main__":

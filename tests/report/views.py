@@ -57,6 +57,10 @@ def check_timeline(page):
     same(page.texts("#tip"), ["gpu.frequency=900MHz: the GPU is idle\nall\n3 s, from 7 s"])
     page.type("[type=number]", HOME + "8" + RIGHT + BACKSPACE + ENTER)
     same(len(page.texts('svg[aria-label^="GPU kernels"] [data-tip]')), 4)
+    page.click('//button[.="Whole run"]')
+    page.drag('svg[aria-label^="Clock"]', 200)
+    start, end = page.script("return [...document.querySelectorAll('input')].map(i => +i.value)")
+    assert 4 < start < 5 and 6 < end < 7, (start, end)
 
 
 def check_counters(page):
@@ -116,7 +120,9 @@ def check_bounds(page):
     page.click('//a[.="small-1"]')
     holds(page, ".advice", "wattif report 000100000000")
     page.open("many.html", "009700000000")
-    holds(page, ".advice", "the shortest 10 spans")
+    holds(page, ".advice", "5 values of threads and high ranks, and the shortest 10 spans")
+    visit(page, "Counters")
+    same(page.texts("[data-tip]")[-1], "rank 19999\n20,000 s")
 
 
 def check_phone(page):

@@ -56,7 +56,7 @@ function timeScale(range) {
  * @param {number[]} times all that the axis must hold @param {(range: number[]) => Child[]} draw
  */
 function zoomable(times, draw) {
-  const whole = [Math.min(0, d3.min(times)), d3.max(times) || 1];
+  const whole = [0, Math.max(0, d3.max(times)) || 1];
   const body = html('div');
   const fields = whole.map(() => document.createElement('input'));
   let range = whole;

@@ -30,7 +30,7 @@ views.push({
         'wattif doctor') : null,
       html('h2', {}, 'Totals'),
       table(['Metric', 'Value', 'Note'], metrics.map(([name, metric]) =>
-        [name, metricCell(name, metric), metric.reason || metric.note || '']), 'lnp'),
+        [name, metricCell(name, metric), metric.reason || metric.note || '']), 'pnp'),
       ...run.facts.length ? [html('h2', {}, 'Facts'), table(['Fact', 'Value', 'Host'],
         run.facts.slice(0, 500).map(fact => [fact.key, fact.value, fact.host]), 'lpl')] : [],
       run.facts.length > 500 ? html('p', {class: 'faint'}, 'These are the first 500.') : null,

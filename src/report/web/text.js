@@ -22,7 +22,7 @@ function unitOf(name) {
  * @param {string} name
  */
 function titleOf(name) {
-  const words = name.replace(/_(joules|watts|hertz|percent|celsius)$/, '')
+  const words = name.replace(/_(joules|watts|hertz|percent|celsius|bytes)$/, '')
     .replace(/_seconds/, ' time').replace(/_/g, ' ')
     .replace(/\b(cpu|gpu|mpi|rss|ipc)\b/g, word => word.toUpperCase());
   return words.charAt(0).toUpperCase() + words.slice(1);
