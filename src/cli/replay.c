@@ -14,6 +14,7 @@
 #include "replay/slowdown.h"
 #include "replay/statistics.h"
 #include "replay/traffic.h"
+#include "workload/otf2/predicted.h"
 
 enum {
     FLAG_MACHINE,
@@ -34,6 +35,7 @@ enum {
     FLAG_WRITE_CLOCKS,
     FLAG_CLOCKS,
     FLAG_EXPLAIN,
+    FLAG_TIMELINE,
     FLAG_JSON,
     FLAG_SETTINGS,
     FLAG_LABELS
@@ -60,6 +62,7 @@ static const struct flag flags[] = {
     [FLAG_WRITE_CLOCKS] = {"write-clocks", "FILE", "Find that plan, and save it"},
     [FLAG_CLOCKS] = {"clocks", "FILE", "Replay with a saved plan"},
     [FLAG_EXPLAIN] = {"explain", NULL, "Say where the time goes, and try what would help"},
+    [FLAG_TIMELINE] = {"timeline", "DIR", "Write the predicted run as an OTF2 trace"},
     [FLAG_JSON] = {"json", NULL, "Print the results as JSON"},
     [FLAG_SETTINGS] = {"settings", NULL, "List the settings of a machine, and stop"},
     LABEL_FLAGS(FLAG_LABELS),
@@ -81,6 +84,7 @@ struct study {
     struct replay_request request;
     struct replay_noise noise;
     struct replay_energy energy;
+    const char *timeline_folder;
     bool explains;
     struct explanation explanation;
     struct notes notes;
@@ -226,6 +230,21 @@ static wattif_status prepare_statistics(const char *folder, struct study *study,
     return team_agree(study->request.team, status, err);
 }
 
+static wattif_status prepare_explaining(const struct arguments *arguments, struct study *study,
+                                        wattif_error *err)
+{
+    study->explains = arguments_value(arguments, FLAG_EXPLAIN) != NULL;
+    study->timeline_folder = arguments_value(arguments, FLAG_TIMELINE);
+    if (!study->explains && !study->timeline_folder) {
+        return WATTIF_OK;
+    }
+    const char *flag = flags[study->explains ? FLAG_EXPLAIN : FLAG_TIMELINE].name;
+    wattif_status status = replay_explain_check(flag, &study->request, count_rows(study), err);
+    return status == WATTIF_OK && study->timeline_folder
+               ? predicted_prepare(study->timeline_folder, err)
+               : status;
+}
+
 static void show_progress(void *context, ps_t now, double share)
 {
     struct study *study = context;
@@ -325,6 +344,9 @@ static wattif_status price_row(struct study *study, struct replay_result *result
         replay_energy_prepare(&study->energy, machine, &study->request, &study->notes, err);
     if (status == WATTIF_OK) {
         status = replay_row(study, result, alone_ps, effects, err);
+    }
+    if (status == WATTIF_OK && study->timeline_folder) {
+        status = replay_write_timeline(&study->request, result, study->timeline_folder, err);
     }
     if (status == WATTIF_OK && study->explains) {
         status = replay_explain(&study->request, result, &study->explanation, &study->notes, err);
@@ -450,7 +472,6 @@ static int run(const struct arguments *arguments)
         study.energy.plan_path || arguments_value(arguments, FLAG_PLAN_CLOCKS);
     study.energy.clocks_path = arguments_value(arguments, FLAG_CLOCKS);
     study.energy.machine_path = arguments_value(arguments, FLAG_WRITE_MACHINE);
-    study.explains = arguments_value(arguments, FLAG_EXPLAIN) != NULL;
     wattif_error err;
     wattif_status status = check_labels(arguments, &err);
     if (status == WATTIF_OK) {
@@ -468,8 +489,8 @@ static int run(const struct arguments *arguments)
     if (status == WATTIF_OK) {
         status = read_placements(arguments, &study, &err);
     }
-    if (status == WATTIF_OK && study.explains) {
-        status = replay_explain_check(&study.request, count_rows(&study), &err);
+    if (status == WATTIF_OK) {
+        status = prepare_explaining(arguments, &study, &err);
     }
     if (status == WATTIF_OK) {
         status = replay_energy_open(&study.energy, &study.request, &study.table, count_rows(&study),

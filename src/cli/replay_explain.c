@@ -1,20 +1,21 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// Chooses the job and the replay that --explain is about.
+// Chooses the job and the replay that --explain and --timeline are about.
 #include "cli/replay_explain.h"
 
 #include "replay/noise_effect.h"
+#include "workload/otf2/predicted.h"
 
-wattif_status replay_explain_check(const struct replay_request *request, size_t rows,
-                                   wattif_error *err)
+wattif_status replay_explain_check(const char *flag, const struct replay_request *request,
+                                   size_t rows, wattif_error *err)
 {
     if (rows > 1) {
         return error_set(err, WATTIF_EINPUT,
-                         "--explain describes one replay, but there are %zu; give one machine and "
+                         "--%s describes one replay, but there are %zu; give one machine and "
                          "one placement",
-                         rows);
+                         flag, rows);
     }
     return request->team ? error_set(err, WATTIF_EINPUT,
-                                     "--explain runs on one process; start it without a launcher")
+                                     "--%s runs on one process; start it without a launcher", flag)
                          : WATTIF_OK;
 }
 
@@ -55,4 +56,38 @@ wattif_status replay_explain(const struct replay_request *request,
         notes_add(notes, "the explanation is of the first seed's noise, not of the seeds' mean");
     }
     return status == WATTIF_OK ? explanation_make(&again, out, notes, err) : status;
+}
+
+wattif_status replay_write_timeline(const struct replay_request *request,
+                                    const struct replay_result *result, const char *folder,
+                                    wattif_error *err)
+{
+    struct replay_request again = *request;
+    again.noise_seed = noise_effect_seed(request, 1);
+    again.timeline_job = slowest_job(request, result);
+    const struct workload *job = request->jobs[again.timeline_job];
+    struct timed_rank *ranks = again.timeline = calloc(job->ranks, sizeof *ranks);
+    if (!ranks) {
+        return error_no_memory(err);
+    }
+    struct replay_result repeated;
+    wattif_status status = replay_run(&again, &repeated, err);
+    replay_result_clear(&repeated);
+    for (uint32_t i = 0; status == WATTIF_OK && i < job->ranks; i++) {
+        size_t count = ranks[i].ops.count;
+        if (count == 0 || ranks[i].ops.items[count - 1].op.kind != OP_END) {
+            status = error_set(err, WATTIF_EINPUT,
+                               "--timeline needs an MPI program that ends, but %s is a task graph "
+                               "or was stopped by a time limit",
+                               job->name);
+        }
+    }
+    if (status == WATTIF_OK) {
+        status = predicted_write(folder, job, ranks, err);
+    }
+    for (uint32_t i = 0; i < job->ranks; i++) {
+        free(ranks[i].ops.items);
+    }
+    free(ranks);
+    return status;
 }

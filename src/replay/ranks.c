@@ -2,6 +2,8 @@
 // Runs a rank's operations until it must wait, or let the calendar catch up.
 #include "replay/paths.h"
 
+#include "workload/otf2/predicted.h"
+
 // Bounds what a rank that never waits can have under way ahead of the calendar.
 enum { MOST_OPS_AHEAD = 256 };
 
@@ -208,6 +210,20 @@ static bool perform(struct engine *engine, uint32_t index, const struct op *op)
     }
 }
 
+static void log_op(struct engine *engine, uint32_t index, const struct op *op)
+{
+    const struct rank *rank = &engine->ranks[index];
+    if (rank->job != engine->request->timeline_job) {
+        return;
+    }
+    struct timed_rank *timed =
+        &engine->request->timeline[index - engine->jobs[rank->job].first_rank];
+    timed->node = engine->placement.seats[index].node;
+    if (!ARRAY_PUSH(timed->ops, (struct timed_op){*op, rank->clock})) {
+        engine_out_of_memory(engine);
+    }
+}
+
 void rank_run(struct engine *engine, uint32_t index)
 {
     struct rank *rank = &engine->ranks[index];
@@ -226,6 +242,9 @@ void rank_run(struct engine *engine, uint32_t index)
         uint64_t frequency = engine->request->timer_frequency;
         if (index == job->first_rank && frequency > 0 && rank->operations % frequency == 0) {
             rank_mark(engine, index, MARKER_TIMER, 0);
+        }
+        if (engine->request->timeline) {
+            log_op(engine, index, &op);
         }
         rank->operations++;
         engine->operations_done++;

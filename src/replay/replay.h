@@ -9,6 +9,7 @@
 struct account;
 struct interruptions;
 struct placement_rule;
+struct timed_rank;
 
 struct replay_request {
     const struct machine *machine;
@@ -19,9 +20,11 @@ struct replay_request {
     uint64_t seed;
     const struct interruptions *noise; // or NULL
     uint64_t noise_seed;
-    const double *rank_hertz; // for the ranks of all jobs; NULL for the machine's clock
-    const double *rank_speed; // a further factor on the computing of each; or NULL
-    struct account *account;  // to be filled in, by a replay with no team; or NULL
+    const double *rank_hertz;    // for the ranks of all jobs; NULL for the machine's clock
+    const double *rank_speed;    // a further factor on the computing of each; or NULL
+    struct account *account;     // to be filled in, by a replay with no team; or NULL
+    struct timed_rank *timeline; // likewise, for the ranks of `timeline_job`
+    size_t timeline_job;
     // The processes that share the work, each making the same request. NULL for this one alone.
     struct team *team;
     ps_t end_ps; // when to stop; 0 for when the jobs have ended
