@@ -8,7 +8,7 @@
 #include "replay/replay.h"
 #include "workload/patterns/pattern.h"
 
-enum { ROUNDS = 3 };
+enum { ROUNDS = 9 };
 
 int main(int argc, char **argv)
 {

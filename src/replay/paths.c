@@ -16,12 +16,31 @@ struct arrival {
 
 // A collective's arrival is that of the latest member that it has heard of, even at second hand.
 struct carried {
-    struct path path; // for an end, until its last parcel left
+    struct path path;
     struct arrival arrival;
+    uint32_t last_copy;
+};
+
+// A path as it was when a request was posted. Posts with only overhead between them share one.
+struct path_copy {
+    uint32_t next;
+    uint32_t holders;
+    uint32_t late_rank;
+    uint32_t late_region;
+    struct path path;
+};
+
+// Most messages decide nothing, so an end's path is worked out only when it is wanted.
+struct end_note {
+    ps_t arrived_at;
+    ps_t leaves_at; // its answer or its data
+    uint32_t copy;  // held until the transfer's place is used again
+    bool has_asked;
+    bool follows_handshake; // and not its own rank's path
 };
 
 struct transfer_paths {
-    struct carried ends[2];
+    struct end_note ends[2];
 };
 
 struct open_region {
@@ -34,6 +53,7 @@ struct rank_path {
     ps_t last_work_ps;
     uint32_t open_regions;
     uint32_t worked_in;
+    uint32_t last_copy;
 };
 
 struct paths {
@@ -42,6 +62,7 @@ struct paths {
     struct rank_path *ranks;
     ARRAY(struct transfer_paths) transfers; // these two follow the engine's pools
     ARRAY(struct carried) collectives;
+    POOL(struct path_copy) copies;
     POOL(struct open_region) regions;
 };
 
@@ -79,8 +100,9 @@ wattif_status paths_open(struct engine *engine, wattif_error *err)
     account->by_rank = calloc(workload->ranks, sizeof *account->by_rank);
     account->by_region = calloc(ACCOUNT_NAMES, sizeof *account->by_region);
     account->by_call = calloc(ACCOUNT_NAMES, sizeof *account->by_call);
-    return paths->routes && paths->ranks && account->work_ps && account->by_rank &&
-                   account->by_region && account->by_call
+    // Even the copy that stands for none can be read, once memory has run out.
+    return ARRAY_RESERVE(paths->copies, 1) && paths->routes && paths->ranks && account->work_ps &&
+                   account->by_rank && account->by_region && account->by_call
                ? WATTIF_OK
                : error_no_memory(err);
 }
@@ -93,6 +115,7 @@ void paths_close(struct engine *engine)
         free(paths->ranks);
         free(paths->transfers.items);
         free(paths->collectives.items);
+        free(paths->copies.items);
         free(paths->regions.items);
         free(paths);
     }
@@ -137,7 +160,7 @@ void paths_finish(struct engine *engine)
     extend(&account->critical, PATH_OVERHEAD, engine->ranks[last].clock);
 }
 
-static struct carried *carried_by(const struct paths *paths, handle request)
+static struct end_note *note_of(const struct paths *paths, handle request)
 {
     return &paths->transfers.items[handle_index(request)].ends[handle_kind(request)];
 }
@@ -172,8 +195,9 @@ bool paths_add_collective(struct engine *engine, uint32_t index)
     }
     const struct running_collective *running = &engine->collectives.items[index];
     paths->account->has_collectives |= engine->ranks[running->rank].job == paths->account->job;
-    paths->collectives.items[index] = (struct carried){
-        paths->ranks[running->rank].path, arrival_of(paths, running->rank, running->clock)};
+    paths->collectives.items[index] =
+        (struct carried){paths->ranks[running->rank].path,
+                         arrival_of(paths, running->rank, running->clock), POOL_NONE};
     return true;
 }
 
@@ -215,54 +239,132 @@ void paths_on_marker(struct engine *engine, uint32_t rank, const struct op *op)
     }
 }
 
+static bool differs_only_by_overhead(const struct path_copy *copy, const struct path *path,
+                                     struct arrival arrival)
+{
+    bool is_same = copy->holders > 0 && copy->late_rank == arrival.rank &&
+                   copy->late_region == arrival.region && copy->path.end_ps <= path->end_ps;
+    for (int part = 0; part < PATH_PARTS; part++) {
+        is_same &= part == PATH_OVERHEAD || copy->path.parts[part] == path->parts[part];
+    }
+    return is_same;
+}
+
+// Shares the copy `like` if it will do, and returns the one that the note then holds.
+static uint32_t hold(struct engine *engine, struct end_note *note, const struct path *path,
+                     struct arrival arrival, uint32_t like)
+{
+    struct paths *paths = engine->paths;
+    if (note->copy && --paths->copies.items[note->copy].holders == 0) {
+        POOL_GIVE(paths->copies, note->copy);
+    }
+    uint32_t copy = like;
+    if (like && differs_only_by_overhead(&paths->copies.items[like], path, arrival)) {
+        paths->copies.items[like].holders++;
+    } else if ((copy = POOL_TAKE(paths->copies))) {
+        paths->copies.items[copy] = (struct path_copy){0, 1, arrival.rank, arrival.region, *path};
+    } else {
+        engine_out_of_memory(engine);
+    }
+    *note = (struct end_note){.arrived_at = arrival.time, .copy = copy};
+    return copy;
+}
+
+static struct arrival noted_arrival(const struct paths *paths, handle request)
+{
+    const struct end_note *note = note_of(paths, request);
+    const struct path_copy *copy = &paths->copies.items[note->copy];
+    return (struct arrival){note->arrived_at, copy->late_rank, copy->late_region};
+}
+
 void paths_on_post(struct engine *engine, handle request, handle poster, ps_t called_at, ps_t start)
 {
     struct paths *paths = engine->paths;
     struct path *path = path_of(paths, poster);
     extend(path, PATH_OVERHEAD, called_at);
     extend(path, PATH_NOISE, start);
-    struct carried *carried = carried_by(paths, request);
-    carried->path = *path;
-    carried->arrival = handle_kind(poster) == HANDLE_RANK
-                           ? arrival_of(paths, handle_index(poster), start)
-                           : paths->collectives.items[handle_index(poster)].arrival;
-    extend(&carried->path, PATH_OVERHEAD, engine_end(engine, request)->ready_at);
+    uint32_t index = handle_index(poster);
+    bool is_rank = handle_kind(poster) == HANDLE_RANK;
+    struct arrival arrival =
+        is_rank ? arrival_of(paths, index, start) : paths->collectives.items[index].arrival;
+    uint32_t *last =
+        is_rank ? &paths->ranks[index].last_copy : &paths->collectives.items[index].last_copy;
+    struct end_note *note = note_of(paths, request);
+    *last = hold(engine, note, path, arrival, *last);
+    note->leaves_at = engine_end(engine, request)->ready_at;
 }
 
-void paths_on_ask(struct engine *engine, handle request, ps_t leaves_at)
+void paths_on_ask(struct engine *engine, handle request)
 {
-    extend(&carried_by(engine->paths, request)->path, PATH_OVERHEAD, leaves_at);
+    note_of(engine->paths, request)->has_asked = true;
 }
 
-// The path of the parcel that an end sent last, until it `arrives` or else has left. What it took
-// beyond a lone parcel's time is contention.
-static struct path follow(struct engine *engine, handle from, uint64_t bytes, bool arrives,
-                          ps_t until)
+// Adds a parcel's way from an end, until it `arrives` or else has left. What it took beyond a lone
+// parcel's time is contention.
+static void follow(struct engine *engine, struct path *path, handle from, uint64_t bytes,
+                   bool arrives, ps_t until)
 {
-    struct path path = carried_by(engine->paths, from)->path;
     const struct seat *seats = engine->placement.seats;
     struct lone_time lone =
         lone_time_of(engine->paths->routes, seats[engine_end(engine, from)->rank],
                      seats[engine_end(engine, other_end(from))->rank].node, bytes);
-    extend(&path, PATH_OVERHEAD, MIN(path.end_ps + lone.card_ps, until));
-    extend(&path, PATH_LATENCY, MIN(path.end_ps + (arrives ? lone.latency_ps : 0), until));
-    extend(&path, PATH_BANDWIDTH, MIN(path.end_ps + lone.bandwidth_ps, until));
-    extend(&path, until - path.end_ps > ROUNDING_PS ? PATH_CONTENTION : PATH_BANDWIDTH, until);
-    return path;
+    extend(path, PATH_OVERHEAD, MIN(path->end_ps + lone.card_ps, until));
+    extend(path, PATH_LATENCY, MIN(path->end_ps + (arrives ? lone.latency_ps : 0), until));
+    extend(path, PATH_BANDWIDTH, MIN(path->end_ps + lone.bandwidth_ps, until));
+    extend(path, until - path->end_ps > ROUNDING_PS ? PATH_CONTENTION : PATH_BANDWIDTH, until);
+}
+
+// Until the receiver's answer left.
+static void trace_answer(struct engine *engine, handle receive, struct path *path)
+{
+    const struct paths *paths = engine->paths;
+    const struct end_note *note = note_of(paths, receive);
+    handle send = other_end(receive);
+    *path =
+        paths->copies.items[note_of(paths, note->follows_handshake ? send : receive)->copy].path;
+    if (note->follows_handshake) {
+        const struct transfer_end *sender = engine_end(engine, send);
+        const struct mpi_costs *costs =
+            sender->has_node_costs ? &engine->node_costs : &engine->costs;
+        extend(path, PATH_OVERHEAD,
+               sender->ready_at + (note_of(paths, send)->has_asked ? costs->nic_delay : 0));
+        follow(engine, path, send, HANDSHAKE_BYTES, true, engine_end(engine, receive)->heard_at);
+    }
+    extend(path, PATH_OVERHEAD, note->leaves_at);
+}
+
+// Until the sender's data left.
+static void trace_data(struct engine *engine, handle send, struct path *path)
+{
+    const struct end_note *note = note_of(engine->paths, send);
+    if (note->follows_handshake) {
+        trace_answer(engine, other_end(send), path);
+        follow(engine, path, other_end(send), HANDSHAKE_BYTES, true,
+               engine_end(engine, send)->heard_at);
+    } else {
+        *path = engine->paths->copies.items[note->copy].path;
+    }
+    extend(path, PATH_OVERHEAD, note->leaves_at);
 }
 
 void paths_on_act(struct engine *engine, handle request, ps_t time, ps_t start, ps_t leaves_at)
 {
+    struct paths *paths = engine->paths;
     const struct transfer_end *end = engine_end(engine, request);
-    struct carried *carried = carried_by(engine->paths, request);
-    if (time > end->ready_at && time == end->heard_at) {
-        carried->path = follow(engine, other_end(request), HANDSHAKE_BYTES, true, time);
-    } else if (time > end->ready_at) { // its rank was away from MPI
-        carried->path = path_of_rank_at(engine->paths, end->rank, time);
-        carried->arrival = arrival_of(engine->paths, end->rank, time);
+    struct end_note *note = note_of(paths, request);
+    note->follows_handshake = time > end->ready_at && time == end->heard_at;
+    if (time > end->ready_at && !note->follows_handshake) { // its rank was away from MPI
+        struct path path = path_of_rank_at(paths, end->rank, time);
+        hold(engine, note, &path, arrival_of(paths, end->rank, time), POOL_NONE);
     }
-    extend(&carried->path, PATH_NOISE, start);
-    extend(&carried->path, PATH_OVERHEAD, leaves_at);
+    if (start > time) {
+        struct path path;
+        note->leaves_at = time;
+        (handle_kind(request) == HANDLE_SEND ? trace_data : trace_answer)(engine, request, &path);
+        extend(&path, PATH_NOISE, start);
+        hold(engine, note, &path, noted_arrival(paths, request), POOL_NONE);
+    }
+    note->leaves_at = leaves_at;
 }
 
 static void book(struct engine *engine, uint32_t rank, enum wait_cause cause, struct arrival late,
@@ -285,18 +387,21 @@ void paths_on_wait(struct engine *engine, handle request, handle waiter, struct 
     const struct transfer_end *end = engine_end(engine, request);
     bool is_send = handle_kind(request) == HANDLE_SEND;
     if (!is_send || end->protocol == PROTOCOL_RENDEZVOUS) {
-        struct arrival other = carried_by(paths, other_end(request))->arrival;
-        if (handle_kind(waiter) == HANDLE_RANK) {
-            book(engine, end->rank, is_send ? WAIT_LATE_RECEIVER : WAIT_LATE_SENDER, other,
-                 wait.start, end->done_at);
-        } else if (other.time > paths->collectives.items[handle_index(waiter)].arrival.time) {
-            paths->collectives.items[handle_index(waiter)].arrival = other;
+        handle other = other_end(request);
+        ps_t arrived_at = note_of(paths, other)->arrived_at;
+        if (handle_kind(waiter) != HANDLE_RANK) {
+            struct arrival *latest = &paths->collectives.items[handle_index(waiter)].arrival;
+            *latest = arrived_at > latest->time ? noted_arrival(paths, other) : *latest;
+        } else if (arrived_at > wait.start) {
+            book(engine, end->rank, is_send ? WAIT_LATE_RECEIVER : WAIT_LATE_SENDER,
+                 noted_arrival(paths, other), wait.start, end->done_at);
         }
     }
     struct path *path = path_of(paths, waiter);
     if (wait.usable_at > wait.start) {
         handle send = handle_of(HANDLE_SEND, handle_index(request));
-        *path = follow(engine, send, engine_end(engine, send)->bytes, !is_send, end->done_at);
+        trace_data(engine, send, path);
+        follow(engine, path, send, engine_end(engine, send)->bytes, !is_send, end->done_at);
     }
     extend(path, PATH_OVERHEAD, wait.quiet_end);
     extend(path, PATH_NOISE, wait.end);
@@ -312,8 +417,8 @@ void paths_on_late_round(struct engine *engine, uint32_t index, ps_t time)
 {
     struct paths *paths = engine->paths;
     uint32_t rank = engine->collectives.items[index].rank;
-    paths->collectives.items[index] =
-        (struct carried){path_of_rank_at(paths, rank, time), arrival_of(paths, rank, time)};
+    paths->collectives.items[index] = (struct carried){path_of_rank_at(paths, rank, time),
+                                                       arrival_of(paths, rank, time), POOL_NONE};
 }
 
 void paths_on_collective_wait(struct engine *engine, uint32_t index, ps_t start)

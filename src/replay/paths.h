@@ -27,7 +27,7 @@ void paths_on_marker(struct engine *engine, uint32_t rank, const struct op *op);
 // Noise kept a call from `called_at` until `start`. The end's ready_at is set.
 void paths_on_post(struct engine *engine, handle request, handle poster, ps_t called_at,
                    ps_t start);
-void paths_on_ask(struct engine *engine, handle request, ps_t leaves_at);
+void paths_on_ask(struct engine *engine, handle request);
 // It could act at `time`, had the core at `start`, and its parcel leaves at `leaves_at`.
 void paths_on_act(struct engine *engine, handle request, ps_t time, ps_t start, ps_t leaves_at);
 

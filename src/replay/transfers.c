@@ -166,11 +166,10 @@ static ps_t start_send(struct engine *engine, uint32_t index, handle poster, ps_
     } else if (receivers_start(engine, end)) {
         prompt(engine, index, end->ready_at);
     } else {
-        ps_t leaves_at = end->ready_at + costs_of(engine, end)->nic_delay;
         if (engine->paths) {
-            paths_on_ask(engine, send, leaves_at);
+            paths_on_ask(engine, send);
         }
-        dispatch(engine, index, PURPOSE_ASK, leaves_at);
+        dispatch(engine, index, PURPOSE_ASK, end->ready_at + costs_of(engine, end)->nic_delay);
     }
     return ps_add(now, costs.busy);
 }

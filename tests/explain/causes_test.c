@@ -168,6 +168,25 @@ TEST(a_receiver_that_computes_before_it_answers_is_late)
     account_clear(&found.account);
 }
 
+TEST(the_region_in_which_the_late_rank_computed_is_blamed)
+{
+    enum { OUTER = 3, INNER = 7 };
+    struct program *program = program_create(2);
+    struct program_rank *late = &program->ranks[0];
+    assert_true(ARRAY_PUSH(late->ops, (struct op){.kind = OP_MARKER, .call = OUTER}));
+    assert_true(ARRAY_PUSH(late->ops, (struct op){.kind = OP_MARKER, .call = INNER}));
+    program_compute(program, 0, 2e-3);
+    assert_true(
+        ARRAY_PUSH(late->ops, (struct op){.kind = OP_MARKER, .flags = OP_CLOSES, .call = INNER}));
+    program_message(program, 0, 1, 8);
+    program_compute(program, 0, 1e-3);
+    program_message(program, 0, 1, 8);
+    struct explanation found = explain(program, STAR, &packet_model);
+    assert_near(found.account.by_region[INNER].seconds[WAIT_LATE_SENDER], 2e-3, 1e-9);
+    assert_near(found.account.by_region[OUTER].seconds[WAIT_LATE_SENDER], 1e-3, 0.01);
+    account_clear(&found.account);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -177,6 +196,7 @@ int main(void)
         cmocka_unit_test(one_slow_rank_is_imbalance_and_is_blamed),
         cmocka_unit_test(ranks_that_take_turns_are_serialised_by_late_senders),
         cmocka_unit_test(a_receiver_that_computes_before_it_answers_is_late),
+        cmocka_unit_test(the_region_in_which_the_late_rank_computed_is_blamed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
