@@ -2,7 +2,7 @@
 // Follows a message's route through idle switches, and adds up the links' times.
 #include "network/lone.h"
 
-enum { CACHE_BITS = 12 };
+enum { CACHE_BITS = 14 };
 
 struct route {
     uint32_t from_switch;
@@ -88,7 +88,7 @@ struct lone_time lone_time_of(struct lone_routes *routes, struct seat from, uint
     if (network->efficiency->count > 0) {
         bytes = (uint64_t)MIN(ceil(curve_divide(network->efficiency, (double)bytes)), 0x1p62);
     }
-    uint64_t later_packets = bytes > 0 ? (bytes - 1) / fabric->packet_bytes : 0;
+    uint64_t later_packets = bytes > fabric->packet_bytes ? (bytes - 1) / fabric->packet_bytes : 0;
     uint32_t last_bytes = (uint32_t)(bytes - later_packets * fabric->packet_bytes);
     if (fabric->topology.rails > 1 && network_spreads(network, &parcel)) {
         later_packets /= fabric->node_ports;

@@ -11,6 +11,7 @@ wattif_room(replay USES base workload network SOURCES
   map_files.c
   matching.c
   noise_effect.c
+  path_messages.c
   paths.c
   placement.c
   ranks.c

@@ -19,6 +19,8 @@ void paths_finish(struct engine *engine);
 bool paths_add_transfer(struct engine *engine, uint32_t index);
 bool paths_add_collective(struct engine *engine, uint32_t index);
 
+void paths_prefetch(const struct engine *engine, uint32_t index); // of a transfer that was added
+
 // Whatever is not `work` between `start` and `end` is noise.
 void paths_on_work(struct engine *engine, handle actor, enum path_part part, ps_t start, ps_t work,
                    ps_t end);

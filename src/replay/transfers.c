@@ -273,6 +273,9 @@ void transfer_on_event(struct engine *engine, const struct event *event)
 {
     uint32_t index = event->data[0];
     prefetch(&engine->transfers.items[index]);
+    if (engine->paths) {
+        paths_prefetch(engine, index);
+    }
     enum purpose purpose = event->data[1];
     bool at_sender = event_kind(event) == EVENT_SENT || purpose == PURPOSE_ANSWER;
     handle request = handle_of(at_sender ? HANDLE_SEND : HANDLE_RECEIVE, index);

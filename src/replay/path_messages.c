@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Carries paths along messages and their handshakes.
+#include "replay/paths_private.h"
+
+// The packet model rounds times up to a picosecond, which is no sign of contention.
+enum { ROUNDING_PS = 4 };
+
+static struct end_note *note_of(const struct paths *paths, handle request)
+{
+    return &paths->transfers.items[handle_index(request)].ends[handle_kind(request)];
+}
+
+static handle other_end(handle request)
+{
+    return handle_of(handle_kind(request) == HANDLE_SEND ? HANDLE_RECEIVE : HANDLE_SEND,
+                     handle_index(request));
+}
+
+bool paths_add_transfer(struct engine *engine, uint32_t index)
+{
+    struct paths *paths = engine->paths;
+    if (engine->transfers.free < paths->transfers.capacity) {
+        paths_prefetch(engine, engine->transfers.free);
+    }
+    return index < paths->transfers.capacity || ARRAY_RESERVE(paths->transfers, (size_t)index + 1);
+}
+
+void paths_prefetch(const struct engine *engine, uint32_t index)
+{
+    const struct end_note *ends = engine->paths->transfers.items[index].ends;
+    __builtin_prefetch(&ends[HANDLE_SEND]);
+    __builtin_prefetch(&ends[HANDLE_RECEIVE].follows_handshake);
+}
+
+static bool differs_only_by_overhead(const struct path_copy *copy, const struct path *path,
+                                     struct arrival arrival)
+{
+    bool is_same = copy->holders > 0 && copy->late_rank == arrival.rank &&
+                   copy->late_region == arrival.region && copy->path.end_ps <= path->end_ps;
+    for (int part = 0; part < PATH_PARTS; part++) {
+        is_same &= part == PATH_OVERHEAD || copy->path.parts[part] == path->parts[part];
+    }
+    return is_same;
+}
+
+// Shares the copy `like` if it will do, and returns the one that the note then holds.
+static uint32_t hold(struct engine *engine, struct end_note *note, const struct path *path,
+                     struct arrival arrival, uint32_t like)
+{
+    struct paths *paths = engine->paths;
+    if (note->copy && --paths->copies.items[note->copy].holders == 0) {
+        POOL_GIVE(paths->copies, note->copy);
+    }
+    uint32_t copy = like;
+    if (like && differs_only_by_overhead(&paths->copies.items[like], path, arrival)) {
+        paths->copies.items[like].holders++;
+    } else if ((copy = POOL_TAKE(paths->copies))) {
+        paths->copies.items[copy] = (struct path_copy){0, 1, arrival.rank, arrival.region, *path};
+    } else {
+        engine_out_of_memory(engine);
+    }
+    *note = (struct end_note){.arrived_at = arrival.time, .copy = copy};
+    return copy;
+}
+
+static struct arrival noted_arrival(const struct paths *paths, handle request)
+{
+    const struct end_note *note = note_of(paths, request);
+    const struct path_copy *copy = &paths->copies.items[note->copy];
+    return (struct arrival){note->arrived_at, copy->late_rank, copy->late_region};
+}
+
+void paths_on_post(struct engine *engine, handle request, handle poster, ps_t called_at, ps_t start)
+{
+    struct paths *paths = engine->paths;
+    struct path *path = path_of(paths, poster);
+    extend(path, PATH_OVERHEAD, called_at);
+    extend(path, PATH_NOISE, start);
+    uint32_t index = handle_index(poster);
+    bool is_rank = handle_kind(poster) == HANDLE_RANK;
+    struct arrival arrival =
+        is_rank ? arrival_of(paths, index, start) : paths->collectives.items[index].arrival;
+    uint32_t *last =
+        is_rank ? &paths->ranks[index].last_copy : &paths->collectives.items[index].last_copy;
+    struct end_note *note = note_of(paths, request);
+    *last = hold(engine, note, path, arrival, *last);
+    note->leaves_at = engine_end(engine, request)->ready_at;
+}
+
+void paths_on_ask(struct engine *engine, handle request)
+{
+    note_of(engine->paths, request)->has_asked = true;
+}
+
+// Adds a parcel's way from an end, until it `arrives` or else has left. What it took beyond a lone
+// parcel's time is contention.
+static void follow(struct engine *engine, struct path *path, handle from, uint64_t bytes,
+                   bool arrives, ps_t until)
+{
+    const struct seat *seats = engine->placement.seats;
+    struct lone_time lone =
+        lone_time_of(engine->paths->routes, seats[engine_end(engine, from)->rank],
+                     seats[engine_end(engine, other_end(from))->rank].node, bytes);
+    extend(path, PATH_OVERHEAD, MIN(path->end_ps + lone.card_ps, until));
+    extend(path, PATH_LATENCY, MIN(path->end_ps + (arrives ? lone.latency_ps : 0), until));
+    extend(path, PATH_BANDWIDTH, MIN(path->end_ps + lone.bandwidth_ps, until));
+    extend(path, until - path->end_ps > ROUNDING_PS ? PATH_CONTENTION : PATH_BANDWIDTH, until);
+}
+
+// Until the receiver's answer left.
+static void trace_answer(struct engine *engine, handle receive, struct path *path)
+{
+    const struct paths *paths = engine->paths;
+    const struct end_note *note = note_of(paths, receive);
+    handle send = other_end(receive);
+    *path =
+        paths->copies.items[note_of(paths, note->follows_handshake ? send : receive)->copy].path;
+    if (note->follows_handshake) {
+        const struct transfer_end *sender = engine_end(engine, send);
+        const struct mpi_costs *costs =
+            sender->has_node_costs ? &engine->node_costs : &engine->costs;
+        extend(path, PATH_OVERHEAD,
+               sender->ready_at + (note_of(paths, send)->has_asked ? costs->nic_delay : 0));
+        follow(engine, path, send, HANDSHAKE_BYTES, true, engine_end(engine, receive)->heard_at);
+    }
+    extend(path, PATH_OVERHEAD, note->leaves_at);
+}
+
+// Until the sender's data left.
+static void trace_data(struct engine *engine, handle send, struct path *path)
+{
+    const struct end_note *note = note_of(engine->paths, send);
+    if (note->follows_handshake) {
+        trace_answer(engine, other_end(send), path);
+        follow(engine, path, other_end(send), HANDSHAKE_BYTES, true,
+               engine_end(engine, send)->heard_at);
+    } else {
+        *path = engine->paths->copies.items[note->copy].path;
+    }
+    extend(path, PATH_OVERHEAD, note->leaves_at);
+}
+
+void paths_on_act(struct engine *engine, handle request, ps_t time, ps_t start, ps_t leaves_at)
+{
+    struct paths *paths = engine->paths;
+    const struct transfer_end *end = engine_end(engine, request);
+    struct end_note *note = note_of(paths, request);
+    note->follows_handshake = time > end->ready_at && time == end->heard_at;
+    if (time > end->ready_at && !note->follows_handshake) { // its rank was away from MPI
+        struct path path = path_of_rank_at(paths, end->rank, time);
+        hold(engine, note, &path, arrival_of(paths, end->rank, time), POOL_NONE);
+    }
+    if (start > time) {
+        struct path path;
+        note->leaves_at = time;
+        (handle_kind(request) == HANDLE_SEND ? trace_data : trace_answer)(engine, request, &path);
+        extend(&path, PATH_NOISE, start);
+        hold(engine, note, &path, noted_arrival(paths, request), POOL_NONE);
+    }
+    note->leaves_at = leaves_at;
+}
+
+void paths_on_wait(struct engine *engine, handle request, handle waiter, struct ended_wait wait)
+{
+    struct paths *paths = engine->paths;
+    const struct transfer_end *end = engine_end(engine, request);
+    bool is_send = handle_kind(request) == HANDLE_SEND;
+    if (!is_send || end->protocol == PROTOCOL_RENDEZVOUS) {
+        handle other = other_end(request);
+        ps_t arrived_at = note_of(paths, other)->arrived_at;
+        if (handle_kind(waiter) != HANDLE_RANK) {
+            struct arrival *latest = &paths->collectives.items[handle_index(waiter)].arrival;
+            *latest = arrived_at > latest->time ? noted_arrival(paths, other) : *latest;
+        } else if (arrived_at > wait.start) {
+            paths_book(engine, end->rank, is_send ? WAIT_LATE_RECEIVER : WAIT_LATE_SENDER,
+                       noted_arrival(paths, other), wait.start, end->done_at);
+        }
+    }
+    struct path *path = path_of(paths, waiter);
+    if (wait.usable_at > wait.start) {
+        handle send = handle_of(HANDLE_SEND, handle_index(request));
+        trace_data(engine, send, path);
+        follow(engine, path, send, engine_end(engine, send)->bytes, !is_send, end->done_at);
+    }
+    extend(path, PATH_OVERHEAD, wait.quiet_end);
+    extend(path, PATH_NOISE, wait.end);
+}
