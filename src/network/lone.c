@@ -2,7 +2,7 @@
 // Follows a message's route through idle switches, and adds up the links' times.
 #include "network/lone.h"
 
-enum { CACHE_BITS = 14 };
+enum { CACHE_BITS = 14, TIMED_ROUTES = 16 };
 
 struct route {
     uint32_t from_switch;
@@ -10,11 +10,19 @@ struct route {
     uint16_t links[LINK_KINDS]; // how many of each kind it crosses; all 0 until it is found
 };
 
+// Programs send the same sizes over the same kinds of link again and again.
+struct timed_route {
+    uint64_t bytes;
+    struct lone_time time;
+    uint16_t links[LINK_KINDS];
+};
+
 struct lone_routes {
     const struct network *network;
     struct channel *idle; // of any one switch
     uint32_t channel_bits;
     struct random random;
+    struct timed_route timed[TIMED_ROUTES];
     struct route cache[1 << CACHE_BITS];
 };
 
@@ -72,25 +80,17 @@ static const struct route *find_route(struct lone_routes *routes, const struct p
     return route;
 }
 
-struct lone_time lone_time_of(struct lone_routes *routes, struct seat from, uint32_t to_node,
-                              uint64_t bytes)
+static struct lone_time time_route(const struct network *network, const struct route *route,
+                                   const struct parcel *parcel)
 {
-    const struct network *network = routes->network;
-    const struct machine_node *node = network->node;
-    if (from.node == to_node) {
-        double copied = curve_divide(&node->memory_efficiency, (double)bytes);
-        return (struct lone_time){0, ps_from_seconds(node->memory_latency_s),
-                                  ps_from_seconds(copied / node->memory_bytes_per_s)};
-    }
     const struct fabric *fabric = network->fabric;
-    struct parcel parcel = {.from = from, .to_node = to_node, .payload_bytes = bytes};
-    const struct route *route = find_route(routes, &parcel);
+    uint64_t bytes = parcel->payload_bytes;
     if (network->efficiency->count > 0) {
         bytes = (uint64_t)MIN(ceil(curve_divide(network->efficiency, (double)bytes)), 0x1p62);
     }
     uint64_t later_packets = bytes > fabric->packet_bytes ? (bytes - 1) / fabric->packet_bytes : 0;
     uint32_t last_bytes = (uint32_t)(bytes - later_packets * fabric->packet_bytes);
-    if (fabric->topology.rails > 1 && network_spreads(network, &parcel)) {
+    if (fabric->topology.rails > 1 && network_spreads(network, parcel)) {
         later_packets /= fabric->node_ports;
     }
     ps_t latency = 0;
@@ -110,6 +110,27 @@ struct lone_time lone_time_of(struct lone_routes *routes, struct seat from, uint
         stored = ps_add(stored, ps_round((double)route->links[kind] * (double)packet));
         longest_stored = MAX(longest_stored, packet);
     }
-    return (struct lone_time){ps_from_seconds(node->message_gap_s), latency,
+    return (struct lone_time){ps_from_seconds(network->node->message_gap_s), latency,
                               slowest + (fabric->cuts_through ? 0 : stored - longest_stored)};
+}
+
+struct lone_time lone_time_of(struct lone_routes *routes, struct seat from, uint32_t to_node,
+                              uint64_t bytes)
+{
+    const struct network *network = routes->network;
+    const struct machine_node *node = network->node;
+    if (from.node == to_node) {
+        double copied = curve_divide(&node->memory_efficiency, (double)bytes);
+        return (struct lone_time){0, ps_from_seconds(node->memory_latency_s),
+                                  ps_from_seconds(copied / node->memory_bytes_per_s)};
+    }
+    struct parcel parcel = {.from = from, .to_node = to_node, .payload_bytes = bytes};
+    const struct route *route = find_route(routes, &parcel);
+    struct timed_route *timed =
+        &routes->timed[(route->links[LINK_LOCAL] + 4U * route->links[LINK_GLOBAL]) % TIMED_ROUTES];
+    if (timed->bytes != bytes || memcmp(timed->links, route->links, sizeof route->links) != 0) {
+        *timed = (struct timed_route){bytes, time_route(network, route, &parcel), {0}};
+        memcpy(timed->links, route->links, sizeof route->links);
+    }
+    return timed->time;
 }
