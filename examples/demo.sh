@@ -30,7 +30,7 @@ show wattif compare one-rank two-ranks
 show wattif history two-ranks
 show wattif run --quiet --trace heat -- "$launcher" -np 2 ../examples/heat
 show wattif trace heat
-show wattif replay heat --machine torus --set link.bandwidth=1Gbit/s
+show wattif replay heat --machine torus --set link.bandwidth=1Gbit/s --explain
 show wattif replay heat --machine fattree --machine dragonfly --machine torus --machine ethernet \
   --set topology.nodes_per_switch=1
 show wattif replay heat --machine torus --vary link.bandwidth=100Mbit/s,1Gbit/s,10Gbit/s,100Gbit/s
@@ -64,3 +64,4 @@ wattif share run --quiet -- sleep 1 &
 show wattif share run --quiet -- wattif share status
 wait
 show wattif list
+show wattif report --output "$PWD/report.html" || true # a build without D3 says how to get it
