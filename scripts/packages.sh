@@ -11,7 +11,7 @@ declare -A groups=(
            libsqlite3-dev libhwloc-dev libpapi-dev libpfm4-dev libopenblas0 libexpat1-dev zlib1g-dev
            node-d3"
   [test]="libcmocka-dev g++ gfortran jq time python3 python3-otf2 otf2-tools lammps lammps-examples
-          hpcc iproute2 libucx-dev sqlite3 libstarpu-dev libopenblas-dev
+          hpcc iproute2 libucx-dev sqlite3 libstarpu-dev libopenblas-dev clang libomp-dev
           slurmctld slurmd slurm-client munge procps chromium chromium-driver"
   [validate]="lammps lammps-examples gromacs iproute2 jq python3"
   [lint]="git clang-format clang-tidy shellcheck pyflakes3 pycodestyle eslint node-typescript"
