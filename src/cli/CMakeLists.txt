@@ -49,6 +49,7 @@ wattif_room(cli USES base record sense energy share store noise workload network
   report.c
   restore.c
   replay_power.c
+  replay_rows.c
   run.c
   selection.c
   share.c

@@ -1,19 +1,13 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// wattif replay: predicts workloads on one machine, or on each of a table of what-ifs.
-#include "analyse/repetitions.h"
+// wattif replay: reads the flags into a study of workloads on one machine, or on a table of
+// what-ifs.
 #include "cli/commands.h"
-#include "cli/explanation.h"
-#include "cli/job_list.h"
 #include "cli/labels.h"
 #include "cli/parallel.h"
-#include "cli/prediction.h"
-#include "cli/progress.h"
 #include "cli/replay_explain.h"
 #include "cli/replay_help.h"
-#include "replay/map_files.h"
-#include "replay/slowdown.h"
+#include "cli/replay_rows.h"
 #include "replay/statistics.h"
-#include "replay/traffic.h"
 #include "workload/otf2/predicted.h"
 
 enum {
@@ -66,30 +60,6 @@ static const struct flag flags[] = {
     [FLAG_JSON] = {"json", NULL, "Print the results as JSON"},
     [FLAG_SETTINGS] = {"settings", NULL, "List the settings of a machine, and stop"},
     LABEL_FLAGS(FLAG_LABELS),
-};
-
-struct named_rule {
-    const char *name;
-    struct placement_rule rule;
-};
-
-struct study {
-    const struct arguments *arguments;
-    runs results;
-    struct what_ifs table;
-    struct job_list jobs;
-    ARRAY(struct named_rule) placements;
-    const char *map_folder;
-    const char *statistics_folder;
-    struct replay_request request;
-    struct replay_noise noise;
-    struct replay_energy energy;
-    const char *timeline_folder;
-    bool explains;
-    struct explanation explanation;
-    struct notes notes;
-    struct progress progress;
-    size_t row;
 };
 
 static wattif_status read_machines(const struct arguments *arguments, struct study *study,
@@ -176,12 +146,6 @@ static wattif_status read_jobs(const struct arguments *arguments, struct study *
                : status;
 }
 
-// Each machine of the table is replayed under each placement.
-static size_t count_rows(const struct study *study)
-{
-    return what_ifs_count(&study->table) * MAX(study->placements.count, 1);
-}
-
 static wattif_status read_placements(const struct arguments *arguments, struct study *study,
                                      wattif_error *err)
 {
@@ -201,7 +165,7 @@ static wattif_status read_placements(const struct arguments *arguments, struct s
             return status;
         }
     }
-    size_t rows = count_rows(study);
+    size_t rows = replay_rows_count(study);
     study->map_folder = arguments_value(arguments, FLAG_WRITE_PLACEMENT);
     if (study->map_folder && rows > 1) {
         return error_set(err, WATTIF_EINPUT,
@@ -218,11 +182,11 @@ static wattif_status read_placements(const struct arguments *arguments, struct s
 
 static wattif_status prepare_statistics(const char *folder, struct study *study, wattif_error *err)
 {
-    if (count_rows(study) > 1) {
+    if (replay_rows_count(study) > 1) {
         return error_set(err, WATTIF_EINPUT,
                          "--statistics describes one replay, but there are %zu; give one machine "
                          "and one placement",
-                         count_rows(study));
+                         replay_rows_count(study));
     }
     study->request.counts_nodes = true;
     study->statistics_folder = parallel_is_first() ? folder : NULL;
@@ -239,7 +203,8 @@ static wattif_status prepare_explaining(const struct arguments *arguments, struc
         return WATTIF_OK;
     }
     const char *flag = flags[study->explains ? FLAG_EXPLAIN : FLAG_TIMELINE].name;
-    wattif_status status = replay_explain_check(flag, &study->request, count_rows(study), err);
+    wattif_status status =
+        replay_explain_check(flag, &study->request, replay_rows_count(study), err);
     return status == WATTIF_OK && study->timeline_folder
                ? predicted_prepare(study->timeline_folder, err)
                : status;
@@ -252,137 +217,10 @@ static void show_progress(void *context, ps_t now, double share)
         progress_show(&study->progress, share, "trying change %u", study->explanation.replays + 1);
         return;
     }
-    size_t rows = count_rows(study);
+    size_t rows = replay_rows_count(study);
     progress_show(&study->progress, ((double)study->row + share) / (double)rows,
                   "replay %zu of %zu, at %s", study->row + 1, rows,
                   format_seconds(ps_to_seconds(now)).text);
-}
-
-// A row of the table, as messages name it.
-static struct label name_of(const struct study *study, const struct prediction *prediction)
-{
-    const struct what_if *what_if = prediction->what_if;
-    struct label values = label_format("%s", what_if->name);
-    for (size_t i = 0; i < study->table.varied_count; i++) {
-        label_append(&values, "%s %s=%s", i ? "," : " with", study->table.varied[i].setting->key,
-                     what_if->values[i]);
-    }
-    if (prediction->placement) {
-        label_append(&values, ", placed by %s", prediction->placement);
-    }
-    return values;
-}
-
-static const struct workload *explained_job(const struct study *study)
-{
-    return study->request.jobs[study->explanation.account.job];
-}
-
-// Scripts find the first prediction's keys at the top, whether or not there are more.
-static wattif_status print_json(const struct study *study, json_t *predictions, wattif_error *err)
-{
-    json_t *top = json_copy(json_array_get(predictions, 0));
-    if (json_array_size(predictions) > 1) {
-        json_object_set(top, "what_ifs", predictions);
-    }
-    if (study->explains) {
-        json_object_set_new(top, "explanation",
-                            explanation_as_json(&study->explanation, explained_job(study)));
-    }
-    json_object_set_new(top, "warnings", json_notes(&study->notes));
-    return json_print(top, err);
-}
-
-// Replaces the result by that of the plan.
-static wattif_status plan_clocks(struct study *study, struct replay_request *request,
-                                 struct replay_result *result, ps_t *alone_ps, wattif_error *err)
-{
-    wattif_status status = clock_plan_make(request, result, &study->energy.plan, err);
-    study->request.rank_hertz = request->rank_hertz = study->energy.plan.rank_hertz;
-    if (status != WATTIF_OK || study->energy.plan.replays == 0) {
-        return status;
-    }
-    replay_result_clear(result);
-    return slowdown_run(request, result, alone_ps, err);
-}
-
-// The seats are found first where the map files or further replays need them too.
-static wattif_status replay_row(struct study *study, struct replay_result *result, ps_t *alone_ps,
-                                struct noise_effect *effects, wattif_error *err)
-{
-    struct replay_request request = study->request;
-    if (request.job_count == 1 && !study->map_folder && !request.noise &&
-        !study->energy.plans_clocks) {
-        request.account = study->explains ? &study->explanation.account : NULL;
-        return replay_run(&request, result, err);
-    }
-    struct placement_rule seated = {0};
-    wattif_status status = placement_find(&request, &seated.fixed, err);
-    request.placement = &seated;
-    if (status == WATTIF_OK && study->map_folder && parallel_is_first()) {
-        status =
-            map_files_write(study->map_folder, &seated.fixed, request.jobs, request.job_count, err);
-    }
-    status = team_agree(request.team, status, err);
-    if (status == WATTIF_OK) {
-        status = request.noise ? noise_effect_run(&request, study->noise.seeds, result, alone_ps,
-                                                  effects, err)
-                               : slowdown_run(&request, result, alone_ps, err);
-    }
-    if (status == WATTIF_OK && study->energy.plans_clocks) {
-        status = plan_clocks(study, &request, result, alone_ps, err);
-    }
-    free(seated.fixed.seats);
-    return status;
-}
-
-static wattif_status price_row(struct study *study, struct replay_result *result, ps_t *alone_ps,
-                               struct noise_effect *effects, wattif_error *err)
-{
-    size_t machine = study->row / (count_rows(study) / study->table.machines.count);
-    wattif_status status =
-        replay_energy_prepare(&study->energy, machine, &study->request, &study->notes, err);
-    if (status == WATTIF_OK) {
-        status = replay_row(study, result, alone_ps, effects, err);
-    }
-    if (status == WATTIF_OK && study->timeline_folder) {
-        status = replay_write_timeline(&study->request, result, study->timeline_folder, err);
-    }
-    if (status == WATTIF_OK && study->explains) {
-        status = replay_explain(&study->request, result, &study->explanation, &study->notes, err);
-    }
-    return status == WATTIF_OK ? replay_energy_finish(&study->energy, &study->request, result, err)
-                               : status;
-}
-
-static void choose_row(struct study *study, struct what_if *what_if, struct prediction *prediction)
-{
-    size_t placements = study->placements.count;
-    what_ifs_get(&study->table, study->row / MAX(placements, 1), what_if);
-    study->request.machine = &what_if->machine;
-    if (placements > 0) {
-        const struct named_rule *named = &study->placements.items[study->row % placements];
-        study->request.placement = &named->rule;
-        prediction->placement = named->name;
-    }
-}
-
-static wattif_status add_result(struct study *study, const struct prediction *prediction,
-                                wattif_error *err)
-{
-    if (!ARRAY_RESERVE(study->results, study->results.count + 1)) {
-        return error_no_memory(err);
-    }
-    struct run *run = &study->results.items[study->results.count++];
-    prediction_as_run(prediction, run);
-    if (study->explains) {
-        explanation_add_values(&study->explanation, run);
-    }
-    run_add_word(run, "wattif");
-    for (char *const *word = study->arguments->all; *word; word++) {
-        run_add_word(run, *word);
-    }
-    return labels_apply(study->arguments, FLAG_LABELS, run, err);
 }
 
 static wattif_status check_labels(const struct arguments *arguments, wattif_error *err)
@@ -393,79 +231,14 @@ static wattif_status check_labels(const struct arguments *arguments, wattif_erro
     return status;
 }
 
-// Nothing is printed or stored until every replay has succeeded.
-static wattif_status predict(struct study *study, bool as_json, wattif_error *err)
-{
-    size_t rows = count_rows(study);
-    struct table table = {0};
-    json_t *predictions = json_array();
-    ps_t *first_ps = calloc(study->jobs.count + 1, sizeof *first_ps);
-    ps_t *alone_ps = calloc(study->jobs.count + 1, sizeof *alone_ps);
-    struct noise_effect *effects = calloc(study->jobs.count + 1, sizeof *effects);
-    wattif_status status =
-        first_ps && alone_ps && effects && predictions ? WATTIF_OK : error_no_memory(err);
-    struct what_if what_if;
-    struct replay_result result = {0};
-    struct prediction prediction = {&study->table,
-                                    &what_if,
-                                    &study->request,
-                                    &result,
-                                    alone_ps,
-                                    NULL,
-                                    study->request.noise ? &study->noise : NULL,
-                                    effects,
-                                    &study->energy};
-    for (study->row = 0; status == WATTIF_OK && study->row < rows; study->row++) {
-        choose_row(study, &what_if, &prediction);
-        replay_result_clear(&result);
-        if ((status = price_row(study, &result, alone_ps, effects, err)) != WATTIF_OK) {
-            error_prefix(err, "on %s: ", name_of(study, &prediction).text);
-            break;
-        }
-        if (study->statistics_folder) {
-            status = statistics_write(study->statistics_folder, &result, err);
-        }
-        replay_warn(&study->request, &result, &study->notes);
-        traffic_warn(&what_if.machine, &result, name_of(study, &prediction).text, &study->notes);
-        json_array_append_new(predictions, prediction_as_json(&prediction));
-        prediction_add_rows(&prediction, first_ps, &table);
-        status = status == WATTIF_OK ? add_result(study, &prediction, err) : status;
-    }
-    progress_end(&study->progress);
-    if (status == WATTIF_OK && rows == 1 && parallel_is_first()) {
-        status = replay_energy_write(&study->energy, &what_if, err);
-    }
-    if (status == WATTIF_OK) {
-        say_warnings(&study->notes);
-        if (as_json) {
-            status = print_json(study, predictions, err);
-        } else if (rows > 1) {
-            table_print(&table);
-            prediction_print_energy_source(&prediction);
-        } else {
-            prediction_print(&prediction);
-        }
-        if (study->explains && !as_json) {
-            explanation_print(&study->explanation, explained_job(study));
-        }
-    }
-    study->request.machine = NULL;
-    replay_result_clear(&result);
-    table_clear(&table);
-    json_decref(predictions);
-    free(first_ps);
-    free(alone_ps);
-    free(effects);
-    return status;
-}
-
 static int run(const struct arguments *arguments)
 {
     if (arguments_value(arguments, FLAG_SETTINGS)) {
         replay_help_print_settings();
         return EXIT_DONE;
     }
-    struct study study = {.arguments = arguments, .progress = progress_start()};
+    struct study study = {
+        .arguments = arguments, .first_label_flag = FLAG_LABELS, .progress = progress_start()};
     study.request = (struct replay_request){.progress = show_progress, .context = &study};
     study.energy.plan_path = arguments_value(arguments, FLAG_WRITE_CLOCKS);
     study.energy.plans_clocks =
@@ -493,15 +266,15 @@ static int run(const struct arguments *arguments)
         status = prepare_explaining(arguments, &study, &err);
     }
     if (status == WATTIF_OK) {
-        status = replay_energy_open(&study.energy, &study.request, &study.table, count_rows(&study),
-                                    &err);
+        status = replay_energy_open(&study.energy, &study.request, &study.table,
+                                    replay_rows_count(&study), &err);
         status = team_agree(study.request.team, status, &err);
     }
     if (status == WATTIF_OK && arguments_value(arguments, FLAG_STATISTICS)) {
         status = prepare_statistics(arguments_value(arguments, FLAG_STATISTICS), &study, &err);
     }
     if (status == WATTIF_OK) {
-        status = predict(&study, arguments_value(arguments, FLAG_JSON) != NULL, &err);
+        status = replay_rows_predict(&study, arguments_value(arguments, FLAG_JSON) != NULL, &err);
     }
     progress_end(&study.progress);
     for (size_t i = 0; status == WATTIF_OK && parallel_is_first() && i < study.results.count; i++) {
