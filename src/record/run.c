@@ -66,6 +66,7 @@ void run_clear(struct run *run)
     free(run->facts.items);
     free(run->series.items);
     free(run->spans.items);
+    free(run->attachments.items);
     *run = (struct run){0};
 }
 
@@ -267,4 +268,9 @@ void run_add_series(struct run *run, const char *host, const char *device, const
         return;
     }
     memcpy(series.points.items, points, count * sizeof *points);
+}
+
+void run_attach(struct run *run, const char *name, const char *json)
+{
+    run_set_pair(run, &run->attachments, name, json);
 }

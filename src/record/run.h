@@ -144,6 +144,7 @@ struct run {
     ARRAY(struct fact) facts;
     ARRAY(struct run_series) series;
     ARRAY(struct span) spans;
+    pairs attachments;  // JSON documents by name, for the report to draw
     struct notes notes; // warnings
 
     struct map texts;
@@ -181,6 +182,7 @@ const char *run_any_fact(const struct run *run, const char *key); // of the run,
 
 void run_add_word(struct run *run, const char *word); // to its command
 void run_add_span(struct run *run, struct span span);
+void run_attach(struct run *run, const char *name, const char *json); // adds or replaces
 void run_add_series(struct run *run, const char *host, const char *device, const char *name,
                     const struct point *points, size_t count);
 

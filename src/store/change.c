@@ -68,6 +68,14 @@ static void insert_timelines(struct store *store, int64_t key, const struct run 
     }
 }
 
+static void insert_attachments(struct store *store, int64_t key, const pairs *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        sql_run(store, "INSERT INTO attachment VALUES (?, ?, ?, ?)", "kztt", key, i,
+                list->items[i].key, list->items[i].text);
+    }
+}
+
 static int64_t key_of(struct store *store, const char *id)
 {
     return sql_integer(store, sql_query(store, "SELECT run FROM run WHERE id = ?", "t", id));
@@ -98,6 +106,7 @@ bool insert_run(struct store *store, const struct run *run)
     insert_labels(store, key, "tag", &run->tags);
     insert_values(store, key, run);
     insert_timelines(store, key, run);
+    insert_attachments(store, key, &run->attachments);
     map_clear(&store->terms);
     return true;
 }
@@ -116,7 +125,7 @@ wattif_status store_remove(struct store *store, const run_ids *ids, wattif_error
         "DELETE FROM label WHERE run = ?",  "DELETE FROM total WHERE run = ?",
         "DELETE FROM detail WHERE run = ?", "DELETE FROM fact WHERE run = ?",
         "DELETE FROM series WHERE run = ?", "DELETE FROM point WHERE run = ?",
-        "DELETE FROM span WHERE run = ?",
+        "DELETE FROM span WHERE run = ?",   "DELETE FROM attachment WHERE run = ?",
     };
     transaction_write(store);
     for (size_t i = 0; i < ids->count; i++) {

@@ -157,6 +157,14 @@ static void load_spans(struct store *store, int64_t key, struct run *run)
     }
 }
 
+static void load_attachments(struct store *store, int64_t key, struct run *run)
+{
+    sqlite3_stmt *rows = sql_query(store, "SELECT name, json" ROWS_OF(attachment), "k", key);
+    while (sql_next(store, rows)) {
+        run_attach(run, column_text(rows, 0), column_text(rows, 1));
+    }
+}
+
 wattif_status store_load(struct store *store, const char *id, enum run_detail detail,
                          struct run *run, wattif_error *err)
 {
@@ -167,6 +175,7 @@ wattif_status store_load(struct store *store, const char *id, enum run_detail de
     if (detail == DETAIL_ALL) {
         load_series(store, key, run);
         load_spans(store, key, run);
+        load_attachments(store, key, run);
     }
     if (run->is_out_of_memory) {
         transaction_fail(store, WATTIF_ENOMEM, "out of memory");

@@ -190,6 +190,18 @@ static void read_pairs(struct reader *reader, const json_t *object, const char *
     reader->place = (struct label){0};
 }
 
+static void read_attachments(struct reader *reader, const json_t *object)
+{
+    json_t *members = json_object_get(object, "attachments");
+    expect(reader, json_is_object(members) || is_absent(members), "attachments", "an object");
+    const char *name = NULL;
+    json_t *document = NULL;
+    json_object_foreach(members, name, document)
+    {
+        run_attach_json(reader->run, name, json_incref(document));
+    }
+}
+
 static void read_metrics(struct reader *reader, const json_t *object)
 {
     json_t *metrics = json_object_get(object, "metrics");
@@ -243,5 +255,6 @@ wattif_status run_from_json(const json_t *object, struct run *run, wattif_error 
     read_each(&reader, object, "values", read_value);
     read_each(&reader, object, "series", read_series);
     read_each(&reader, object, "spans", read_span);
+    read_attachments(&reader, object);
     return run->is_out_of_memory ? error_no_memory(err) : reader.status;
 }

@@ -183,6 +183,29 @@ static json_t *labels_to_json(const struct run *run)
     return with(object, "trace", text_or_null(run->trace));
 }
 
+void run_attach_json(struct run *run, const char *name, json_t *document)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = document ? open_memstream(&text, &size) : NULL;
+    if (stream) {
+        json_write(stream, document, JSON_ONE_LINE);
+    }
+    if (stream && fclose(stream) == 0 && text) {
+        run_attach(run, name, text);
+    } else {
+        run->is_out_of_memory = true;
+    }
+    free(text);
+    json_decref(document);
+}
+
+static json_t *attachment_to_json(const char *text)
+{
+    json_t *document = json_loads(text, JSON_DECODE_ANY, NULL);
+    return document ? document : json_null(); // as in a store that another program has changed
+}
+
 json_t *run_to_json(const struct run *run)
 {
     json_t *metrics = json_object();
@@ -215,5 +238,9 @@ json_t *run_to_json(const struct run *run)
     object = with(object, "facts", facts);
     object = with(object, "values", values);
     object = with(object, "series", series);
-    return with(object, "spans", spans);
+    object = with(object, "spans", spans);
+    if (run->attachments.count > 0) {
+        object = with(object, "attachments", pairs_to_json(&run->attachments, attachment_to_json));
+    }
+    return object;
 }

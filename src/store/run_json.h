@@ -15,6 +15,9 @@ char *run_command_line(const struct run *run);
 // A number if the text comes back unchanged from one; else a string.
 json_t *parameter_to_json(const char *text);
 
+// Takes the reference. NULL stands for a lack of memory, which the run then knows of.
+void run_attach_json(struct run *run, const char *name, json_t *document);
+
 // All that the run holds. NULL when memory runs out.
 json_t *run_to_json(const struct run *run);
 

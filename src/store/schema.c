@@ -59,7 +59,13 @@ static const char version_1[] =
     TERM(name, metric) ", seconds, mean, peak" OF_RUNS(series)
     " JOIN point ON point.run = x.run AND point.series = x.position;"
     "CREATE VIEW spans AS SELECT id, " SCOPE ", start_seconds, end_seconds" OF_RUNS(span) ";";
+
+// With rowids, since its rows are large.
+static const char version_2[] =
+    "CREATE TABLE attachment (run INT, position INT, name TEXT NOT NULL, json TEXT NOT NULL,"
+    " PRIMARY KEY (run, position));"
+    "CREATE VIEW attachments AS SELECT id, x.name AS name, json" OF_RUNS(attachment) ";";
 // clang-format on
 
-const char *const schema_migrations[] = {version_1};
+const char *const schema_migrations[] = {version_1, version_2};
 const int schema_version = COUNT_OF(schema_migrations);

@@ -56,7 +56,7 @@ wattif_status store_resolve(struct store *store, const char *word, run_ids *ids,
 
 enum run_detail {
     DETAIL_SUMMARY, // labels, and the values and facts of the whole run
-    DETAIL_VALUES,  // all but series and spans
+    DETAIL_VALUES,  // all but series, spans and attachments
     DETAIL_ALL,
 };
 

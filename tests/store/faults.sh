@@ -61,8 +61,8 @@ refused_untouched() {
   done
   cmp "$WATTIF_STORE" before
 }
-sql "PRAGMA user_version = 2"
-refused_untouched 2 "from a newer wattif (schema 2"
+sql "PRAGMA user_version = 99"
+refused_untouched 2 "from a newer wattif (schema 99"
 for text in "" "my notes"; do
   echo "$text" >"$WATTIF_STORE"
   refused_untouched 2 "is not a wattif store"

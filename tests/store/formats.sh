@@ -52,7 +52,7 @@ expect_equal "the first line" "$(head -n 1 kept)" precious
 expect_equal "what is left over" "$(find . -name '.wattif-*')" ""
 expect_runs 1234
 
-expect_equal "the header" "$(sql 'PRAGMA application_id') $(sql 'PRAGMA user_version')" "2002875508 1"
+expect_equal "the header" "$(sql 'PRAGMA application_id') $(sql 'PRAGMA user_version')" "2002875508 2"
 expect_equal "the journal" "$(sql 'PRAGMA journal_mode')" delete
 python3 -S - "$WATTIF_STORE" <<'END'
 import sqlite3, sys
