@@ -5,6 +5,8 @@ set(scripts
   elements.js
   chart.js
   plots.js
+  lines.js
+  topics.js
   list.js
   tuning.js
   summary.js
@@ -34,8 +36,9 @@ add_custom_command(OUTPUT frame.c VERBATIM
           -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
   DEPENDS embed.cmake web/page.html web/page.css ${scripts} ${d3})
 
-wattif_room(report USES base record store SOURCES
+wattif_room(report USES base record store analyse campaign SOURCES
   bounds.c
   report.c
+  topics.c
   ${CMAKE_CURRENT_BINARY_DIR}/frame.c
 )

@@ -26,9 +26,9 @@ static void keep_keys(json_t *object, const char *const *keys, size_t count)
 
 json_t *bounded_summary(const struct run *run)
 {
-    static const char *const keys[] = {
-        "id",     "kind", "name",       "command",         "host",
-        "status", "tags", "parameters", "started_seconds", "metrics"};
+    static const char *const keys[] = {"id",     "batch",  "kind", "name",       "command",
+                                       "host",   "status", "tags", "parameters", "started_seconds",
+                                       "metrics"};
     static const char *const metrics[] = {"wall_seconds", "predicted_seconds", "energy_joules"};
     json_t *object = run_to_json(run);
     keep_keys(object, keys, COUNT_OF(keys));

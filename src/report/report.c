@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// Writing the page: its frame, and then the runs as JSON.
+// Writing the page: its frame, and then the runs and topics as JSON.
 #include "report/report.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "report/bounds.h"
+#include "report/topics.h"
 
 // The run that passes this is the last to get its details.
 enum { DETAIL_BYTES = 5 << 20 };
@@ -39,14 +40,14 @@ static wattif_status write_escaped(FILE *file, const json_t *object, size_t *byt
     return WATTIF_OK;
 }
 
-static wattif_status write_run(struct export_job *job, const char *id, bool is_detailed,
+static wattif_status write_run(struct export_job *job, const struct run *summary, bool is_detailed,
                                size_t *bytes, wattif_error *err)
 {
     struct run run = {0};
     wattif_status status =
-        store_load(job->store, id, is_detailed ? DETAIL_ALL : DETAIL_SUMMARY, &run, err);
+        is_detailed ? store_load(job->store, summary->id, DETAIL_ALL, &run, err) : WATTIF_OK;
     if (status == WATTIF_OK) {
-        json_t *object = is_detailed ? bounded_details(&run) : bounded_summary(&run);
+        json_t *object = is_detailed ? bounded_details(&run) : bounded_summary(summary);
         status = write_escaped(job->file, object, bytes, err);
         json_decref(object);
     }
@@ -54,26 +55,65 @@ static wattif_status write_run(struct export_job *job, const char *id, bool is_d
     return status;
 }
 
-static wattif_status write_page(struct export_job *job, wattif_error *err)
+static wattif_status write_runs(struct export_job *job, const struct topic_source *source,
+                                wattif_error *err)
 {
-    fputs((const char *)report_frame, job->file);
     fputs("<script type=\"application/json\" id=\"runs\">[", job->file);
     wattif_status status = WATTIF_OK;
     size_t bytes = 0;
     size_t detailed = 0;
-    for (size_t i = job->ids->count; status == WATTIF_OK && !ferror(job->file) && i-- > 0;) {
+    for (size_t i = source->run_count; status == WATTIF_OK && !ferror(job->file) && i-- > 0;) {
         bool is_detailed = bytes < DETAIL_BYTES;
         detailed += is_detailed;
-        status = write_run(job, job->ids->items[i].text, is_detailed, &bytes, err);
+        status = write_run(job, &source->runs[i], is_detailed, &bytes, err);
         fputs(i > 0 ? ",\n" : "", job->file);
     }
-    fputs("]</script>\n</body>\n</html>\n", job->file);
-    if (status == WATTIF_OK && !ferror(job->file) && detailed < job->ids->count) {
+    fputs("]</script>\n", job->file);
+    if (status == WATTIF_OK && !ferror(job->file) && detailed < source->run_count) {
         notes_add(&job->notes,
                   "%zu of %zu runs have their details, and the others are only listed; choose "
                   "fewer by name, --where or --since",
-                  detailed, job->ids->count);
+                  detailed, source->run_count);
     }
+    return status;
+}
+
+static wattif_status write_topics(FILE *file, const struct topic_source *source, wattif_error *err)
+{
+    json_t *topics = NULL;
+    wattif_status status = topics_gather(source, &topics, err);
+    if (status == WATTIF_OK) {
+        fputs("<script type=\"application/json\" id=\"topics\">", file);
+        status = write_escaped(file, topics, &(size_t){0}, err);
+        fputs("</script>\n", file);
+    }
+    json_decref(topics);
+    return status;
+}
+
+static wattif_status write_page(struct export_job *job, wattif_error *err)
+{
+    struct run *runs = calloc(job->ids->count + 1, sizeof *runs);
+    if (!runs) {
+        return error_no_memory(err);
+    }
+    struct topic_source source = {job->store, runs, job->ids->count};
+    wattif_status status = WATTIF_OK;
+    for (size_t i = 0; status == WATTIF_OK && i < source.run_count; i++) {
+        status = store_load(job->store, job->ids->items[i].text, DETAIL_SUMMARY, &runs[i], err);
+    }
+    if (status == WATTIF_OK) {
+        fputs((const char *)report_frame, job->file);
+        status = write_runs(job, &source, err);
+    }
+    if (status == WATTIF_OK) {
+        status = write_topics(job->file, &source, err);
+        fputs("</body>\n</html>\n", job->file);
+    }
+    for (size_t i = 0; i < source.run_count; i++) {
+        run_clear(&runs[i]);
+    }
+    free(runs);
     return status;
 }
 

@@ -1,38 +1,10 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: BSD-3-Clause
-# wattif report: the runs that it chooses, and its pages in a browser.
+# page.sh [NAME...]: the report's views in a browser.
 # shellcheck source=tests/support/lib.sh
 source "$SOURCE/tests/support/lib.sh"
 need_command python3 chromium chromedriver
+wattif report 2>/dev/null || skip "wattif was built without D3"
 
-wattif report --output empty.html 2>err || {
-  expect_text err "install node-d3"
-  skip "wattif was built without D3"
-}
-expect_text err "no run matches"
-
-python3 -B "$SOURCE/tests/report/runs.py"
-expect_status 0 wattif import few.json
-expect_status 0 wattif run --name real -- true
-expect_status 0 wattif report
-wattif export --format json >stored.json
-
-listed() {
-  wattif report "$@" --output - | grep -o '"id":"[0-9a-f]*"' | cut -d '"' -f 4 | xargs
-}
-expect_equal "a name" "$(listed melt)" "000200000000 000100000000"
-expect_equal "a name and an id" "$(listed melt 0001 0003)" "000300000000 000200000000 000100000000"
-expect_equal "a filtered name" "$(listed melt --where ranks=4)" "000100000000"
-
-cp report.html before.html
-expect_refusal "melt" wattif report mellt
-cmp report.html before.html || fail "a refusal changed the report"
-expect_refusal "is the store itself" wattif report --output "$WATTIF_STORE"
-expect_status 1 wattif report --output absent/report.html
-
-export WATTIF_STORE=$PWD/many.db
-expect_status 0 wattif import many.json
-expect_status 0 wattif report --output many.html
-expect_text err "the others are only listed"
-
-env -u LD_PRELOAD python3 -B "$SOURCE/tests/report/views.py"
+cd "${KEEP_IN:-.}"
+env -u LD_PRELOAD python3 -B "$SOURCE/tests/report/views.py" "$@"

@@ -93,7 +93,7 @@ def large(number):
     return run(number, "large", spans=spans, values=values)
 
 
-if __name__ == "__main__":
+def write():
     few = [melt(), tuning(), sharing(),
            run(2, "melt", parameters={"ranks": 8},
                metrics={**metrics(wall_seconds=6), **metrics("estimated", energy_joules=2900)}),
@@ -103,3 +103,7 @@ if __name__ == "__main__":
     for path, runs in [("few.json", few), ("many.json", many)]:
         with open(path, "w") as file:
             json.dump(runs, file)
+
+
+if __name__ == "__main__":
+    write()

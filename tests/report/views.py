@@ -1,145 +1,23 @@
 # SPDX-License-Identifier: BSD-3-Clause
-"""Clicks through the pages that page.sh wrote, and checks them against the store's export."""
-import csv
-import json
-import xml.etree.ElementTree
+"""views.py [NAME...]: runs each check_NAME.py, or all of them, in one browser."""
+import importlib
+import pathlib
+import sys
 
 import browser
-from runs import FORMULA, MARKUP
+from pages import same
 
-ENTER, HOME, RIGHT, BACKSPACE = "\ue007", "\ue011", "\ue014", "\ue003"
-with open("stored.json") as file:
-    STORED = json.load(file)
-MELT = STORED[0]
-
-
-def same(actual, expected):
-    assert actual == expected, f"{actual!r} is not {expected!r}"
-
-
-def holds(page, selector, text):
-    browser.wait_for(f"{text!r} in {selector}", lambda: text in " ".join(page.texts(selector)))
-
-
-def rows(page, title):
-    return list(csv.reader(page.download(f"{title} as CSV").splitlines()))[1:]
-
-
-def visit(page, view):
-    page.click(f'//nav/a[.="{view}"]')
-    holds(page, "[aria-current]", view)
-
-
-def check_list(page):
-    page.open("report.html")
-    holds(page, "main p", "7 runs under 6 names")
-    same(sorted(page.texts("td a")), sorted(run["name"] for run in STORED))
-    same(page.texts("img"), [])
-    same(page.texts("td .estimated, td .predicted")[-2:],
-         ["~4 ms (predicted)", "~2.9 kJ (estimated)"])
-    assert "'" + FORMULA in [row[1] for row in rows(page, "Runs")]
-    page.type("[type=search]", "MELT")
-    page.click('//th/button[.="Energy"]')
-    same(page.texts("td:nth-child(3)"), ["2.5 kJ", "~2.9 kJ (estimated)"])
-    page.type("td a", ENTER)
-    holds(page, "main", "It took 10 s. It used 2.5 kJ.")
-
-
-def check_timeline(page):
-    visit(page, "Over time")
-    same(page.texts("figcaption b"), ["Power", "Clock", "Utilisation", "Temperature", "Regions",
-                                      "GPU kernels", "Decisions"])
-    stored = [mean for line in MELT["series"] if line["name"] == "power_watts"
-              for mean in line["mean"]]
-    same(sorted(round(float(row[2]), 6) for row in rows(page, "Power")),
-         sorted(round(mean, 6) for mean in stored))
-    page.type('svg[aria-label^="Decisions"]', HOME + RIGHT)
-    same(page.texts("#tip"), ["gpu.frequency=900MHz: the GPU is idle\nall\n3 s, from 7 s"])
-    page.type("[type=number]", HOME + "8" + RIGHT + BACKSPACE + ENTER)
-    same(len(page.texts('svg[aria-label^="GPU kernels"] [data-tip]')), 4)
-    page.click('//button[.="Whole run"]')
-    page.drag('svg[aria-label^="Clock"]', 200)
-    start, end = page.script("return [...document.querySelectorAll('input')].map(i => +i.value)")
-    assert 4 < start < 5 and 6 < end < 7, (start, end)
-
-
-def check_counters(page):
-    visit(page, "Counters")
-    title = "Wall time by region, over all ranks"
-    same({row[0]: round(float(row[1]), 6) for row in rows(page, title)},
-         {value["part"].replace("=S", "'=S"): round(value["value"], 6) for value in MELT["values"]
-          if (value["kind"], value["name"], value["rank"]) == ("region", "wall_seconds", None)})
-    drawing = page.download(f"{title} as SVG")
-    assert "var(" not in drawing
-    assert f"{MARKUP}\n2.3 s" in [node.get("data-tip")
-                                  for node in xml.etree.ElementTree.fromstring(drawing).iter()]
-    same(page.texts("[stroke-dasharray]"), [])
-    page.click('//option[.="instructions"]')
-    page.click("[stroke-dasharray]")
-    same(page.texts("#tip"), ["solve\n~36.8 G (estimated)"])
-    visit(page, "MPI")
-    page.click('//option[.="MPI_Send"]')
-    holds(page, 'svg[aria-label*="MPI_Send"] rect', "rank 2\n300 ms")
-    visit(page, "Correlations")
-    cells = page.texts("[data-tip]")
-    same(len(cells), 16)  # the temperature does not vary
-    assert "Power, gpu-0\nPower, package-0\nr = -1.00" in cells
-
-
-def check_tuning_and_sharing(page):
-    page.open("report.html", "000300000000")
-    holds(page, "main", "It saves 20% of the energy, for a slowdown of 4%.")
-    holds(page, "[data-tip]", "The budget is 10.5 s")
-    same(len(page.texts("circle")), 5)
-    same(page.texts('svg[aria-label^="Energy by"] text')[:6],
-         ["as found", "2GHz", "800MHz", "900MHz", "1.2GHz", "as found"])
-    holds(page, "text", "★ 1.6 kJ")
-    page.open("report.html", "000400000000")
-    holds(page, "h1", "pool")
-    visit(page, "Sharing")
-    holds(page, "[data-tip]", "solver: it would finish last\nworker 2\n3 s, from 3 s")
-    same(page.texts("td")[:4], ["solver", "it would finish last", "4", "14 s"])
-
-
-def check_lacks(page):
-    page.open("report.html", "000500000000")
-    holds(page, "h1", MARKUP)
-    holds(page, ".advice", "wattif doctor")
-    for view in "Over time", "Counters", "Correlations":
-        visit(page, view)
-        holds(page, ".advice code", "wattif")
-        same(page.texts("svg, img"), [])
-    page.open("empty.html")
-    holds(page, ".advice", "wattif run")
-
-
-def check_bounds(page):
-    page.open("many.html")
-    same(len(page.texts("td a")), 100)
-    page.click('//button[.="Show more"]')
-    page.click('//a[.="small-1"]')
-    holds(page, ".advice", "wattif report 000100000000")
-    page.open("many.html", "009700000000")
-    holds(page, ".advice", "5 values of threads and high ranks, and the shortest 10 spans")
-    visit(page, "Counters")
-    same(page.texts("[data-tip]")[-1], "rank 19999\n20,000 s")
-
-
-def check_phone(page):
-    page.call("/goog/cdp/execute", cmd="Emulation.setDeviceMetricsOverride",
-              params={"width": 375, "height": 700, "deviceScaleFactor": 1, "mobile": False})
-    for name, place in [("Runs", ""), ("melt", "000100000000/timeline"), ("tuned", "000300000000"),
-                        ("real", STORED[-1]["id"])]:
-        page.open("report.html", place)
-        holds(page, "h1", name)
-        assert page.script("return document.documentElement.scrollWidth") <= 375, name
-
-
+names = [f"check_{name}" for name in sys.argv[1:]] or sorted(
+    path.stem for path in pathlib.Path(__file__).parent.glob("check_*.py"))
+modules = [importlib.import_module(name) for name in names]
+for module in modules:
+    module.prepare()
 with browser.start() as chromium:
-    for check in (check_list, check_timeline, check_counters, check_tuning_and_sharing,
-                  check_lacks, check_bounds, check_phone):
-        check(chromium)
-    same(chromium.call("/se/log", type="browser"), [])
+    for module in modules:
+        try:
+            module.check(chromium)
+        finally:
+            same(chromium.call("/se/log", type="browser"), [])
     requests = chromium.requests()
-    assert any(url.endswith("report.html") for url in requests)
+    assert any(url.endswith(".html") for url in requests)
     same([url for url in requests if not url.startswith(("file:", "blob:", "data:", "chrome"))], [])

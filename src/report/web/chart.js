@@ -64,6 +64,9 @@ function listenForTips(svg) {
     const next = {ArrowRight: index + 1, ArrowDown: index + 1, ArrowLeft: index - 1,
       ArrowUp: index - 1, Home: 0, End: marks.length - 1}[event.key];
     if (event.key === 'Escape') showTip(null);
+    if (event.key === 'Enter' && marks[index]) {
+      marks[index].dispatchEvent(new MouseEvent('click'));
+    }
     if (next === undefined) return;
     event.preventDefault();
     index = Math.max(0, Math.min(next, marks.length - 1));
@@ -150,19 +153,42 @@ function figure(chart, draw) {
 }
 
 /**
+ * Round values: for sizes in bytes, round in their binary unit.
+ * @param {any} scale @param {string} name @param {number} count @returns {number[]}
+ */
+function ticksOf(scale, name, count) {
+  const [low, high] = d3.extent(scale.domain());
+  const isBinary = unitOf(name) === 'B' && high >= 1024;
+  if (scale.base) {
+    const base = isBinary || high / low < 100 ? 2 : 10;
+    const [from, to] = [low, high].map(end => Math.log(end) / Math.log(base));
+    const powers = d3.range(Math.ceil(from - 1e-9), to + 1e-9, Math.ceil((to - from) / count))
+      .map((/** @type {number} */ power) => base ** power);
+    if (base === 10 || isBinary) return powers.length > 1 ? powers : d3.ticks(low, high, count);
+    if (high / low < 5) return d3.ticks(low, high, count);
+    return scale.ticks(100).filter((/** @type {number} */ tick) =>
+      (count < 4 ? /^[13]e/ : /^[125]e/).test(tick.toExponential(0)));
+  }
+  const unit = isBinary ? 1024 ** Math.floor(Math.log2(high) / 10) : 1;
+  return d3.ticks(low / unit, high / unit, count).map((/** @type {number} */ tick) => tick * unit);
+}
+
+/**
  * Axes with their grid, in the units of the metrics that they name.
  * @param {Element} plot @param {any} x @param {string} name @param {number} bottom
+ * @param {any} [axis] if its ticks are set already
  */
-function drawXAxis(plot, x, name, bottom) {
+function drawXAxis(plot, x, name, bottom, axis) {
   const [left, right] = x.range();
   d3.select(shape(plot, 'g', {transform: `translate(0,${bottom})`})).call(
-    d3.axisBottom(x).ticks(Math.max(2, (right - left) / 110)).tickSize(-bottom).tickSizeOuter(0)
-      .tickPadding(6).tickFormat((/** @type {number} */ tick) => quantity(name, tick)));
+    (axis || d3.axisBottom(x).tickValues(ticksOf(x, name, Math.max(2, (right - left) / 110)))
+      .tickFormat((/** @type {number} */ tick) => quantity(name, tick)))
+      .tickSize(-bottom).tickSizeOuter(0).tickPadding(6));
 }
 
 /** @param {Element} plot @param {any} y @param {string} name @param {number[]} across */
 function drawYAxis(plot, y, name, [left, right]) {
   d3.select(shape(plot, 'g', {transform: `translate(${left},0)`})).call(
-    d3.axisLeft(y).ticks(4).tickSize(left - right).tickSizeOuter(0).tickPadding(10)
-      .tickFormat((/** @type {number} */ tick) => quantity(name, tick)));
+    d3.axisLeft(y).tickValues(ticksOf(y, name, 4)).tickSize(left - right).tickSizeOuter(0)
+      .tickPadding(10).tickFormat((/** @type {number} */ tick) => quantity(name, tick)));
 }

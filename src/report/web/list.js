@@ -68,8 +68,8 @@ function listCsv(runs) {
     ...cells(timeOf(run)), ...cells(run.metrics.energy_joules), labelsOf(run), run.command])];
 }
 
-/** @param {Run[]} runs @returns {Child[]} */
-function drawList(runs) {
+/** @param {Run[]} runs @param {Listed[]} topics @returns {Child[]} */
+function drawList(runs, topics) {
   const heading = html('h1', {tabindex: -1}, 'Runs');
   if (!runs.length) {
     return [heading, advice('There are no runs here. Make one with', 'wattif run -- COMMAND')];
@@ -77,6 +77,7 @@ function drawList(runs) {
   const texts = runs.map(run => [run.id, run.name, run.kind, run.status, run.host, dateOf(run),
     labelsOf(run), run.command].join(' ').toLowerCase());
   const words = html('p', {role: 'status'});
+  const findings = html('div');
   const body = html('div');
   const more = html('button', {click: () => {
     listState.shown += 5 * PAGE_RUNS;
@@ -92,8 +93,10 @@ function drawList(runs) {
   };
   const update = () => {
     const wanted = listState.filter.toLowerCase().split(/\s+/);
-    matches = runs.filter((_, i) => wanted.every(word => texts[i].includes(word)));
+    matches = listState.filter ?
+      runs.filter((_, i) => wanted.every(word => texts[i].includes(word))) : runs;
     words.textContent = describeRuns(matches);
+    refill(findings, drawFindings(topics, matches === runs ? null : matches));
     matches = sortedRuns(matches);
     more.hidden = matches.length <= listState.shown;
     refill(body, [table(
@@ -112,6 +115,6 @@ function drawList(runs) {
     }}, []);
   update();
   return [heading, words,
-    html('div', {class: 'controls'}, field, csvButton('Runs', () => listCsv(matches))), body,
-    html('p', {}, more)];
+    html('div', {class: 'controls'}, field, csvButton('Runs', () => listCsv(matches))),
+    findings, body, html('p', {}, more)];
 }

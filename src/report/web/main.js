@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// Shows what the address names: the list, or "#RUN/VIEW".
+// Shows what the address names: the list, "#RUN/VIEW", or "#KIND/TOPIC".
 
-/** @param {Run} run @param {string} viewId @returns {Child[]} */
-function drawRun(run, viewId) {
+/** @param {Run} run @param {string} viewId @param {Listed[]} topics @returns {Child[]} */
+function drawRun(run, viewId, topics) {
   const head = [
     html('h1', {tabindex: -1}, run.name || run.id),
     html('p', {class: 'faint'}, [`${run.kind} ${run.id}`, dateOf(run), run.host, labelsOf(run)]
       .filter(Boolean).join(' · ')),
     run.command ? html('p', {}, html('code', {}, run.command)) : null,
+    topicLinks(topics, run),
   ];
   if (!run.left_out) {
     return [...head, advice('This report had no room for its details. To see them, run',
@@ -30,18 +31,32 @@ function drawRun(run, viewId) {
   ];
 }
 
+/** @param {Run[]} runs @param {Listed[]} topics @returns {Child[]} */
+function drawAddress(runs, topics) {
+  const [first, second, ...choices] = location.hash.slice(1).split('/');
+  const run = runs.find(each => each.id === first);
+  if (run) return drawRun(run, second, topics);
+  const listed = topics.find(({address}) => address === `#${first}/${second}`);
+  return listed ? drawTopic(listed, runs, choices.map(decodeURIComponent)) : drawList(runs, topics);
+}
+
+/** @param {string} id */
+function embedded(id) {
+  return JSON.parse(String(/** @type {HTMLElement} */ (document.getElementById(id)).textContent));
+}
+
 addEventListener('DOMContentLoaded', () => {
-  /** @type {Run[]} */
-  const runs = JSON.parse(/** @type {HTMLElement} */ (document.getElementById('runs')).innerText);
+  const runs = embedded('runs');
+  const topics = listedTopics(embedded('topics'));
   const main = document.getElementsByTagName('main')[0];
   let width = 0;
   const show = () => {
-    const [id, viewId] = location.hash.slice(1).split('/');
-    const run = runs.find(each => each.id === id);
     width = pageWidth();
     showTip(null);
-    refill(main, run ? drawRun(run, viewId) : drawList(runs));
-    document.title = run ? `${run.name} · wattif report` : 'wattif report';
+    // It stays if drawing fails, as it may for a run that was edited before its import.
+    refill(main, [advice('This view cannot be drawn. Its data are in', 'wattif export')]);
+    refill(main, drawAddress(runs, topics));
+    document.title = `${main.getElementsByTagName('h1')[0].textContent} · wattif report`;
   };
   addEventListener('hashchange', () => {
     show();

@@ -37,6 +37,10 @@ function quantity(name, number) {
   if (unit === '%') return `${plain(number)}%`;
   if (unit === '°C' || (unit === 's' && number >= 1)) return `${plain(number)} ${unit}`;
   if (!unit && Math.abs(number) < 1e4) return plain(number);
+  if (unit === 'B') {
+    const power = Math.max(0, Math.min(Math.floor(Math.log2(Math.abs(number)) / 10), 5));
+    return `${plain(number / 1024 ** power)} ${['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi'][power]}B`;
+  }
   return d3.format('.4~s')(number).replace(/[^\d]?$/, ' $&').concat(unit).trim();
 }
 

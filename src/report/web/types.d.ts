@@ -19,17 +19,35 @@ interface Series {
 
 // A run that is only listed has no `left_out`, nor the keys after it.
 interface Run {
-  id: string; kind: string; name: string; command: string; host: string; status: string;
+  id: string; batch: string; kind: string; name: string; command: string; host: string; status: string;
   started_seconds: number; tags: Record<string, string>; parameters: Record<string, Cell>;
   metrics: Record<string, Metric>;
   left_out?: {values: number; series: number; spans: number};
   warnings: string[]; facts: {host: string | null; key: string; value: string}[];
-  values: Value[]; series: Series[]; spans: Span[];
+  values: Value[]; series: Series[]; spans: Span[]; attachments: Record<string, any>;
 }
 
 interface View {
   id: string; title: string; applies(run: Run): boolean; draw(run: Run): Child[];
 }
+
+interface Topic { name: string; id?: string }
+
+// `holds` says which runs link to the topic; by default those of its name. `choices` are the
+// parts of the address after the topic's own.
+interface TopicView<T = any> {
+  kind: string; title: string; describe(topic: T): string;
+  draw(topic: T, runs: Run[], choices: string[]): Child[]; holds?(topic: T, run: Run): boolean;
+}
+
+interface Point {
+  x: number; y: number; low?: number | null; high?: number | null; tip?: string; href?: string;
+}
+interface Line {
+  name: string; points: Point[]; source: Source; fill?: string; only?: 'line' | 'points';
+}
+// `name` gives the unit, as a metric's does.
+interface Axis { name: string; title: string; isLog?: boolean; isDate?: boolean; zero?: boolean }
 
 interface Chart {
   title: string; height: number; csv: Cell[][]; legend?: [string, string][]; note?: string;

@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// The kinds of topic.
+#include "report/topics.h"
+
+static const struct topic_kind *const kinds[] = {
+    NULL,
+};
+
+wattif_status topics_gather(const struct topic_source *source, json_t **out, wattif_error *err)
+{
+    *out = json_object();
+    wattif_status status = *out ? WATTIF_OK : error_no_memory(err);
+    for (size_t i = 0; status == WATTIF_OK && kinds[i]; i++) {
+        json_t *topics = json_array();
+        status = json_object_set_new(*out, kinds[i]->name, topics) == 0
+                     ? kinds[i]->gather(source, topics, err)
+                     : error_no_memory(err);
+    }
+    return status;
+}

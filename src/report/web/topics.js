@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// Topics, which are about several runs: their cards on the opening page, and their own pages.
+
+/** @typedef {{view: TopicView, topic: Topic, address: string, place: number}} Listed */
+
+const FIRST_CARDS = 6;
+
+/**
+ * Each kind of topic adds itself.
+ * @type {TopicView[]}
+ */
+const topicViews = [];
+
+/** @param {string} kind @param {Topic} topic @param {string[]} choices */
+function topicAddress(kind, topic, ...choices) {
+  return `#${[kind, topic.id || topic.name, ...choices].map(part =>
+    encodeURIComponent(part).replace(/'/g, '%27')).join('/')}`;
+}
+
+/**
+ * The first of each kind, then the second of each, and so on.
+ * @param {Record<string, Topic[]>} byKind @returns {Listed[]}
+ */
+function listedTopics(byKind) {
+  return topicViews.flatMap(view => byKind[view.kind].map((topic, place) =>
+    ({view, topic, place, address: topicAddress(view.kind, topic)})))
+    .sort((a, b) => a.place - b.place);
+}
+
+/** @param {Listed} listed @param {Run} run */
+function topicHolds({view, topic}, run) {
+  return view.holds ? view.holds(topic, run) : topic.name === run.name;
+}
+
+/** @param {Listed[]} topics @param {Run[] | null} matches null for all @returns {Child[]} */
+function drawFindings(topics, matches) {
+  const wanted = topics.filter(listed => !matches || matches.some(run => topicHolds(listed, run)));
+  /** @param {Listed} listed */
+  const card = ({view, topic, address}) => html('a', {href: address},
+    html('span', {class: 'faint'}, `${view.title} `), html('b', {}, shortened(topic.name, 560)),
+    html('p', {}, view.describe(topic)));
+  const cards = html('div', {class: 'findings'}, ...wanted.slice(0, FIRST_CARDS).map(card));
+  const more = html('button', {click: () => {
+    cards.append(...wanted.slice(FIRST_CARDS).map(card));
+    /** @type {HTMLElement} */ (cards.children[FIRST_CARDS]).focus();
+    more.remove();
+  }}, `Show ${wanted.length - FIRST_CARDS} more`);
+  return wanted.length ? [cards, wanted.length > FIRST_CARDS ? html('p', {}, more) : null] : [];
+}
+
+/** @param {Listed[]} topics @param {Run} run */
+function topicLinks(topics, run) {
+  const links = topics.filter(listed => topicHolds(listed, run)).slice(0, FIRST_CARDS)
+    .map(({view, address}) => html('a', {href: address}, view.title));
+  return links.length ? html('p', {class: 'faint'}, 'See also: ',
+    ...links.flatMap((link, i) => [i ? ' · ' : '', link])) : null;
+}
+
+/** @param {Listed} listed @param {Run[]} runs @param {string[]} choices @returns {Child[]} */
+function drawTopic({view, topic, address}, runs, choices) {
+  return [
+    html('h1', {tabindex: -1}, topic.name),
+    html('nav', {}, html('a', {href: '#'}, '← Runs'),
+      html('a', {'href': address, 'aria-current': 'page'}, view.title)),
+    ...view.draw(topic, runs, choices),
+  ];
+}
