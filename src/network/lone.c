@@ -53,14 +53,17 @@ void lone_routes_destroy(struct lone_routes *routes)
     }
 }
 
-static const struct route *find_route(struct lone_routes *routes, const struct parcel *parcel)
+static const struct route *find_route(struct lone_routes *routes, struct seat from,
+                                      uint32_t to_node, uint64_t bytes)
 {
     const struct fabric *fabric = routes->network->fabric;
     const struct topology *topology = &fabric->topology;
-    uint32_t id = parcel->from.node / topology->nodes_per_switch;
-    struct heading heading = {.to_switch = parcel->to_node / topology->nodes_per_switch};
+    uint32_t id = from.node / topology->nodes_per_switch;
+    struct heading heading = {.to_switch = to_node / topology->nodes_per_switch};
     if (topology->rails > 1) {
-        id = fabric->ports[network_first_port(routes->network, parcel, 0, &heading.to_switch)].peer;
+        struct parcel parcel = {.from = from, .to_node = to_node, .payload_bytes = bytes};
+        uint32_t port = network_first_port(routes->network, &parcel, 0, &heading.to_switch);
+        id = fabric->ports[port].peer;
     }
     uint64_t hash = ((uint64_t)id << 32 | heading.to_switch) * UINT64_C(0x9e3779b97f4a7c15);
     struct route *route = &routes->cache[hash >> (64 - CACHE_BITS)];
@@ -69,7 +72,7 @@ static const struct route *find_route(struct lone_routes *routes, const struct p
         return route;
     }
     *route = (struct route){id, heading.to_switch, {[LINK_FROM_NODE] = 1, [LINK_TO_NODE] = 1}};
-    uint32_t slot = topology_slot(topology, parcel->from.node, parcel->to_node);
+    uint32_t slot = topology_slot(topology, from.node, to_node);
     while (id != heading.to_switch) {
         struct router router = {id, routes->channel_bits, 0, routes->idle, &routes->random};
         uint32_t way = topology->ops->route(topology, &router, &heading, slot).port;
@@ -124,11 +127,11 @@ struct lone_time lone_time_of(struct lone_routes *routes, struct seat from, uint
         return (struct lone_time){0, ps_from_seconds(node->memory_latency_s),
                                   ps_from_seconds(copied / node->memory_bytes_per_s)};
     }
-    struct parcel parcel = {.from = from, .to_node = to_node, .payload_bytes = bytes};
-    const struct route *route = find_route(routes, &parcel);
+    const struct route *route = find_route(routes, from, to_node, bytes);
     struct timed_route *timed =
         &routes->timed[(route->links[LINK_LOCAL] + 4U * route->links[LINK_GLOBAL]) % TIMED_ROUTES];
     if (timed->bytes != bytes || memcmp(timed->links, route->links, sizeof route->links) != 0) {
+        struct parcel parcel = {.from = from, .to_node = to_node, .payload_bytes = bytes};
         *timed = (struct timed_route){bytes, time_route(network, route, &parcel), {0}};
         memcpy(timed->links, route->links, sizeof route->links);
     }

@@ -16,31 +16,67 @@ static handle other_end(handle request)
                      handle_index(request));
 }
 
+static inline void prefetch_notes(const struct paths *paths, uint32_t index)
+{
+    const struct end_note *ends = paths->transfers.items[index].ends;
+    __builtin_prefetch(&ends[HANDLE_SEND]);
+    __builtin_prefetch(&ends[HANDLE_RECEIVE].follows_handshake);
+}
+
+static inline void prefetch_copy(const struct paths *paths, uint32_t copy)
+{
+    __builtin_prefetch(&paths->copies.items[copy]);
+    __builtin_prefetch(&paths->copies.items[copy].path.parts[PATH_PARTS - 1]);
+}
+
 bool paths_add_transfer(struct engine *engine, uint32_t index)
 {
     struct paths *paths = engine->paths;
     if (engine->transfers.free < paths->transfers.capacity) {
-        paths_prefetch(engine, engine->transfers.free);
+        prefetch_notes(paths, engine->transfers.free);
     }
-    return index < paths->transfers.capacity || ARRAY_RESERVE(paths->transfers, (size_t)index + 1);
+    if (index >= paths->transfers.capacity) {
+        return ARRAY_RESERVE(paths->transfers, (size_t)index + 1);
+    }
+    prefetch_notes(paths, index);
+    return true;
 }
 
 void paths_prefetch(const struct engine *engine, uint32_t index)
 {
-    const struct end_note *ends = engine->paths->transfers.items[index].ends;
-    __builtin_prefetch(&ends[HANDLE_SEND]);
-    __builtin_prefetch(&ends[HANDLE_RECEIVE].follows_handshake);
+    const struct paths *paths = engine->paths;
+    prefetch_notes(paths, index);
+    prefetch_copy(paths, paths->transfers.items[index].ends[HANDLE_SEND].copy);
+    handle waiter = engine->transfers.items[index].ends[HANDLE_RECEIVE].waiter;
+    if (waiter) {
+        const struct path *path = path_of(paths, waiter);
+        __builtin_prefetch(path);
+        __builtin_prefetch(path + 1);
+    }
+}
+
+// A copy has left the cache by the time it is let go, so it is fetched now and counted down later.
+static void let_go(struct paths *paths, uint32_t copy)
+{
+    prefetch_copy(paths, copy);
+    uint32_t *slot = &paths->leaving[paths->leavers++ % COUNT_OF(paths->leaving)];
+    uint32_t earlier = *slot;
+    *slot = copy;
+    if (earlier && --paths->copies.items[earlier].holders == 0) {
+        POOL_GIVE(paths->copies, earlier);
+    }
 }
 
 static bool differs_only_by_overhead(const struct path_copy *copy, const struct path *path,
                                      struct arrival arrival)
 {
-    bool is_same = copy->holders > 0 && copy->late_rank == arrival.rank &&
-                   copy->late_region == arrival.region && copy->path.end_ps <= path->end_ps;
+    ps_t differences = 0;
+#pragma GCC unroll 8
     for (int part = 0; part < PATH_PARTS; part++) {
-        is_same &= part == PATH_OVERHEAD || copy->path.parts[part] == path->parts[part];
+        differences |= part == PATH_OVERHEAD ? 0 : copy->path.parts[part] ^ path->parts[part];
     }
-    return is_same;
+    return !differences && copy->holders > 0 && copy->late_rank == arrival.rank &&
+           copy->late_region == arrival.region && copy->path.end_ps <= path->end_ps;
 }
 
 // Shares the copy `like` if it will do, and returns the one that the note then holds.
@@ -48,8 +84,8 @@ static uint32_t hold(struct engine *engine, struct end_note *note, const struct 
                      struct arrival arrival, uint32_t like)
 {
     struct paths *paths = engine->paths;
-    if (note->copy && --paths->copies.items[note->copy].holders == 0) {
-        POOL_GIVE(paths->copies, note->copy);
+    if (note->copy) {
+        let_go(paths, note->copy);
     }
     uint32_t copy = like;
     if (like && differs_only_by_overhead(&paths->copies.items[like], path, arrival)) {
@@ -70,6 +106,13 @@ static struct arrival noted_arrival(const struct paths *paths, handle request)
     return (struct arrival){note->arrived_at, copy->late_rank, copy->late_region};
 }
 
+static uint32_t *last_copy_of(const struct paths *paths, handle actor)
+{
+    uint32_t index = handle_index(actor);
+    return handle_kind(actor) == HANDLE_RANK ? &paths->ranks[index].last_copy
+                                             : &paths->collectives.items[index].last_copy;
+}
+
 void paths_on_post(struct engine *engine, handle request, handle poster, ps_t called_at, ps_t start)
 {
     struct paths *paths = engine->paths;
@@ -80,11 +123,14 @@ void paths_on_post(struct engine *engine, handle request, handle poster, ps_t ca
     bool is_rank = handle_kind(poster) == HANDLE_RANK;
     struct arrival arrival =
         is_rank ? arrival_of(paths, index, start) : paths->collectives.items[index].arrival;
-    uint32_t *last =
-        is_rank ? &paths->ranks[index].last_copy : &paths->collectives.items[index].last_copy;
+    uint32_t *last = last_copy_of(paths, poster);
     struct end_note *note = note_of(paths, request);
     *last = hold(engine, note, path, arrival, *last);
-    note->leaves_at = engine_end(engine, request)->ready_at;
+    const struct transfer_end *end = engine_end(engine, request);
+    note->leaves_at = end->ready_at;
+    if (handle_kind(request) == HANDLE_RECEIVE && end->done_at != PS_NEVER) {
+        prefetch_copy(paths, note_of(paths, other_end(request))->copy);
+    }
 }
 
 void paths_on_ask(struct engine *engine, handle request)
@@ -179,6 +225,7 @@ void paths_on_wait(struct engine *engine, handle request, handle waiter, struct 
     struct path *path = path_of(paths, waiter);
     if (wait.usable_at > wait.start) {
         handle send = handle_of(HANDLE_SEND, handle_index(request));
+        *last_copy_of(paths, waiter) = POOL_NONE; // it is of no more use, and slow to look at
         trace_data(engine, send, path);
         follow(engine, path, send, engine_end(engine, send)->bytes, !is_send, end->done_at);
     }

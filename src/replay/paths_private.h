@@ -63,6 +63,8 @@ struct paths {
     ARRAY(struct transfer_paths) transfers; // these two follow the engine's pools
     ARRAY(struct carried) collectives;
     POOL(struct path_copy) copies;
+    uint32_t leaving[8]; // copies that each still count a holder who has let go
+    uint32_t leavers;
     POOL(struct open_region) regions;
 };
 
