@@ -9,7 +9,7 @@ declare -A groups=(
   [build]="gcc libc6-dev make cmake pkg-config|pkgconf libopen-trace-format2-dev|libotf2-trace-dev
            libjansson-dev libyaml-dev libopenmpi-dev openmpi-bin libmpich-dev mpich libscotch-dev
            libsqlite3-dev libhwloc-dev libpapi-dev libpfm4-dev libopenblas0 libexpat1-dev zlib1g-dev
-           node-d3"
+           node-d3 libmicrohttpd-dev"
   [test]="libcmocka-dev g++ gfortran jq time python3 python3-otf2 otf2-tools lammps lammps-examples
           hpcc iproute2 libucx-dev sqlite3 libstarpu-dev libopenblas-dev clang libomp-dev
           slurmctld slurmd slurm-client munge procps chromium chromium-driver"

@@ -86,7 +86,7 @@ wattif_status open_store(struct store **out, wattif_error *err)
     return status;
 }
 
-wattif_status selection_open(const struct arguments *arguments, size_t first,
+wattif_status selection_read(const struct arguments *arguments, size_t first,
                              struct selection *selection, wattif_error *err)
 {
     wattif_status status = WATTIF_OK;
@@ -98,6 +98,13 @@ wattif_status selection_open(const struct arguments *arguments, size_t first,
             status = parse_since(given.value, &selection->filter.since_seconds, err);
         }
     }
+    return status;
+}
+
+wattif_status selection_open(const struct arguments *arguments, size_t first,
+                             struct selection *selection, wattif_error *err)
+{
+    wattif_status status = selection_read(arguments, first, selection, err);
     return status == WATTIF_OK ? open_store(&selection->store, err) : status;
 }
 

@@ -25,7 +25,10 @@ struct selection {
 // Opens the user's store and prints its warnings.
 wattif_status open_store(struct store **out, wattif_error *err);
 
-// The same, after reading the flags. The caller closes the zeroed selection, also on failure.
+// Reads the flags. The caller closes the zeroed selection, also on failure.
+wattif_status selection_read(const struct arguments *arguments, size_t first,
+                             struct selection *selection, wattif_error *err);
+// The same, and opens the store.
 wattif_status selection_open(const struct arguments *arguments, size_t first,
                              struct selection *selection, wattif_error *err);
 void selection_close(struct selection *selection);

@@ -42,3 +42,15 @@ wattif_room(report USES base record store analyse campaign SOURCES
   topics.c
   ${CMAKE_CURRENT_BINARY_DIR}/frame.c
 )
+
+pkg_check_modules(MICROHTTPD QUIET libmicrohttpd>=0.9.53)
+if(MICROHTTPD_FOUND)
+  target_sources(wattif_report PRIVATE server.c)
+  target_include_directories(wattif_report SYSTEM PRIVATE ${MICROHTTPD_INCLUDE_DIRS})
+  target_compile_definitions(wattif_report PRIVATE
+                             MICROHTTPD_LIBRARY="${MICROHTTPD_LIBDIR}/libmicrohttpd.so.12")
+  target_link_libraries(wattif_report PUBLIC ${CMAKE_DL_LIBS})
+else()
+  target_sources(wattif_report PRIVATE no_server.c)
+  message(STATUS "libmicrohttpd was not found, so wattif report --serve will not work")
+endif()

@@ -56,14 +56,15 @@ static wattif_status write_run(struct export_job *job, const struct run *summary
 }
 
 static wattif_status write_runs(struct export_job *job, const struct topic_source *source,
-                                wattif_error *err)
+                                const char *wanted_id, wattif_error *err)
 {
     fputs("<script type=\"application/json\" id=\"runs\">[", job->file);
     wattif_status status = WATTIF_OK;
     size_t bytes = 0;
     size_t detailed = 0;
     for (size_t i = source->run_count; status == WATTIF_OK && !ferror(job->file) && i-- > 0;) {
-        bool is_detailed = bytes < DETAIL_BYTES;
+        bool is_detailed =
+            bytes < DETAIL_BYTES || (wanted_id && strcmp(source->runs[i].id, wanted_id) == 0);
         detailed += is_detailed;
         status = write_run(job, &source->runs[i], is_detailed, &bytes, err);
         fputs(i > 0 ? ",\n" : "", job->file);
@@ -91,7 +92,7 @@ static wattif_status write_topics(FILE *file, const struct topic_source *source,
     return status;
 }
 
-static wattif_status write_page(struct export_job *job, wattif_error *err)
+wattif_status report_write(struct export_job *job, const char *wanted_id, wattif_error *err)
 {
     struct run *runs = calloc(job->ids->count + 1, sizeof *runs);
     if (!runs) {
@@ -104,7 +105,7 @@ static wattif_status write_page(struct export_job *job, wattif_error *err)
     }
     if (status == WATTIF_OK) {
         fputs((const char *)report_frame, job->file);
-        status = write_runs(job, &source, err);
+        status = write_runs(job, &source, wanted_id, err);
     }
     if (status == WATTIF_OK) {
         status = write_topics(job->file, &source, err);
@@ -115,6 +116,11 @@ static wattif_status write_page(struct export_job *job, wattif_error *err)
     }
     free(runs);
     return status;
+}
+
+static wattif_status write_page(struct export_job *job, wattif_error *err)
+{
+    return report_write(job, NULL, err);
 }
 
 const struct export_format report_format = {"html", ".html", write_page};

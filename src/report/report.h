@@ -8,7 +8,9 @@
 // WATTIF_EUNAVAILABLE, with the remedy, if wattif was built without D3.
 wattif_status report_check(wattif_error *err);
 
-// It lists all the job's runs. The last ones get their details, as many as fit.
+// Lists all the job's runs. The last ones get their details, as many as fit, and so does the one
+// with `wanted_id`, which may be NULL.
+wattif_status report_write(struct export_job *job, const char *wanted_id, wattif_error *err);
 extern const struct export_format report_format;
 
 #endif

@@ -247,6 +247,14 @@ void transaction_read(struct store *store)
     }
 }
 
+void transaction_write_copy(struct store *store)
+{
+    transaction_read(store);
+    if (store->status == WATTIF_OK && !store->is_standin) {
+        read_standin(store, schema_version);
+    }
+}
+
 static void take_claim(struct store *store)
 {
     if (files_make_folders(store->inbox.text) &&

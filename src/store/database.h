@@ -35,6 +35,7 @@ struct store *store_create(const char *path);
 // which commits or rolls back, and must always follow.
 void transaction_read(struct store *store);
 void transaction_write(struct store *store);
+void transaction_write_copy(struct store *store); // a temporary one, which is read from then on
 wattif_status transaction_end(struct store *store, wattif_error *err);
 void transaction_fail(struct store *store, wattif_status status, const char *format, ...)
     PRINTF_LIKE(3, 4);

@@ -77,6 +77,11 @@ static void remove_if_abandoned(const char *draft)
     }
 }
 
+static int is_result_file(const struct dirent *entry)
+{
+    return *entry->d_name != '.' && text_ends_with(entry->d_name, ".json");
+}
+
 static void merge_inbox(struct store *store, struct notes *notes)
 {
     struct dirent **files = NULL;
@@ -90,7 +95,7 @@ static void merge_inbox(struct store *store, struct notes *notes)
         if (text_starts_with(name, DRAFT_PREFIX)) {
             remove_if_abandoned(path_join(store->inbox.text, name).text);
         }
-        if (*name != '.' && text_ends_with(name, ".json")) {
+        if (is_result_file(files[i])) {
             files[count++] = files[i];
         } else {
             free(files[i]);
@@ -129,4 +134,40 @@ wattif_status store_open(const char *path, struct store **out, struct notes *not
         merge_inbox(*out, notes);
     }
     return status;
+}
+
+// A file that cannot be read is passed over: the next real merge tells of it.
+static wattif_status merge_into_copy(struct store *store, struct dirent **files, int count,
+                                     wattif_error *err)
+{
+    transaction_write_copy(store);
+    for (int i = 0; i < count; i++) {
+        run_file_read(path_join(store->inbox.text, files[i]->d_name).text, merge_visited, store,
+                      err);
+    }
+    return transaction_end(store, err);
+}
+
+wattif_status store_open_read_only(const char *path, struct store **out, wattif_error *err)
+{
+    struct store *store = NULL;
+    wattif_status status = store_open_unmerged(path, &store, err);
+    if (status != WATTIF_OK) {
+        return status;
+    }
+    struct dirent **files = NULL;
+    int count = scandir(store->inbox.text, &files, is_result_file, NULL);
+    if (count > 0) {
+        status = merge_into_copy(store, files, count, err);
+    }
+    while (count > 0) {
+        free(files[--count]);
+    }
+    free(files);
+    if (status != WATTIF_OK) {
+        store_close(store);
+        return status;
+    }
+    *out = store;
+    return WATTIF_OK;
 }

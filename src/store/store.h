@@ -27,6 +27,8 @@ wattif_status store_open(const char *path, struct store **out, struct notes *not
                          wattif_error *err);
 // The same, but the files in its inbox stay where they are.
 wattif_status store_open_unmerged(const char *path, struct store **out, wattif_error *err);
+// The same, but changes no file: what waits in the inbox is merged into a temporary copy.
+wattif_status store_open_read_only(const char *path, struct store **out, wattif_error *err);
 void store_close(struct store *store); // accepts NULL
 
 // Zeroed, it matches all runs.

@@ -29,7 +29,8 @@ class Browser:
                    "args": ["--headless", "--no-sandbox", "--disable-gpu", "--window-size=1280,900",
                             "--disable-dev-shm-usage", "--remote-debugging-pipe",
                             "--disable-background-networking", "--disable-component-update",
-                            "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"]}
+                            "--no-proxy-server",
+                            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost"]}
         wanted = {"goog:chromeOptions": options,
                   "goog:loggingPrefs": {"browser": "ALL", "performance": "ALL"}}
         self.path += "/" + self.call("", capabilities={"alwaysMatch": wanted})["sessionId"]

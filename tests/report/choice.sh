@@ -32,3 +32,8 @@ export WATTIF_STORE=$PWD/many.db
 expect_status 0 wattif import many.json
 expect_status 0 wattif report --output many.html
 expect_text err "the others are only listed"
+
+expect_refusal "give it or --output" wattif report --serve --output x.html
+expect_refusal "from 0 to 65,535" wattif report --serve --port 65536
+expect_refusal "is for --serve" wattif report --port 0
+expect_refusal "small" wattif report --serve --port 0 smal-1

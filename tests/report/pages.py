@@ -7,6 +7,7 @@ import subprocess
 import browser
 
 ENTER, HOME, RIGHT, BACKSPACE = "\ue007", "\ue011", "\ue014", "\ue003"
+SERVED_ADDRESSES = []  # the only ones that the browser may ask for
 
 
 def wattif(store, *words):

@@ -5,6 +5,7 @@ import pathlib
 import sys
 
 import browser
+import pages
 from pages import same
 
 names = [f"check_{name}" for name in sys.argv[1:]] or sorted(
@@ -19,5 +20,6 @@ with browser.start() as chromium:
         finally:
             same(chromium.call("/se/log", type="browser"), [])
     requests = chromium.requests()
-    assert any(url.endswith(".html") for url in requests)
-    same([url for url in requests if not url.startswith(("file:", "blob:", "data:", "chrome"))], [])
+    assert requests
+    same([url for url in requests if not url.startswith(
+        ("file:", "blob:", "data:", "chrome", *pages.SERVED_ADDRESSES))], [])

@@ -10,6 +10,14 @@ function drawRun(run, viewId, topics) {
     run.command ? html('p', {}, html('code', {}, run.command)) : null,
     topicLinks(topics, run),
   ];
+  if (!run.left_out && location.protocol === 'http:' && location.search.includes('token=')) {
+    const query = new URLSearchParams(location.search);
+    if (query.get('run') !== run.id) {
+      query.set('run', run.id);
+      location.replace(`?${query}${location.hash}`);
+      return [...head, html('p', {}, 'Loading…')];
+    }
+  }
   if (!run.left_out) {
     return [...head, advice('This report had no room for its details. To see them, run',
       `wattif report ${run.id}`)];
