@@ -26,11 +26,13 @@ class Browser:
         self.downloads.mkdir()
         options = {"prefs": {"download.default_directory": str(self.downloads),
                              "profile.default_content_setting_values.automatic_downloads": 1},
-                   "args": ["--headless", "--no-sandbox", "--disable-gpu", "--window-size=1280,900",
-                            "--disable-dev-shm-usage", "--remote-debugging-pipe",
-                            "--disable-background-networking", "--disable-component-update",
-                            "--no-proxy-server",
+                   "args": ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
+                            "--window-size=1280,900", "--disable-dev-shm-usage", "--disable-sync",
+                            "--remote-debugging-pipe", "--disable-background-networking",
+                            "--disable-component-update", "--no-proxy-server",
                             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost"]}
+        if os.geteuid() == 0:  # it cannot start otherwise
+            options["args"].append("--no-sandbox")
         wanted = {"goog:chromeOptions": options,
                   "goog:loggingPrefs": {"browser": "ALL", "performance": "ALL"}}
         self.path += "/" + self.call("", capabilities={"alwaysMatch": wanted})["sessionId"]
