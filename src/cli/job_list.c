@@ -70,7 +70,8 @@ wattif_status job_list_add_directives(struct job_list *list, const char *text, w
 static wattif_status load_job(struct job_list *list, size_t j, bool is_divided,
                               struct progress *progress, struct notes *notes, wattif_error *err)
 {
-    struct trace_options options = {progress_of_reading, progress, &list->edits[j], is_divided};
+    struct trace_options options = {progress_of_reading, progress, &list->edits[j], is_divided,
+                                    list->names_regions};
     struct workload **job = &list->workloads[j];
     if (!list->words) {
         return tracer_config_load_job(&list->config, j, &options, job, notes, err);

@@ -15,6 +15,7 @@ struct job_list {
     char *const *words; // NULL if the jobs are the config's
     struct tracer_config config;
     struct placement_rule maps;
+    bool names_regions; // see trace_options
 };
 
 // `words` are traces and patterns, or one tracer_config.

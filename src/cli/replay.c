@@ -132,6 +132,7 @@ static wattif_status read_jobs(const struct arguments *arguments, struct study *
                                wattif_error *err)
 {
     struct job_list *jobs = &study->jobs;
+    jobs->names_regions = arguments_value(arguments, FLAG_EXPLAIN) != NULL;
     wattif_status status = job_list_open(jobs, arguments->words, arguments->word_count, err);
     for (size_t i = 0; status == WATTIF_OK && i < arguments->flags.count; i++) {
         const struct given_flag *flag = &arguments->flags.items[i];

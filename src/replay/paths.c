@@ -2,9 +2,6 @@
 // Carries paths along with the ranks' clocks, and books who was late.
 #include "replay/paths_private.h"
 
-// Work of less than a step's time divided by this still counts as part of that step.
-enum { SLIVER = 8 };
-
 void account_clear(struct account *account)
 {
     free(account->work_ps);
@@ -55,7 +52,6 @@ void paths_close(struct engine *engine)
         free(paths->transfers.items);
         free(paths->collectives.items);
         free(paths->copies.items);
-        free(paths->regions.items);
         free(paths);
     }
 }
@@ -122,29 +118,17 @@ void paths_on_work(struct engine *engine, handle actor, enum path_part part, ps_
     // The moment between leaving a region and calling MPI must not take the region's blame.
     rank->weight_ps -= work;
     if (rank->weight_ps <= 0) {
-        rank->weight_ps = work / SLIVER;
-        rank->worked_in =
-            rank->open_regions ? paths->regions.items[rank->open_regions].name : ACCOUNT_NO_REGION;
+        rank->weight_ps = work / WORKLOAD_SLIVER;
+        rank->worked_in = rank->works_in ? rank->works_in : ACCOUNT_NO_REGION;
     }
     if (engine->ranks[index].job == paths->account->job) {
         paths->account->work_ps[index - engine->jobs[paths->account->job].first_rank] += work;
     }
 }
 
-void paths_on_marker(struct engine *engine, uint32_t rank, const struct op *op)
+void paths_on_compute(struct engine *engine, uint32_t rank, const struct op *op)
 {
-    struct paths *paths = engine->paths;
-    uint32_t *innermost = &paths->ranks[rank].open_regions;
-    uint32_t entry = op->flags & OP_CLOSES ? *innermost : POOL_TAKE(paths->regions);
-    if (!entry) {
-        engine->calendar->out_of_memory |= !(op->flags & OP_CLOSES);
-    } else if (op->flags & OP_CLOSES) {
-        *innermost = paths->regions.items[entry].next;
-        POOL_GIVE(paths->regions, entry);
-    } else {
-        paths->regions.items[entry] = (struct open_region){*innermost, op->call};
-        *innermost = entry;
-    }
+    engine->paths->ranks[rank].works_in = op->call;
 }
 
 void paths_book(struct engine *engine, uint32_t rank, enum wait_cause cause, struct arrival late,

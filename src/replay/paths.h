@@ -24,7 +24,7 @@ void paths_prefetch(const struct engine *engine, uint32_t index); // of a transf
 // Whatever is not `work` between `start` and `end` is noise.
 void paths_on_work(struct engine *engine, handle actor, enum path_part part, ps_t start, ps_t work,
                    ps_t end);
-void paths_on_marker(struct engine *engine, uint32_t rank, const struct op *op);
+void paths_on_compute(struct engine *engine, uint32_t rank, const struct op *op); // before its work
 
 // Noise kept a call from `called_at` until `start`. The end's ready_at is set.
 void paths_on_post(struct engine *engine, handle request, handle poster, ps_t called_at,

@@ -42,16 +42,11 @@ struct transfer_paths {
     struct end_note ends[2];
 };
 
-struct open_region {
-    uint32_t next; // the one around it
-    uint32_t name;
-};
-
 struct rank_path {
     struct path path;
     ps_t last_work_ps;
-    ps_t weight_ps; // further work that leaves `worked_in` as it is
-    uint32_t open_regions;
+    ps_t weight_ps;    // further work that leaves `worked_in` as it is
+    uint32_t works_in; // as its last OP_COMPUTE has it
     uint32_t worked_in;
     uint32_t last_copy;
 };
@@ -65,7 +60,6 @@ struct paths {
     POOL(struct path_copy) copies;
     uint32_t leaving[8]; // copies that each still count a holder who has let go
     uint32_t leavers;
-    POOL(struct open_region) regions;
 };
 
 static inline void extend(struct path *path, enum path_part part, ps_t until)

@@ -161,15 +161,15 @@ static bool perform(struct engine *engine, uint32_t index, const struct op *op)
             work_clock_speed(&engine->jobs[rank->job].workload->clock, node->counts_per_s);
         ps_t duration = speed == 1 ? op->duration : ps_round((double)op->duration / speed);
         rank->computing_from = MIN(rank->computing_from, rank->clock);
+        if (engine->paths) {
+            paths_on_compute(engine, index, op);
+        }
         spend(engine, index, PATH_COMPUTATION, duration, &rank->compute_ps);
         rank_wake_at(engine, index, rank->clock);
         return false;
     }
     if (op->kind == OP_MARKER) {
         rank_mark(engine, index, op->flags & OP_CLOSES ? MARKER_END : MARKER_BEGIN, op->call);
-        if (engine->paths) {
-            paths_on_marker(engine, index, op);
-        }
         return true;
     }
     if (polls(engine, rank, op)) {

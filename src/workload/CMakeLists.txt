@@ -14,6 +14,7 @@ wattif_room(workload USES base LINKS PkgConfig::OTF2 SOURCES
   otf2/predicted.c
   otf2/raw_definitions.c
   otf2/reader.c
+  otf2/regions.c
   otf2/sizes.c
   otf2/stored.c
   otf2/threads.c

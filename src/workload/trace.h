@@ -42,6 +42,7 @@ struct trace_options {
     void *context;
     const struct job_edits *edits; // may be NULL; it must outlive the workload
     bool holds_on_demand;          // for a process that will replay only some ranks
+    bool names_regions;            // in each OP_COMPUTE, which changes nothing else
 };
 
 // `path` is an OTF2 anchor file or its folder, or a BigSim folder. What a user should know of the

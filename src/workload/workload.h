@@ -15,13 +15,16 @@
 enum { WORKLOAD_MOST_RANKS = 1 << 24, WORKLOAD_MOST_DIMENSIONS = 4 };
 #define WORKLOAD_MOST_BYTES (UINT64_C(1) << 44) // in one message
 
+// Work of less than a step's time divided by this still counts as part of that step.
+enum { WORKLOAD_SLIVER = 8 };
+
 enum op_kind {
     OP_END,
     OP_NOTHING,
-    OP_COMPUTE,
-    OP_DELAY, // time in an MPI call that is not modelled
-    OP_POLL,  // a call that only lets MPI make progress
-    OP_SEND,  // these three start a request
+    OP_COMPUTE, // `call` names the region that it ends in, or is 0
+    OP_DELAY,   // time in an MPI call that is not modelled
+    OP_POLL,    // a call that only lets MPI make progress
+    OP_SEND,    // these three start a request
     OP_RECEIVE,
     OP_COLLECTIVE,
     OP_WAIT,    // ends one

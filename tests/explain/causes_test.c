@@ -173,16 +173,15 @@ TEST(the_region_in_which_the_late_rank_computed_is_blamed)
     enum { OUTER = 3, INNER = 7 };
     struct program *program = program_create(2);
     struct program_rank *late = &program->ranks[0];
-    assert_true(ARRAY_PUSH(late->ops, (struct op){.kind = OP_MARKER, .call = OUTER}));
-    assert_true(ARRAY_PUSH(late->ops, (struct op){.kind = OP_MARKER, .call = INNER}));
     program_compute(program, 0, 2e-3);
-    assert_true(
-        ARRAY_PUSH(late->ops, (struct op){.kind = OP_MARKER, .flags = OP_CLOSES, .call = INNER}));
+    late->ops.items[late->ops.count - 1].call = INNER;
+    program_compute(program, 0, 1e-9);
     program_message(program, 0, 1, 8);
     program_compute(program, 0, 1e-3);
+    late->ops.items[late->ops.count - 1].call = OUTER;
     program_message(program, 0, 1, 8);
     struct explanation found = explain(program, STAR, &packet_model);
-    assert_near(found.account.by_region[INNER].seconds[WAIT_LATE_SENDER], 2e-3, 1e-9);
+    assert_near(found.account.by_region[INNER].seconds[WAIT_LATE_SENDER], 2e-3 + 1e-9, 1e-9);
     assert_near(found.account.by_region[OUTER].seconds[WAIT_LATE_SENDER], 1e-3, 0.01);
     account_clear(&found.account);
 }

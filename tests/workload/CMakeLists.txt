@@ -2,7 +2,7 @@
 add_executable(peak_memory peak_memory.c)
 
 wattif_script_test(public)
-foreach(name messages timing collectives damage streaming)
+foreach(name messages timing collectives damage streaming regions)
   wattif_script_test(synthetic ${name})
 endforeach()
 

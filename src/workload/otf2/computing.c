@@ -43,8 +43,9 @@ void computing_write(struct translator *translator)
         computing_end_task(translator);
     }
     if (translator->unwritten_ps > 0) {
-        translator_append(translator,
-                          (struct op){.kind = OP_COMPUTE, .duration = translator->unwritten_ps});
+        translator_append(translator, (struct op){.kind = OP_COMPUTE,
+                                                  .call = translator->computed_in,
+                                                  .duration = translator->unwritten_ps});
     }
     translator->compute_ticks += translator->ended_task_ticks;
     translator->facts[translator->rank].compute_ticks += translator->ended_task_ticks;
@@ -84,6 +85,7 @@ void computing_on_region(struct translator *translator, const struct record *rec
     if (record->called.class == CALL_USER) {
         return;
     }
+    translator->computed_in = record->computed_in;
     computing_write(translator);
     bool closes = record->kind == RECORD_REGION_LEAVE;
     if (record->called.class == CALL_LOOP) {

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/random.h"
 #include "workload/otf2/dialect.h"
 #include "workload/otf2/raw_definitions.h"
 
@@ -185,6 +186,16 @@ static wattif_status resolve_communicators(const struct raw_definitions *raw,
     return status;
 }
 
+static bool add_name(struct definitions *out, const char *name)
+{
+    char *copy = strdup(name);
+    if (!copy || !ARRAY_PUSH(out->call_names, copy)) {
+        free(copy);
+        return false;
+    }
+    return true;
+}
+
 // EZTrace defines each region once for each rank, so names are shared.
 static bool intern_call(struct definitions *out, const char *name, uint16_t *call)
 {
@@ -193,15 +204,7 @@ static bool intern_call(struct definitions *out, const char *name, uint16_t *cal
         at++;
     }
     *call = at <= UINT16_MAX ? (uint16_t)at : 0;
-    if (at < out->call_names.count || at > UINT16_MAX) {
-        return true;
-    }
-    char *copy = strdup(name);
-    if (!copy || !ARRAY_PUSH(out->call_names, copy)) {
-        free(copy);
-        return false;
-    }
-    return true;
+    return at < out->call_names.count || at > UINT16_MAX || add_name(out, name);
 }
 
 static bool resolve_regions(const struct raw_definitions *raw, struct definitions *out)
@@ -218,6 +221,34 @@ static bool resolve_regions(const struct raw_definitions *raw, struct definition
                  ARRAY_PUSH(out->regions, region);
         }
     }
+    return ok;
+}
+
+// A program may have thousands of functions, so their names are found by hash. Those that find no
+// number count as part of the region around them.
+static bool name_regions(const struct raw_definitions *raw, struct definitions *out)
+{
+    struct map name_at = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < raw->regions.count; i++) {
+        const char *name = raw_string(raw, raw->regions.items[i].name);
+        enum call_class class = call_classify(name).class;
+        if (class != CALL_USER && class != CALL_TIMED) {
+            continue;
+        }
+        uint64_t hash = 0;
+        for (const char *at = name; *at; at++) {
+            hash = hash_mix(hash + (unsigned char)*at);
+        }
+        const uint64_t *known = map_find(&name_at, hash);
+        bool is_new = !known || strcmp(out->call_names.items[*known], name) != 0;
+        uint64_t number = is_new ? out->call_names.count : *known;
+        if (number <= UINT16_MAX) {
+            ok = (!is_new || (add_name(out, name) && map_put(&name_at, hash, number))) &&
+                 map_put(&out->name_of_region, raw->regions.items[i].id, number);
+        }
+    }
+    map_clear(&name_at);
     return ok;
 }
 
@@ -256,13 +287,16 @@ static wattif_status resolve(const struct raw_definitions *raw, struct definitio
     return status;
 }
 
-wattif_status definitions_read(const struct archive *archive, struct definitions *out,
-                               wattif_error *err)
+wattif_status definitions_read(const struct archive *archive, bool names_regions,
+                               struct definitions *out, wattif_error *err)
 {
     struct raw_definitions raw = {0};
     wattif_status status = raw_definitions_read(archive, &raw, err);
     if (status == WATTIF_OK) {
         status = resolve(&raw, out, err);
+    }
+    if (status == WATTIF_OK && names_regions && !name_regions(&raw, out)) {
+        status = error_no_memory(err);
     }
     raw_definitions_clear(&raw);
     return status;
@@ -285,6 +319,7 @@ void definitions_clear(struct definitions *definitions)
     free(definitions->call_names.items);
     map_clear(&definitions->communicator_at);
     map_clear(&definitions->region_at);
+    map_clear(&definitions->name_of_region);
     *definitions = (struct definitions){0};
 }
 

@@ -55,6 +55,7 @@ struct definitions {
     // From an id in the archive to an index in the arrays above, for MPI's and TraceR's alone.
     struct map communicator_at;
     struct map region_at;
+    struct map name_of_region; // from the id of a program's own region to call_names, if asked for
 
     // Ids of wattif's additions, or OTF2_UNDEFINED_UINT32.
     OTF2_ParameterRef bytes_to;
@@ -65,8 +66,8 @@ struct definitions {
 };
 
 // `out` is zeroed, and is cleared by the caller even after a failure.
-wattif_status definitions_read(const struct archive *archive, struct definitions *out,
-                               wattif_error *err);
+wattif_status definitions_read(const struct archive *archive, bool names_regions,
+                               struct definitions *out, wattif_error *err);
 void definitions_clear(struct definitions *definitions);
 
 // Where a world rank is in a group, or NO_RANK.

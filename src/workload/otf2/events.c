@@ -7,6 +7,7 @@
 #include "workload/otf2/dialect.h"
 #include "workload/otf2/ending.h"
 #include "workload/otf2/errors.h"
+#include "workload/otf2/regions.h"
 
 enum { EVENTS_PER_BATCH = 1 << 18, EMPTY_FILE_BYTES = 20 };
 
@@ -23,6 +24,8 @@ struct thread {
     const struct region *region;
     uint64_t flush_start;
     uint64_t flush_ticks; // not emitted yet
+    bool names_regions;
+    struct region_stack regions;
 };
 
 static void emit(struct thread *thread, const struct record *record)
@@ -49,6 +52,7 @@ static struct thread *advance(void *data, uint64_t ticks)
     thread->now = MAX(thread->now, ticks);
     if (!thread->has_begun) {
         thread->has_begun = true;
+        thread->regions.since = ticks;
         struct milestones *milestones = &thread->reading->milestones;
         milestones->first = MIN(milestones->first, ticks);
         if (thread->is_main) {
@@ -58,13 +62,41 @@ static struct thread *advance(void *data, uint64_t ticks)
     return thread;
 }
 
+static void book_computing(struct thread *thread)
+{
+    if (thread->names_regions && thread->depth == 0) {
+        region_stack_compute(&thread->regions, thread->now);
+    }
+}
+
+static uint16_t end_stretch(struct thread *thread)
+{
+    book_computing(thread);
+    return thread->names_regions ? region_stack_end_stretch(&thread->regions) : 0;
+}
+
+static void follow_region(struct thread *thread, OTF2_RegionRef id, bool enters)
+{
+    const uint64_t *name = map_find(&thread->reading->definitions->name_of_region, id);
+    if (name) {
+        book_computing(thread);
+        if (enters) {
+            region_stack_enter(&thread->regions, (uint16_t)*name);
+        } else {
+            region_stack_leave(&thread->regions);
+        }
+    }
+}
+
 static void begin_call(struct thread *thread, struct region region, uint64_t work)
 {
+    uint16_t computed_in = end_stretch(thread);
     thread->depth = 1;
     thread->call = (struct record){.ticks = thread->now,
                                    .kind = RECORD_ENTER,
                                    .called = region.kind,
                                    .call = region.call,
+                                   .computed_in = computed_in,
                                    .work = work};
     emit(thread, &thread->call);
     struct milestones *milestones = &thread->reading->milestones;
@@ -79,6 +111,7 @@ static void end_call(struct thread *thread)
         return;
     }
     thread->depth = 0;
+    thread->regions.since = thread->now;
     emit_flush(thread);
     emit(thread, &(struct record){.ticks = thread->now, .kind = RECORD_LEAVE});
     struct milestones *milestones = &thread->reading->milestones;
@@ -146,10 +179,13 @@ static bool is_mpi(const struct region *region)
 static void emit_region(struct thread *thread, enum record_kind kind, struct region region)
 {
     if (thread->is_main && thread->depth == 0) {
+        // A clock of work tells of the computing only at the next call.
+        bool ends_stretch = region.kind.class != CALL_USER && !thread->reading->has_work;
         emit(thread, &(struct record){.ticks = thread->now,
                                       .kind = (uint8_t)kind,
                                       .called = region.kind,
-                                      .call = region.call});
+                                      .call = region.call,
+                                      .computed_in = ends_stretch ? end_stretch(thread) : 0});
     }
 }
 
@@ -176,11 +212,16 @@ static OTF2_CallbackCode on_enter(EVENT, OTF2_RegionRef id)
     struct thread *thread = advance(data, ticks);
     const struct region *region = find_region(thread, id);
     if (is_mpi(region)) {
-        if (thread->depth++ == 0) {
+        if (thread->depth == 0) {
             begin_call(thread, *region, work_before(thread, attributes));
+        } else {
+            thread->depth++;
         }
     } else if (region || thread->reading->reports_all_regions) {
         emit_region(thread, RECORD_REGION_ENTER, region ? *region : (struct region){0});
+    }
+    if (thread->names_regions) {
+        follow_region(thread, id, true);
     }
     return OTF2_CALLBACK_SUCCESS;
 }
@@ -195,6 +236,9 @@ static OTF2_CallbackCode on_leave(EVENT, OTF2_RegionRef id)
         thread->depth--;
     } else if (region) {
         end_call(thread);
+    }
+    if (thread->names_regions) {
+        follow_region(thread, id, false);
     }
     return OTF2_CALLBACK_SUCCESS;
 }
@@ -314,6 +358,10 @@ static OTF2_CallbackCode on_measurement(EVENT, OTF2_MeasurementMode mode)
 {
     struct thread *thread = advance(data, ticks);
     end_call(thread);
+    if (mode == OTF2_MEASUREMENT_OFF) {
+        book_computing(thread);
+    }
+    thread->regions.since = thread->now;
     uint8_t kind = mode == OTF2_MEASUREMENT_OFF ? RECORD_PAUSE : RECORD_RESUME;
     emit(thread, &(struct record){.ticks = thread->now, .kind = kind});
     return OTF2_CALLBACK_SUCCESS;
@@ -324,6 +372,8 @@ static OTF2_CallbackCode on_flush(EVENT, OTF2_TimeStamp stop)
     struct thread *thread = advance(data, ticks);
     thread->flush_start = thread->flush_ticks > 0 ? thread->flush_start : thread->now;
     thread->flush_ticks += MAX(thread->now, stop) - thread->now;
+    book_computing(thread);
+    thread->regions.since = MAX(thread->now, stop);
     // Within a call it waits, for a record that follows may date from the call's start.
     if (thread->depth == 0) {
         emit_flush(thread);
@@ -460,8 +510,12 @@ wattif_status events_read(struct event_reading *reading, const struct location *
         return location->events == 0 && !location->is_main ? WATTIF_OK
                                                            : damaged(location, "evt", cause, err);
     }
-    struct thread thread = {
-        .reading = reading, .sink = sink, .context = context, .is_main = location->is_main};
+    struct thread thread = {.reading = reading,
+                            .sink = sink,
+                            .context = context,
+                            .is_main = location->is_main,
+                            .names_regions =
+                                sink && reading->definitions->name_of_region.count > 0};
     OTF2_EvtReaderCallbacks *callbacks = make_callbacks();
     wattif_status status =
         callbacks ? read_local_definitions(reading, location, file, err) : error_no_memory(err);
@@ -477,5 +531,6 @@ wattif_status events_read(struct event_reading *reading, const struct location *
         emit(&thread, &(struct record){.ticks = thread.now, .kind = RECORD_END});
     }
     reading->milestones.last = MAX(reading->milestones.last, thread.now);
-    return status;
+    region_stack_clear(&thread.regions);
+    return status == WATTIF_OK && thread.regions.is_out_of_memory ? error_no_memory(err) : status;
 }

@@ -249,7 +249,8 @@ static wattif_status read_archive(struct reader *reader, const char *path, struc
             error_set(err, WATTIF_EINPUT, "its anchor file is damaged (its clock has no rate)");
     }
     if (status == WATTIF_OK) {
-        status = definitions_read(&reader->archive, &reader->trace->definitions, err);
+        status = definitions_read(&reader->archive, reader->options->names_regions,
+                                  &reader->trace->definitions, err);
     }
     if (status == WATTIF_OK) {
         status = prepare(reader) ? read_locations(reader, err) : error_no_memory(err);

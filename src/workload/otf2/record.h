@@ -43,7 +43,8 @@ struct record {
     uint32_t communicator;   // the archive's id
     uint32_t peer;           // or root, as the archive has it
     uint32_t tag;
-    uint64_t bytes; // of a collective: sent
+    uint16_t computed_in; // ENTER and regions: before it, if regions are named
+    uint64_t bytes;       // of a collective: sent
     uint64_t received;
     union {
         uint64_t request;

@@ -287,6 +287,7 @@ static void enter(struct translator *translator, struct thread_state *thread,
 {
     double gap_s = (double)translator->unwritten_compute_ticks /
                    (double)translator->definitions->ticks_per_second;
+    translator->computed_in = record->computed_in;
     if (record->called.class == CALL_INIT) {
         translator->unwritten_compute_ticks = translator->ended_task_ticks = 0;
         translator->unwritten_ps = 0;
@@ -440,6 +441,7 @@ void translator_begin_rank(struct translator *translator, uint32_t rank, size_t 
     translator->is_paused = translator->has_just_polled = false;
     translator->flushing_threads = translator->loop_depth = 0;
     translator->requests_freed = 0;
+    translator->computed_in = 0;
     translator->worked_ticks = 0;
     translator->requests.last = translator->requests.free = POOL_NONE;
     translator->facts[rank].first_op = translator_address(translator);

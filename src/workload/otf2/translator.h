@@ -80,6 +80,7 @@ struct translator {
     uint64_t unwritten_compute_ticks; // of the task under way
     uint64_t ended_task_ticks;        // of the unwritten ones before it
     ps_t unwritten_ps;                // those, after the edits
+    uint16_t computed_in;             // the region that they ended in
     uint32_t loop_depth;
     bool has_entered;
     bool has_begun;
