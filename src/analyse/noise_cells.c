@@ -22,6 +22,8 @@ struct match {
 struct gatherer {
     noise_cells *cells;
     struct noise_ranking *ranking;
+    bool wants_bins;
+    size_t run_index;
     struct map cell_index; // by the address of the name
     ARRAY(struct match) matches;
 };
@@ -61,6 +63,7 @@ static struct noise_cell *add_cell(struct gatherer *gatherer, const struct noise
     noise_cells *cells = gatherer->cells;
     struct noise_cell empty = {.setting = run_text(texts, run->setting),
                                .name = name,
+                               .first_run = gatherer->run_index,
                                .size = run->size,
                                .location_count = run->location_count};
     if (!map_put(&gatherer->cell_index, (uintptr_t)name, cells->count) ||
@@ -103,7 +106,7 @@ static struct noise_cell *cell_for(struct gatherer *gatherer, const struct noise
     return cell;
 }
 
-static struct counter_sums *counter_for(struct noise_cell *cell, const char *name)
+static struct counter_sums *counter_for(struct noise_cell *cell, const char *name, bool wants_bins)
 {
     struct counter_sums *counter = noise_cell_counter(cell, name);
     if (counter) {
@@ -116,7 +119,9 @@ static struct counter_sums *counter_for(struct noise_cell *cell, const char *nam
     for (struct side_sums *side = counter->sides; side < counter->sides + NOISE_SIDES; side++) {
         side->paths = calloc(cell->paths.count + 1, sizeof *side->paths);
         side->means = calloc(cell->paths.count * cell->location_count + 1, sizeof *side->means);
-        if (!side->paths || !side->means) {
+        side->bins =
+            wants_bins ? calloc(cell->paths.count * NOISE_BINS + 1, sizeof *side->bins) : NULL;
+        if (!side->paths || !side->means || (wants_bins && !side->bins)) {
             return NULL;
         }
     }
@@ -180,6 +185,12 @@ static void add_totals(struct match *matches, const struct noise_run *run, bool 
     }
 }
 
+static size_t bin_of(double percent)
+{
+    double place = 1 + floor((log10(percent) - NOISE_LEAST_DECADE) * NOISE_BINS_PER_DECADE);
+    return percent == 0 ? 0 : (size_t)fmin(fmax(place, 1), NOISE_BINS - 1);
+}
+
 static void add_deviations(const struct match *matches, const struct noise_run *run,
                            const struct noise_samples *samples, struct side_sums *side)
 {
@@ -194,9 +205,11 @@ static void add_deviations(const struct match *matches, const struct noise_run *
             double value = fabs(samples->values[path * locations + i]);
             if (means[i].mean != 0 && !isnan(value)) {
                 double percent = 100 * fabs(value - means[i].mean) / means[i].mean;
-                sums->weight++;
-                sums->sum += percent;
-                sums->squares += percent * percent;
+                noise_deviations_add(sums,
+                                     (struct noise_deviations){1, percent, percent * percent});
+                if (side->bins) {
+                    side->bins[(size_t)matches[path].path * NOISE_BINS + bin_of(percent)]++;
+                }
             }
         }
     }
@@ -218,7 +231,7 @@ static bool add_run(struct gatherer *gatherer, const struct noise_run *run, bool
     for (size_t i = 0; i < run->sample_count; i++) {
         const struct noise_samples *samples = &run->samples[i];
         struct counter_sums *counter =
-            counter_for(cell, run_text(&ranking->texts, samples->counter));
+            counter_for(cell, run_text(&ranking->texts, samples->counter), gatherer->wants_bins);
         if (!counter) {
             return false;
         }
@@ -233,14 +246,15 @@ static bool add_run(struct gatherer *gatherer, const struct noise_run *run, bool
     return true;
 }
 
-bool noise_cells_gather(struct noise_source source, noise_cells *cells,
+bool noise_cells_gather(struct noise_source source, bool wants_bins, noise_cells *cells,
                         struct noise_ranking *ranking)
 {
-    struct gatherer gatherer = {.cells = cells, .ranking = ranking};
+    struct gatherer gatherer = {.cells = cells, .ranking = ranking, .wants_bins = wants_bins};
     bool has_memory = true;
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 0; has_memory && i < source.run_count; i++) {
             struct noise_run run = {0};
+            gatherer.run_index = i;
             has_memory =
                 !source.read(source.context, i, &run) || add_run(&gatherer, &run, pass == 0);
         }
@@ -258,6 +272,7 @@ void noise_cells_clear(noise_cells *cells)
             for (int side = 0; side < NOISE_SIDES; side++) {
                 free(cell->counters.items[j].sides[side].paths);
                 free(cell->counters.items[j].sides[side].means);
+                free(cell->counters.items[j].sides[side].bins);
             }
         }
         free(cell->counters.items);

@@ -22,6 +22,7 @@ struct side_sums {
     struct noise_totals totals;
     struct path_sums *paths;
     struct running_mean *means; // [path * locations + location]
+    uint32_t *bins;             // [path * NOISE_BINS + bin], or NULL
 };
 
 struct counter_sums {
@@ -33,6 +34,7 @@ struct counter_sums {
 struct noise_cell {
     const char *setting;
     const char *name; // with the problem
+    size_t first_run;
     double size;
     size_t location_count;
     ARRAY(struct noise_path) paths;
@@ -44,7 +46,7 @@ typedef ARRAY(struct noise_cell) noise_cells;
 
 // Reads all runs. Names belong to the ranking, so equal ones are the same pointer; it also gets
 // the numbers of runs and warnings. False when memory runs out.
-bool noise_cells_gather(struct noise_source source, noise_cells *cells,
+bool noise_cells_gather(struct noise_source source, bool wants_bins, noise_cells *cells,
                         struct noise_ranking *ranking);
 void noise_cells_clear(noise_cells *cells);
 

@@ -29,8 +29,10 @@ static double sum_of_means(const struct running_mean *means, size_t count)
 
 // NORC's way: stored values as weights, and thresholds for each side by itself.
 static void weigh_deviations(const struct noise_options *options, const struct noise_cell *cell,
-                             const struct side_sums *side, struct noise_deviations *group)
+                             const struct counter_sums *counter, enum noise_side which,
+                             struct noise_deviations *group)
 {
+    const struct side_sums *side = &counter->sides[which];
     size_t locations = cell->location_count;
     double total = sum_of_means(side->means, cell->paths.count * locations);
     for (size_t i = 0; i < cell->paths.count; i++) {
@@ -40,9 +42,16 @@ static void weigh_deviations(const struct noise_options *options, const struct n
         }
         double percent = 100 * (sum_of_means(side->means + i * locations, locations) / total);
         if (percent >= options->least_contribution_percent) {
-            group->weight += percent;
-            group->sum += percent * own.sum / own.weight;
-            group->squares += percent * own.squares / own.weight;
+            struct noise_deviations sums = {percent, percent * own.sum / own.weight,
+                                            percent * own.squares / own.weight};
+            noise_deviations_add(group, sums);
+            if (options->take_share) {
+                options->take_share(options->context,
+                                    &(struct noise_share){cell->first_run, counter->name, which,
+                                                          side->paths[i].visits, sums,
+                                                          side->bins + i * NOISE_BINS,
+                                                          percent / own.weight});
+            }
         }
     }
 }
@@ -182,7 +191,7 @@ static bool judge_counter(const struct ranker *ranker, struct noise_counter *cou
             continue;
         }
         for (int side = 0; side < NOISE_SIDES; side++) {
-            weigh_deviations(ranker->options, cell, &sums->sides[side], &groups[side]);
+            weigh_deviations(ranker->options, cell, sums, side, &groups[side]);
         }
         struct noise_judgement judgement =
             noise_judge(sums->sides[NOISE_QUIET].totals, sums->sides[NOISE_NOISY].totals,
@@ -279,7 +288,8 @@ wattif_status noise_rank(struct noise_source source, const struct noise_options 
     struct ranker ranker = {.options = options,
                             .wall_time = run_text(&ranking->texts, options->wall_time),
                             .ranking = ranking};
-    bool has_memory = noise_cells_gather(source, &ranker.cells, ranking);
+    bool has_memory =
+        noise_cells_gather(source, options->take_share != NULL, &ranker.cells, ranking);
     for (size_t i = 0; has_memory && i < ranker.cells.count; i++) {
         const struct noise_cell *cell = &ranker.cells.items[i];
         for (size_t j = 0; has_memory && j < cell->counters.count; j++) {

@@ -44,6 +44,25 @@ struct noise_source {
     void *context;
 };
 
+// Deviations are binned by their logarithm, from 10^-6 to 10^4 percent; the outer bins take what
+// lies beyond. Bin 0 is for no deviation at all.
+enum {
+    NOISE_LEAST_DECADE = -6,
+    NOISE_BINS_PER_DECADE = 8,
+    NOISE_BINS = 1 + 10 * NOISE_BINS_PER_DECADE
+};
+
+// What one call path adds to NORC's figures. Its weight is its contribution, in percent.
+struct noise_share {
+    size_t first_run; // of its cell, as the source numbers them
+    const char *counter;
+    enum noise_side side;
+    double visits;
+    struct noise_deviations sums;
+    const uint32_t *bins; // each counts deviations
+    double bin_weight;    // of one of those
+};
+
 struct noise_options {
     double least_contribution_percent;
     double least_visits;
@@ -51,6 +70,9 @@ struct noise_options {
     const char *wall_time; // the counter that shows whether the noise did anything
     bool hides_wall_time;  // from the ranking
     bool wants_regions;
+    // If set, it hears of each call path that passes the thresholds.
+    void (*take_share)(void *context, const struct noise_share *share);
+    void *context;
 };
 
 enum noise_growth { NOISE_GROWTH_UNTESTED, NOISE_GROWS, NOISE_FLAT, NOISE_GROWTHS };

@@ -5,6 +5,21 @@
 #include <math.h>
 #include <stdlib.h>
 
+// A smaller share of a number is left of subtracting its equal, as when two runs deviate alike.
+static const double ROUNDING = 1e-12;
+
+static double difference(double larger, double smaller)
+{
+    return larger - smaller <= ROUNDING * larger ? 0 : larger - smaller;
+}
+
+void noise_deviations_add(struct noise_deviations *sums, struct noise_deviations more)
+{
+    sums->weight += more.weight;
+    sums->sum += more.sum;
+    sums->squares += more.squares;
+}
+
 struct noise_score noise_score_of(const struct noise_deviations sides[NOISE_SIDES])
 {
     struct noise_score score = {.deviation = INFINITY, .susceptibility = INFINITY};
@@ -12,12 +27,13 @@ struct noise_score noise_score_of(const struct noise_deviations sides[NOISE_SIDE
         double weight = sides[side].weight;
         double mean = score.mean[side] = weight > 0 ? sides[side].sum / weight : NAN;
         score.variance[side] =
-            weight > 0 ? fmax(sides[side].squares / weight - mean * mean, 0) : NAN;
+            weight > 0 ? difference(sides[side].squares / weight, mean * mean) : NAN;
     }
-    double gap = fabs(score.mean[NOISE_NOISY] - score.mean[NOISE_QUIET]);
     double spread = sqrt(score.variance[NOISE_NOISY] + score.variance[NOISE_QUIET]);
-    if (!isnan(gap)) {
+    if (!isnan(spread)) {
         score.deviation = fmax(score.mean[NOISE_NOISY], score.mean[NOISE_QUIET]);
+        double gap =
+            difference(score.deviation, fmin(score.mean[NOISE_NOISY], score.mean[NOISE_QUIET]));
         score.susceptibility = gap == 0 ? 0 : spread > 0 ? gap / spread : INFINITY;
     }
     return score;

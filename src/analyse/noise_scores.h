@@ -15,6 +15,8 @@ struct noise_deviations {
     double squares;
 };
 
+void noise_deviations_add(struct noise_deviations *sums, struct noise_deviations more);
+
 // What NORC's formulas leave undefined is NAN or infinite.
 struct noise_score {
     double mean[NOISE_SIDES]; // of the deviations

@@ -26,5 +26,6 @@ endforeach()
 install(DIRECTORY ${forward} DESTINATION ${CMAKE_INSTALL_LIBDIR}/wattif)
 
 add_subdirectory(sweep)
+add_subdirectory(ranking)
 add_subdirectory(tune)
 add_subdirectory(calibrate)

@@ -25,11 +25,8 @@ wattif_room(cli USES base record sense energy share store noise workload network
   noise.c
   noise_make.c
   noise_rank.c
-  noise_rank_feed.c
   noise_rank_follow_up.c
-  noise_rank_norc.c
   noise_rank_output.c
-  noise_rank_stored.c
   noise_study.c
   noise_sample.c
   output.c

@@ -4,10 +4,12 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/words.h"
+#include "campaign/ranking/feed.h"
+#include "campaign/sweep/experiment.h"
 #include "cli/commands.h"
-#include "cli/noise_rank_feed.h"
 #include "cli/noise_rank_follow_up.h"
 #include "cli/noise_rank_output.h"
 #include "cli/selection.h"
@@ -52,6 +54,7 @@ struct job {
     const struct arguments *arguments;
     struct noise_options options;
     bool is_apart[NORC_DIMENSIONS];
+    struct store *store; // NULL for NORC's results
     struct feed feed;
     json_t *json;        // NULL unless it was asked for
     double least_share;  // of a region that is printed
@@ -102,6 +105,12 @@ static wattif_status read_grouping(struct job *job, wattif_error *err)
     return WATTIF_OK;
 }
 
+static void tell_skipped(struct feed *feed, const char *run, const char *why)
+{
+    (void)feed;
+    write_line(stderr, "wattif: warning: skipped %s: %s", run, why);
+}
+
 static wattif_status read_options(struct job *job, wattif_error *err)
 {
     const struct arguments *arguments = job->arguments;
@@ -110,8 +119,9 @@ static wattif_status read_options(struct job *job, wattif_error *err)
     }
     struct noise_options *options = &job->options;
     job->feed.counters = arguments_value(arguments, COUNTER);
+    job->feed.tell_skipped = tell_skipped;
     options->wants_regions = arguments_value(arguments, REGIONS);
-    double tolerance_percent = 1;
+    double tolerance_percent = FEED_TOLERANCE_PERCENT;
     wattif_status status = read_percent(job, TOLERANCE, &tolerance_percent, err);
     options->tolerance = tolerance_percent / 100;
     if (status == WATTIF_OK) {
@@ -275,6 +285,44 @@ static wattif_status rank_all(struct job *job, wattif_error *err)
     return status;
 }
 
+static wattif_status open_stored(struct job *job, const char *name, const char *campaign,
+                                 wattif_error *err)
+{
+    wattif_status status = job->store ? WATTIF_OK : open_store(&job->store, err);
+    return status == WATTIF_OK ? feed_open_stored(&job->feed, job->store, name, campaign, err)
+                               : status;
+}
+
+static bool is_stored_name(struct job *job, const char *word)
+{
+    wattif_error ignored;
+    return open_store(&job->store, &ignored) == WATTIF_OK &&
+           store_check_name(job->store, word, &ignored) == WATTIF_OK;
+}
+
+// `word` is a NORC folder or zip, an experiment's file, or else its name.
+static wattif_status open_feed(struct job *job, const char *word, wattif_error *err)
+{
+    struct feed *feed = &job->feed;
+    struct label name = label_format("%s", word);
+    wattif_status status = WATTIF_OK;
+    if (text_ends_with(word, ".yaml") || text_ends_with(word, ".yml")) {
+        status = experiment_name(word, &name, err);
+    } else if (access(word, F_OK) == 0 || strchr(word, '/') || text_ends_with(word, ".zip")) {
+        feed->name = word;
+        status = feed_open_norc(feed, word, err);
+        // Runs are named after their program, which often lies in the working folder.
+        if (status != WATTIF_EINPUT || !is_stored_name(job, word)) {
+            return status;
+        }
+        feed->kind->close(feed->self);
+        feed->kind = NULL;
+        status = WATTIF_OK;
+    }
+    const char *campaign = arguments_value(job->arguments, ALL) ? "" : NULL;
+    return status == WATTIF_OK ? open_stored(job, name.text, campaign, err) : status;
+}
+
 wattif_status noise_rank_study(const struct plan *plan, const char *campaign, json_t *object,
                                wattif_error *err)
 {
@@ -283,12 +331,13 @@ wattif_status noise_rank_study(const struct plan *plan, const char *campaign, js
     wattif_status status = read_options(&job, err);
     job.options.wants_regions = true;
     if (status == WATTIF_OK) {
-        status = feed_open_stored(&job.feed, plan->name, campaign, err);
+        status = open_stored(&job, plan->name, campaign, err);
     }
     if (status == WATTIF_OK) {
         status = rank_all(&job, err);
     }
     feed_clear(&job.feed);
+    store_close(job.store);
     return status;
 }
 
@@ -303,8 +352,7 @@ static int run(const struct arguments *arguments)
                         "noise rank takes one folder or zip, or an experiment's name or file; see "
                         "'wattif noise rank --help'");
     if (status == WATTIF_OK) {
-        status = feed_open(&job.feed, arguments->words[0], arguments_value(arguments, ALL) != NULL,
-                           &err);
+        status = open_feed(&job, arguments->words[0], &err);
     }
     if (status == WATTIF_OK && arguments_value(arguments, JSON)) {
         job.json = json_object();
@@ -318,6 +366,7 @@ static int run(const struct arguments *arguments)
     }
     json_decref(job.json);
     feed_clear(&job.feed);
+    store_close(job.store);
     return conclude_printably(status, &err);
 }
 

@@ -3,7 +3,7 @@
 #ifndef WATTIF_CLI_NOISE_RANK_FOLLOW_UP_H
 #define WATTIF_CLI_NOISE_RANK_FOLLOW_UP_H
 
-#include "cli/noise_rank_feed.h"
+#include "campaign/ranking/feed.h"
 
 // With `path` NULL, only a stored experiment gets one, in the folder in which it ran. No file is
 // ever replaced. Sets `follow_up` in `object`, which may be NULL.

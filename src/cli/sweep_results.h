@@ -3,11 +3,9 @@
 #ifndef WATTIF_CLI_SWEEP_RESULTS_H
 #define WATTIF_CLI_SWEEP_RESULTS_H
 
+#include "campaign/sweep/plan.h"
 #include "cli/output.h"
 #include "store/store.h"
-
-// Every run of a campaign has this tag, and the experiment's parameters as its own.
-#define TAG_CAMPAIGN "campaign"
 
 struct sweep_results_request {
     const char *campaign;

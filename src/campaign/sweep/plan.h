@@ -8,6 +8,9 @@
 
 enum { PLAN_MOST_RUNS = 100000 };
 
+// Every run of a campaign has this tag, and the experiment's parameters as its own.
+#define TAG_CAMPAIGN "campaign"
+
 // A view of `json`, which is what the campaign's folder keeps. Texts are "" if not given.
 // Its key `experiment`, if it has one, holds the keys of the file from which it was made.
 struct plan {

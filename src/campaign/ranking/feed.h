@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // The runs of an experiment, NORC's or a stored one, as the samples of a ranking.
-#ifndef WATTIF_CLI_NOISE_RANK_FEED_H
-#define WATTIF_CLI_NOISE_RANK_FEED_H
+#ifndef WATTIF_CAMPAIGN_RANKING_FEED_H
+#define WATTIF_CAMPAIGN_RANKING_FEED_H
 
 #include "analyse/noise_ranking.h"
 #include "campaign/sweep/plan.h"
 #include "store/cubex/norc.h"
+
+// The shift that counts as none, unless the user gives another.
+#define FEED_TOLERANCE_PERCENT 1.0
 
 struct feed_run {
     const char *name;                    // for a message
@@ -23,28 +26,31 @@ struct feed_kind {
     void (*close)(void *self);
 };
 
-// Set `counters`, and zero the rest. The caller clears it even if it fails to open.
+// Set the first two, and zero the rest. The caller clears it even if it fails to open.
 struct feed {
     const char *counters; // those wanted, with commas between them; NULL for all
+    void (*tell_skipped)(struct feed *feed, const char *run, const char *why);
     const char *name;
     const struct feed_kind *kind;
     void *self;
     ARRAY(struct feed_run) runs;
     ARRAY(size_t) chosen; // the runs to be read
-    struct map skipped;   // those that could not be; each was named once
+    struct map skipped;   // those that could not be; each was told once
     struct notes warnings;
     bool is_stored;
-    struct plan plan; // of its newest campaign; zeroed if there is none
+    struct plan plan;    // of its newest campaign; zeroed if there is none
+    size_t missing_runs; // of that plan
     struct run texts;
 };
 
-// `word` is a NORC folder or zip, an experiment's file, or else its name.
-wattif_status feed_open(struct feed *feed, const char *word, bool pools_campaigns,
-                        wattif_error *err);
 wattif_status feed_open_norc(struct feed *feed, const char *path, wattif_error *err);
-// `campaign` is the id of one, "" for all, or NULL for the newest of each system.
-wattif_status feed_open_stored(struct feed *feed, const char *name, const char *campaign,
-                               wattif_error *err);
+// `campaign` is the id of one, "" for all, or NULL for the newest of each system. The store must
+// outlast the feed.
+wattif_status feed_open_stored(struct feed *feed, struct store *store, const char *name,
+                               const char *campaign, wattif_error *err);
+// The same for the newest of each system, as if the store held only these runs, oldest first.
+wattif_status feed_open_among(struct feed *feed, struct store *store, const char *name,
+                              const struct run *runs, size_t run_count, wattif_error *err);
 void feed_clear(struct feed *feed);
 
 struct noise_source feed_source(struct feed *feed);

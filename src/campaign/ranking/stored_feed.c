@@ -4,11 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "campaign/ranking/feed.h"
 #include "campaign/sweep/campaign.h"
 #include "campaign/sweep/study.h"
-#include "cli/noise_rank_feed.h"
-#include "cli/selection.h"
-#include "cli/sweep_results.h"
 #include "noise/generator.h"
 #include "noise/pattern.h"
 
@@ -128,7 +126,6 @@ static wattif_status load(void *context, size_t index, struct noise_run *out, wa
 static void close_feed(void *context)
 {
     struct stored_feed *self = context;
-    store_close(self->store);
     map_clear(&self->is_counter);
     map_clear(&self->newest);
     map_clear(&self->commands);
@@ -199,6 +196,10 @@ static struct feed_run describe(struct run *texts, const struct run *run)
 
 static bool list_run(struct stored_feed *self, const struct run *run)
 {
+    // A sweep without noise is no part of a study, even under the same name.
+    if (tag_or(run, TAG_CAMPAIGN, NULL) && !tag_or(run, NOISE_TAG, NULL)) {
+        return true;
+    }
     struct feed *feed = self->feed;
     struct feed_run listed = describe(&feed->texts, run);
     return (listed.is_quiet ||
@@ -219,10 +220,7 @@ static wattif_status list_runs(struct stored_feed *self, const char *campaign, w
     for (size_t i = 0; status == WATTIF_OK && i < ids.count; i++) {
         run_clear(&self->run);
         status = store_load(self->store, ids.items[i].text, DETAIL_SUMMARY, &self->run, err);
-        // A sweep without noise is no part of a study, even under the same name.
-        bool is_other =
-            tag_or(&self->run, TAG_CAMPAIGN, NULL) && !tag_or(&self->run, NOISE_TAG, NULL);
-        if (status == WATTIF_OK && !is_other && !list_run(self, &self->run)) {
+        if (status == WATTIF_OK && !list_run(self, &self->run)) {
             status = error_no_memory(err);
         }
     }
@@ -255,6 +253,11 @@ static void load_plan(struct stored_feed *self)
     struct path folder = path_join(campaign_home(feed->name).text, self->campaigns.items[last]);
     if (plan_load(folder.text, &feed->plan, &(wattif_error){0}) != WATTIF_OK) {
         plan_clear(&feed->plan);
+        return;
+    }
+    feed->missing_runs = plan_task_count(&feed->plan);
+    for (size_t i = 0; feed->missing_runs > 0 && i < feed->runs.count; i++) {
+        feed->missing_runs -= self->campaigns.items[i] == self->campaigns.items[last];
     }
 }
 
@@ -324,8 +327,8 @@ static wattif_status list_counters(struct stored_feed *self, wattif_error *err)
     return status == WATTIF_OK && feed->texts.is_out_of_memory ? error_no_memory(err) : status;
 }
 
-wattif_status feed_open_stored(struct feed *feed, const char *name, const char *campaign,
-                               wattif_error *err)
+static wattif_status begin(struct feed *feed, struct store *store, const char *name,
+                           wattif_error *err)
 {
     static const struct feed_kind kind = {"run", WALL_TIME, load, close_feed};
     struct stored_feed *self = calloc(1, sizeof *self);
@@ -337,20 +340,45 @@ wattif_status feed_open_stored(struct feed *feed, const char *name, const char *
     feed->name = run_text(&feed->texts, name);
     feed->is_stored = true;
     self->feed = feed;
-    wattif_status status = WATTIF_OK;
-    if ((status = open_store(&self->store, err)) != WATTIF_OK ||
-        (status = store_check_name(self->store, name, err)) != WATTIF_OK ||
-        (status = list_runs(self, campaign, err)) != WATTIF_OK) {
-        return status;
-    }
+    self->store = store;
+    return WATTIF_OK;
+}
+
+static wattif_status finish(struct stored_feed *self, bool keeps_newest, wattif_error *err)
+{
     if (self->newest.count == 0) {
         return error_set(err, WATTIF_EINPUT,
                          "no run of '%s' ended well beside noise; 'wattif noise study' makes some",
-                         name);
+                         self->feed->name);
     }
     load_plan(self);
-    if (!campaign) {
+    if (keeps_newest) {
         keep_newest(self);
     }
     return list_counters(self, err);
+}
+
+wattif_status feed_open_stored(struct feed *feed, struct store *store, const char *name,
+                               const char *campaign, wattif_error *err)
+{
+    wattif_status status = WATTIF_OK;
+    if ((status = begin(feed, store, name, err)) != WATTIF_OK ||
+        (status = store_check_name(store, name, err)) != WATTIF_OK ||
+        (status = list_runs(feed->self, campaign, err)) != WATTIF_OK) {
+        return status;
+    }
+    return finish(feed->self, !campaign, err);
+}
+
+wattif_status feed_open_among(struct feed *feed, struct store *store, const char *name,
+                              const struct run *runs, size_t run_count, wattif_error *err)
+{
+    wattif_status status = begin(feed, store, name, err);
+    for (const struct run *run = runs; status == WATTIF_OK && run < runs + run_count; run++) {
+        if (run->status == RUN_OK && strcmp(run->name, name) == 0 &&
+            strcmp(run->kind, "run") == 0 && !list_run(feed->self, run)) {
+            status = error_no_memory(err);
+        }
+    }
+    return status == WATTIF_OK ? finish(feed->self, true, err) : status;
 }

@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #include "base/files.h"
-#include "cli/noise_rank_feed.h"
+#include "campaign/ranking/feed.h"
 
 #define WALL_TIME "time"
 

@@ -1,15 +1,11 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // What all kinds of feed share.
-#include "cli/noise_rank_feed.h"
+#include "campaign/ranking/feed.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
-#include "campaign/sweep/experiment.h"
-#include "cli/output.h"
-#include "cli/selection.h"
 #include "sense/events.h"
 
 const char *without_papi(const char *counter)
@@ -43,38 +39,6 @@ struct label event_behind(const char *counter)
     return is_event ? name : (struct label){""};
 }
 
-static bool is_stored_name(const char *word)
-{
-    struct store *store = NULL;
-    wattif_error ignored;
-    bool is_one = open_store(&store, &ignored) == WATTIF_OK &&
-                  store_check_name(store, word, &ignored) == WATTIF_OK;
-    store_close(store);
-    return is_one;
-}
-
-wattif_status feed_open(struct feed *feed, const char *word, bool pools_campaigns,
-                        wattif_error *err)
-{
-    struct label name = label_format("%s", word);
-    wattif_status status = WATTIF_OK;
-    if (text_ends_with(word, ".yaml") || text_ends_with(word, ".yml")) {
-        status = experiment_name(word, &name, err);
-    } else if (access(word, F_OK) == 0 || strchr(word, '/') || text_ends_with(word, ".zip")) {
-        feed->name = word;
-        status = feed_open_norc(feed, word, err);
-        // Runs are named after their program, which often lies in the working folder.
-        if (status != WATTIF_EINPUT || !is_stored_name(word)) {
-            return status;
-        }
-        feed->kind->close(feed->self);
-        feed->kind = NULL;
-        status = WATTIF_OK;
-    }
-    return status == WATTIF_OK ? feed_open_stored(feed, name.text, pools_campaigns ? "" : NULL, err)
-                               : status;
-}
-
 static bool read_run(void *context, size_t index, struct noise_run *run)
 {
     struct feed *feed = context;
@@ -85,7 +49,7 @@ static bool read_run(void *context, size_t index, struct noise_run *run)
         return false;
     }
     if (feed->kind->load(feed->self, chosen, run, &err) != WATTIF_OK) {
-        write_line(stderr, "wattif: warning: skipped %s: %s", listed->name, err.text);
+        feed->tell_skipped(feed, listed->name, err.text);
         map_put(&feed->skipped, chosen, 1);
         return false;
     }
