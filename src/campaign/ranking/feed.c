@@ -62,6 +62,19 @@ static bool read_run(void *context, size_t index, struct noise_run *run)
     return true;
 }
 
+bool feed_choose(struct feed *feed, const char *pattern)
+{
+    feed->chosen.count = 0;
+    for (size_t i = 0; i < feed->runs.count; i++) {
+        const struct feed_run *run = &feed->runs.items[i];
+        if ((!pattern || run->is_quiet || strcmp(run->labels[NORC_NOISE], pattern) == 0) &&
+            !ARRAY_PUSH(feed->chosen, i)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 struct noise_source feed_source(struct feed *feed)
 {
     return (struct noise_source){feed->chosen.count, read_run, feed};
@@ -75,6 +88,7 @@ void feed_clear(struct feed *feed)
     free(feed->runs.items);
     free(feed->chosen.items);
     map_clear(&feed->skipped);
+    map_clear(&feed->estimated);
     notes_clear(&feed->warnings);
     plan_clear(&feed->plan);
     run_clear(&feed->texts);

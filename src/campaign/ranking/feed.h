@@ -36,6 +36,7 @@ struct feed {
     ARRAY(struct feed_run) runs;
     ARRAY(size_t) chosen; // the runs to be read
     struct map skipped;   // those that could not be; each was told once
+    struct map estimated; // the counters that some run only estimates, by their address in `texts`
     struct notes warnings;
     bool is_stored;
     struct plan plan;    // of its newest campaign; zeroed if there is none
@@ -53,6 +54,9 @@ wattif_status feed_open_among(struct feed *feed, struct store *store, const char
                               const struct run *runs, size_t run_count, wattif_error *err);
 void feed_clear(struct feed *feed);
 
+// Chooses the quiet runs and those of a pattern, or of all if that is NULL. False when memory
+// runs out.
+bool feed_choose(struct feed *feed, const char *pattern);
 struct noise_source feed_source(struct feed *feed);
 
 // The event that gives this counter; "" if none does.

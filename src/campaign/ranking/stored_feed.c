@@ -263,6 +263,10 @@ static void load_plan(struct stored_feed *self)
 
 static void note_flaw(struct stored_feed *self, const struct value *value)
 {
+    struct run *texts = &self->feed->texts;
+    texts->is_out_of_memory |=
+        value->source != SOURCE_UNAVAILABLE &&
+        !map_put(&self->feed->estimated, (uintptr_t)run_text(texts, value->name), 1);
     struct run *flaws = &self->flaws;
     const char *why = value->source == SOURCE_UNAVAILABLE
                           ? joined(flaws, "not counted", ": ", value->note)

@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// The topic of a noise study: its ranking, and the sums for its violins and its heat table.
+#include <string.h>
+
+#include "campaign/ranking/ranking_json.h"
+#include "noise/pattern.h"
+#include "report/study_tallies.h"
+#include "report/topics.h"
+
+enum { MOST_STUDIES = 20, STUDY_BYTES = 1 << 20, ALL_STUDIES_BYTES = 3 << 20 };
+
+static void tell_skipped(struct feed *feed, const char *run, const char *why)
+{
+    notes_add(&feed->warnings, "skipped %s: %s", run, why);
+}
+
+static json_t *estimated_json(struct feed *feed, const struct noise_ranking *ranking)
+{
+    json_t *names = json_array();
+    for (size_t i = 0; i < ranking->counters.count; i++) {
+        const char *name = run_text(&feed->texts, ranking->counters.items[i].name);
+        if (map_find(&feed->estimated, (uintptr_t)name)) {
+            json_array_append_new(names, json_text(name));
+        }
+    }
+    return names;
+}
+
+static wattif_status add_ranking(struct feed *feed, json_t *topic, size_t *spent_bytes,
+                                 wattif_error *err)
+{
+    struct noise_options options = {.tolerance = FEED_TOLERANCE_PERCENT / 100,
+                                    .wall_time = feed->kind->wall_time};
+    struct noise_ranking ranking = {0};
+    wattif_status status = feed_choose(feed, NULL)
+                               ? noise_rank(feed_source(feed), &options, &ranking, err)
+                               : error_no_memory(err);
+    for (size_t i = 0; i < feed->warnings.lines.count; i++) {
+        notes_add(&ranking.warnings, "%s", feed->warnings.lines.items[i]);
+    }
+    if (status == WATTIF_OK) {
+        size_t bytes = MIN(STUDY_BYTES, ALL_STUDIES_BYTES - MIN(*spent_bytes, ALL_STUDIES_BYTES));
+        json_t *more = json_pack(
+            "{s:f, s:I, s:I, s:o, s:o}", "tolerance", options.tolerance, "cell_count",
+            (json_int_t)ranking.cell_count, "missing_runs", (json_int_t)feed->missing_runs,
+            "estimated", estimated_json(feed, &ranking), "tallies", study_tallies(feed, &bytes));
+        *spent_bytes += bytes;
+        if (json_object_update_new(topic, more) != 0 ||
+            json_object_update_new(topic, noise_ranking_json(&ranking)) != 0) {
+            status = error_no_memory(err);
+        }
+    }
+    noise_ranking_clear(&ranking);
+    return status;
+}
+
+// One without a noisy run that ended well gets no `ranking`.
+static wattif_status add_study(const struct topic_source *source, const char *name, json_t *topics,
+                               size_t *spent_bytes, wattif_error *err)
+{
+    json_t *topic = json_pack("{s:o}", "name", json_text(name));
+    if (json_array_append_new(topics, topic) != 0) {
+        return error_no_memory(err);
+    }
+    struct feed feed = {.tell_skipped = tell_skipped};
+    wattif_status status =
+        feed_open_among(&feed, source->store, name, source->runs, source->run_count, err);
+    if (status == WATTIF_OK) {
+        status = add_ranking(&feed, topic, spent_bytes, err);
+    }
+    feed_clear(&feed);
+    return status == WATTIF_EINPUT ? WATTIF_OK : status;
+}
+
+static wattif_status gather(const struct topic_source *source, json_t *topics, wattif_error *err)
+{
+    struct run names = {0};
+    struct map seen = {0};
+    size_t spent_bytes = 0;
+    wattif_status status = WATTIF_OK;
+    for (size_t i = source->run_count; status == WATTIF_OK && i-- > 0;) {
+        const struct run *run = &source->runs[i];
+        if (strcmp(run->kind, "run") != 0 || !pairs_find(&run->tags, NOISE_TAG)) {
+            continue;
+        }
+        size_t earlier = seen.count;
+        if (!map_put(&seen, (uintptr_t)run_text(&names, run->name), 1)) {
+            status = error_no_memory(err);
+        } else if (seen.count > earlier && seen.count <= MOST_STUDIES) {
+            status = add_study(source, run->name, topics, &spent_bytes, err);
+        }
+    }
+    for (size_t i = 0; i < json_array_size(topics); i++) {
+        json_object_set_new(json_array_get(topics, i), "older_studies",
+                            json_integer((json_int_t)(seen.count - json_array_size(topics))));
+    }
+    map_clear(&seen);
+    run_clear(&names);
+    return status;
+}
+
+const struct topic_kind study_topic = {"study", gather};
