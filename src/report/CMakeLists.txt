@@ -15,6 +15,11 @@ set(scripts
   counters.js
   mpi.js
   correlations.js
+  study_sums.js
+  study_violins.js
+  study_heat.js
+  study_explorer.js
+  study.js
   main.js
 )
 list(TRANSFORM scripts PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/web/)
@@ -36,9 +41,11 @@ add_custom_command(OUTPUT frame.c VERBATIM
           -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
   DEPENDS embed.cmake web/page.html web/page.css ${scripts} ${d3})
 
-wattif_room(report USES base record store analyse campaign SOURCES
+wattif_room(report USES base record store noise analyse campaign SOURCES
   bounds.c
   report.c
+  study.c
+  study_tallies.c
   topics.c
   ${CMAKE_CURRENT_BINARY_DIR}/frame.c
 )

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/random.h"
+#include "record/launcher.h"
 
 enum {
     MOST_PATTERNS = 16,

@@ -3,6 +3,7 @@
 #include "report/topics.h"
 
 static const struct topic_kind *const kinds[] = {
+    &study_topic,
     NULL,
 };
 

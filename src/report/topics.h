@@ -20,6 +20,8 @@ struct topic_kind {
     wattif_status (*gather)(const struct topic_source *source, json_t *topics, wattif_error *err);
 };
 
+extern const struct topic_kind study_topic;
+
 // An object with each kind's array under its name. The caller releases it, even after a failure.
 wattif_status topics_gather(const struct topic_source *source, json_t **out, wattif_error *err);
 

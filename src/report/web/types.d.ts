@@ -52,3 +52,36 @@ interface Axis { name: string; title: string; isLog?: boolean; isDate?: boolean;
 interface Chart {
   title: string; height: number; csv: Cell[][]; legend?: [string, string][]; note?: string;
 }
+
+// An entry of `wattif noise rank --json`.
+interface Ranked {
+  counter: string; verdict: string; remark: string; cell: string; recommended: boolean;
+  shift: {ratio: number | null; low: number | null; high: number | null};
+  scatter: {quiet: number | null; noisy: number | null}; norc: {makes_cutoff: boolean};
+  resilience: number | null; deviation: number | null; susceptibility: number | null;
+}
+
+// A sum starts with indexes: of its pattern (-1 for all together), cell, counter and side, and of
+// the highest steps that its call paths reach. Then come the weight, the weighted sums of
+// deviations and of their squares, and pairs of a bin and its parts of the weight.
+interface Tallies {
+  patterns: string[]; cells: string[][]; counters: string[]; contributions: number[];
+  visits: number[]; bins: {count: number; least_decade: number; per_decade: number; parts: number};
+  left_out: {steps: boolean; cells: boolean; patterns: boolean};
+  sums: [number, number, number, number, number, number, number, number, number, number[]][];
+}
+
+// Without a noisy run it has no `ranking`, nor the keys after it.
+interface Study extends Topic {
+  older_studies: number; ranking: Ranked[]; runs: {quiet: number; noisy: number};
+  warnings: string[]; tolerance: number; cell_count: number; missing_runs: number;
+  estimated: string[]; tallies: Tallies;
+}
+
+// `only` is by the names of the command's flags; what it lacks is pooled.
+interface Pool { only: Record<string, string | null>; contribution: number; visits: number }
+interface Deviations { weight: number; sum: number; squares: number; bins: number[] }
+interface Score {
+  counter: string; source: Source; sides: Deviations[]; resilience: number; deviation: number;
+  susceptibility: number;
+}
