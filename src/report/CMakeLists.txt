@@ -19,6 +19,7 @@ set(scripts
   study_violins.js
   study_heat.js
   study_explorer.js
+  study_ranking.js
   study.js
   main.js
 )

@@ -56,7 +56,7 @@ interface Chart {
 // An entry of `wattif noise rank --json`.
 interface Ranked {
   counter: string; verdict: string; remark: string; cell: string; recommended: boolean;
-  shift: {ratio: number | null; low: number | null; high: number | null};
+  growth: string; shift: {ratio: number | null; low: number | null; high: number | null};
   scatter: {quiet: number | null; noisy: number | null}; norc: {makes_cutoff: boolean};
   resilience: number | null; deviation: number | null; susceptibility: number | null;
 }
