@@ -43,13 +43,14 @@ function heatCells(study, base, down, across) {
 }
 
 /**
- * From the worst number to the best. Deviations span decades.
+ * From the worst number to the best. Deviations span decades, of which the worst four show.
  * @param {string} name @param {number[]} numbers
  */
 function heatScale(name, numbers) {
   if (name === 'resilience') return d3.scaleLinear([0.25, 1], [0, 1]);
   const [least = 1, most = 1] = d3.extent(numbers.filter(n => n > 0 && Number.isFinite(n)));
-  return (name === 'deviation' ? d3.scaleLog([most, Math.min(least, most / 10)], [0, 1]) :
+  const best = Math.max(Math.min(least, most / 10), most / 1e4);
+  return (name === 'deviation' ? d3.scaleLog([most, best], [0, 1]) :
     d3.scaleLinear([most, 0], [0, 1])).clamp(true);
 }
 

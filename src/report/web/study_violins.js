@@ -76,7 +76,7 @@ function violinChart(title, bins, all, note) {
   const used = scores.flatMap(score => score.sides.flatMap(side => Object.keys(side.bins)))
     .map(Number).filter(bin => bin > 0);
   const [low, high] = used.length ?
-    [binPercent(bins, d3.min(used) - 8), binPercent(bins, d3.max(used) + 8)] : [0.1, 10];
+    [binPercent(bins, d3.min(used) - 6), binPercent(bins, d3.max(used) + 7)] : [0.1, 10];
   const [first, last] = [Math.ceil(Math.log10(low)), Math.floor(Math.log10(high))];
   const pitch = scores.length > 1 ? 54 : 130;
   const bottom = scores.length * pitch;
@@ -92,7 +92,7 @@ function violinChart(title, bins, all, note) {
     (plot, width) => {
       const left = labelWidth(scores.map(score => score.counter), 0.8 * width);
       const zero = left + 12;
-      const x = d3.scaleLog([low, high], [zero + 32, width - 28]);
+      const x = d3.scaleLog([low, high], [zero + 40, width - 28]);
       const every = Math.ceil(62 / (x(10 ** (first + 1)) - x(10 ** first)));
       drawXAxis(plot, x, '', bottom, d3.axisBottom(x)
         .tickValues(d3.range(first, last + 1).map((/** @type {number} */ power) => 10 ** power))
