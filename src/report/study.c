@@ -8,6 +8,7 @@
 #include "report/topics.h"
 
 enum { MOST_STUDIES = 20, STUDY_BYTES = 1 << 20, ALL_STUDIES_BYTES = 3 << 20 };
+enum { KEPT_BYTES = 64 << 20 }; // a study is ranked once for each pattern, and more
 
 static void tell_skipped(struct feed *feed, const char *run, const char *why)
 {
@@ -62,7 +63,7 @@ static wattif_status add_study(const struct topic_source *source, const char *na
     if (json_array_append_new(topics, topic) != 0) {
         return error_no_memory(err);
     }
-    struct feed feed = {.tell_skipped = tell_skipped};
+    struct feed feed = {.tell_skipped = tell_skipped, .spare_bytes = KEPT_BYTES};
     wattif_status status =
         feed_open_among(&feed, source->store, name, source->runs, source->run_count, err);
     if (status == WATTIF_OK) {

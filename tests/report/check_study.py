@@ -24,7 +24,7 @@ def made_up(name, size, noise, turn, chance):
               for region, share, visits in REGIONS
               for metric, number in [("visits", visits * size),
                                      ("wall_seconds", seconds * share * chance.uniform(0.8, 1))]]
-    counts = {"page-faults": 1000 * size * (1 + SWINGS[noise] * (-1) ** turn),
+    counts = {"page-faults": 1000 * size * (1 + SWINGS.get(noise, 0) * (-1) ** turn),
               "instructions": 1e9 * size, "context-switches": 0}
     return run(next(NUMBERS), name, parameters={"size": size}, tags={"noise": noise}, values=values,
                metrics={**metrics(wall_seconds=seconds, **counts),
@@ -33,7 +33,8 @@ def made_up(name, size, noise, turn, chance):
 
 def prepare():
     chance = random.Random(1)
-    plans = [(f"old{i}", [1], ["none"], 1) for i in range(19)] + [
+    plans = [(f"old{i}", [1], ["none"], 1) for i in range(18)] + [
+        ("motley", [1], ["none", *"abcdefghijklmnopq"], 1),
         ("short", [1], ["none", "memory"], 1), ("pair", [1], ["none", "memory"], 2),
         (NAME, [1, 10], SWINGS, 4)]
     pathlib.Path("study.json").write_text(json.dumps([
@@ -130,8 +131,10 @@ def check_little(page):
     page.open("study.html", "study/short")
     holds(page, ".advice", "at least two quiet and two noisy runs")
     same(page.texts("select"), [])
-    page.open("study.html", "study/old18")
-    holds(page, ".advice", "wattif status old18")
+    page.open("study.html", "study/old17")
+    holds(page, ".advice", "wattif status old17")
+    page.open("study.html", "study/motley")
+    holds(page, ".advice", "pools all patterns")
     page.open("study-part.html", "study/it%27s%20%3Cb%3E")
     holds(page, "main", "4 quiet and 8 noisy runs in 1 cell")
 

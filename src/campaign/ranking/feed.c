@@ -39,11 +39,55 @@ struct label event_behind(const char *counter)
     return is_event ? name : (struct label){""};
 }
 
+static void *copy_to(char **place, const void *from, size_t bytes)
+{
+    void *start = *place;
+    *place += bytes;
+    return bytes > 0 ? memcpy(start, from, bytes) : start;
+}
+
+// NULL if there is no room.
+static struct noise_run *keep(struct feed *feed, const struct noise_run *run)
+{
+    size_t value_bytes = run->path_count * run->location_count * sizeof(double);
+    size_t row_bytes = run->path_count * sizeof(bool);
+    size_t bytes = sizeof *run + run->path_count * sizeof *run->paths +
+                   run->sample_count * (sizeof *run->samples + value_bytes + row_bytes);
+    char *place = bytes <= feed->spare_bytes ? malloc(bytes) : NULL;
+    if (!place) {
+        return NULL;
+    }
+    feed->spare_bytes -= bytes;
+    struct noise_run *copy = copy_to(&place, run, sizeof *run);
+    struct noise_path *paths = copy_to(&place, run->paths, run->path_count * sizeof *paths);
+    struct noise_samples *samples =
+        copy_to(&place, run->samples, run->sample_count * sizeof *samples);
+    for (size_t i = 0; i < run->path_count; i++) {
+        paths[i].name = run_text(&feed->texts, paths[i].name);
+    }
+    for (size_t i = 0; i < run->sample_count; i++) {
+        samples[i].counter = run_text(&feed->texts, samples[i].counter);
+        samples[i].values = copy_to(&place, samples[i].values, value_bytes);
+    }
+    // These come last, since they would leave the others unaligned.
+    for (size_t i = 0; i < run->sample_count; i++) {
+        samples[i].has_row =
+            samples[i].has_row ? copy_to(&place, samples[i].has_row, row_bytes) : NULL;
+    }
+    copy->paths = paths;
+    copy->samples = samples;
+    return copy;
+}
+
 static bool read_run(void *context, size_t index, struct noise_run *run)
 {
     struct feed *feed = context;
     size_t chosen = feed->chosen.items[index];
-    const struct feed_run *listed = &feed->runs.items[chosen];
+    struct feed_run *listed = &feed->runs.items[chosen];
+    if (listed->kept) {
+        *run = *listed->kept;
+        return true;
+    }
     wattif_error err;
     if (map_find(&feed->skipped, chosen)) {
         return false;
@@ -59,6 +103,7 @@ static bool read_run(void *context, size_t index, struct noise_run *run)
     run->problem = labels[NORC_PARAMETERS];
     run->size = listed->size;
     run->is_noisy = !listed->is_quiet;
+    listed->kept = keep(feed, run);
     return true;
 }
 
@@ -84,6 +129,9 @@ void feed_clear(struct feed *feed)
 {
     if (feed->kind) {
         feed->kind->close(feed->self);
+    }
+    for (size_t i = 0; i < feed->runs.count; i++) {
+        free(feed->runs.items[i].kept);
     }
     free(feed->runs.items);
     free(feed->chosen.items);

@@ -16,6 +16,7 @@ struct feed_run {
     const char *counters;                // with commas between them
     double size;                         // of its problem, or 0
     bool is_quiet;
+    struct noise_run *kept; // one block, or NULL
 };
 
 struct feed_kind {
@@ -26,10 +27,11 @@ struct feed_kind {
     void (*close)(void *self);
 };
 
-// Set the first two, and zero the rest. The caller clears it even if it fails to open.
+// Set the first three, and zero the rest. The caller clears it even if it fails to open.
 struct feed {
     const char *counters; // those wanted, with commas between them; NULL for all
     void (*tell_skipped)(struct feed *feed, const char *run, const char *why);
+    size_t spare_bytes; // in which to keep runs, so as not to load them again
     const char *name;
     const struct feed_kind *kind;
     void *self;

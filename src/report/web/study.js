@@ -16,20 +16,19 @@ function withVerdict(study, verdict) {
 /** @param {Study} study @param {number} most names in a list */
 function verdictWords(study, most) {
   if (!study.ranking) return 'No run beside noise has ended well yet.';
-  /** @param {string} verdict @param {string} one @param {string} several */
-  const sentence = (verdict, one, several) => {
+  /** @param {string} start @param {string} verdict */
+  const sentence = (start, verdict) => {
     const entries = withVerdict(study, verdict);
-    return entries.length ?
-      `${counterList(entries, most)} ${entries.length > 1 ? several : one}.` : '';
+    return entries.length ? `${start} ${counterList(entries, most)}.` : '';
   };
-  const within = `within ${quantity('_share', study.tolerance)} beside noise`;
-  const moved = withVerdict(study, 'sensitive');
+  const steady = withVerdict(study, 'resilient');
   return [
-    sentence('resilient', `stays ${within}`, `stay ${within}`) ||
-      `No counter is shown to stay ${within}.`,
-    moved.length ? `Noise shifts ${counterList(moved, most)}.` : '',
-    sentence('undecided', 'is undecided', 'are undecided'),
-    sentence('too few runs', 'has too few runs', 'have too few runs'),
+    (steady.length ? `${counterList(steady, most)} stay${steady.length > 1 ? '' : 's'}` :
+      'No counter is shown to stay') +
+      ` within ${quantity('_share', study.tolerance)} beside noise.`,
+    sentence('Noise shifts', 'sensitive'),
+    sentence('More runs would decide', 'undecided'),
+    sentence('There are too few runs to judge', 'too few runs'),
   ].filter(Boolean).join(' ');
 }
 

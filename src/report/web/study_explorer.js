@@ -52,6 +52,9 @@ function studyExplorer(study, choices) {
   /** @param {string} label */
   const menuOf = label => /** @type {HTMLSelectElement} */ (menus.get(label));
   const labels = [...menus].map(([label, menu]) => html('label', {}, `${label} `, menu));
+  for (const axis of ['Rows', 'Columns']) {
+    labels[[...menus.keys()].indexOf(axis)].hidden = menuOf('Rows').length === 1;
+  }
   const [violins, heat] = [html('div'), html('div')];
   const draw = () => {
     const [rows, columns] = [menuOf('Rows'), menuOf('Columns')];
