@@ -108,10 +108,12 @@ static bool is_listed(const struct comparison *comparison, const char *name)
 static bool add_metric(const runs *first, const runs *second, const char *name, double *numbers,
                        struct comparison *comparison)
 {
+    if (is_listed(comparison, name)) {
+        return true;
+    }
     size_t first_count = repetitions_numbers(first, WHOLE_RUN, name, numbers);
     size_t second_count = repetitions_numbers(second, WHOLE_RUN, name, numbers + first_count);
-    if (!first_count || !second_count || is_listed(comparison, name) ||
-        !check_meters(first, second, name, &comparison->notes)) {
+    if (!first_count || !second_count || !check_meters(first, second, name, &comparison->notes)) {
         return true;
     }
     struct difference difference =

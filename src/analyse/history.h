@@ -6,6 +6,9 @@
 #include "analyse/changes.h"
 #include "record/run.h"
 
+// How many of the newest runs are looked at, unless the user says.
+enum { HISTORY_USUAL_RUNS = 3000 };
+
 struct past_run {
     char id[RUN_ID_LENGTH + 1];
     double started_seconds;

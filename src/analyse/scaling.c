@@ -80,6 +80,11 @@ double law_value(const struct law *law, double x)
     return sum;
 }
 
+bool law_is_poor(const struct law *law)
+{
+    return !(law->error_share < 0.15);
+}
+
 // Givens rotations take in one point at a time, and bear terms of very different sizes.
 static void fit_without(const struct contest *contest, size_t left_out, struct law *law)
 {

@@ -38,6 +38,7 @@ bool scaling_fit(const struct scaling_point *points, size_t count, double noise_
                  struct scaling *scaling);
 
 double law_value(const struct law *law, double x);
+bool law_is_poor(const struct law *law); // its error is too large to rely on it
 // As "0.12 + 3.1e-9 n log n".
 struct label law_text(const struct law *law, const char *x);
 // Without its numbers, as "n log n" or "constant".

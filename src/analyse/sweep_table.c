@@ -249,6 +249,15 @@ bool sweep_table_finish(struct sweep_table *table)
     return ok;
 }
 
+struct label sweep_why_unfitted(const struct sweep_law *law)
+{
+    return law->point_count < SCALING_LEAST_POINTS
+               ? label_format("too few points: a law needs %d values, and there %s %zu",
+                              SCALING_LEAST_POINTS, law->point_count == 1 ? "is" : "are",
+                              law->point_count)
+               : label_format("a law needs values and medians above 0");
+}
+
 void sweep_table_clear(struct sweep_table *table)
 {
     for (size_t i = 0; i < table->rows.count; i++) {

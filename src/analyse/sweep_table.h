@@ -65,4 +65,6 @@ void sweep_table_add_run(struct sweep_table *table, const struct run *run);
 bool sweep_table_finish(struct sweep_table *table); // false if memory has run out
 void sweep_table_clear(struct sweep_table *table);
 
+struct label sweep_why_unfitted(const struct sweep_law *law);
+
 #endif

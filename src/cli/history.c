@@ -292,11 +292,11 @@ static int run(const struct arguments *arguments)
         return EXIT_USAGE;
     }
     const char *last = arguments_value(arguments, LAST);
-    uint64_t newest = 0;
+    uint64_t newest = HISTORY_USUAL_RUNS;
     struct selection selection = {0};
     wattif_error err;
     wattif_status status =
-        word_as_count(last ? last : "3000", "--last", 1, MOST_RUNS, &newest, &err);
+        last ? word_as_count(last, "--last", 1, MOST_RUNS, &newest, &err) : WATTIF_OK;
     if (status == WATTIF_OK) {
         status = selection_open(arguments, FILTER, &selection, &err);
     }

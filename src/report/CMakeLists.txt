@@ -6,6 +6,8 @@ set(scripts
   chart.js
   plots.js
   lines.js
+  forest.js
+  menus.js
   topics.js
   list.js
   tuning.js
@@ -21,6 +23,10 @@ set(scripts
   study_explorer.js
   study_ranking.js
   study.js
+  sweep_charts.js
+  sweep.js
+  history.js
+  compare.js
   main.js
 )
 list(TRANSFORM scripts PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/web/)
@@ -44,9 +50,13 @@ add_custom_command(OUTPUT frame.c VERBATIM
 
 wattif_room(report USES base record store noise analyse campaign SOURCES
   bounds.c
+  compare_topic.c
+  history_topic.c
   report.c
+  run_sets.c
   study.c
   study_tallies.c
+  sweep_topic.c
   topics.c
   ${CMAKE_CURRENT_BINARY_DIR}/frame.c
 )

@@ -4,6 +4,9 @@
 
 static const struct topic_kind *const kinds[] = {
     &study_topic,
+    &sweep_topic,
+    &history_topic,
+    &compare_topic,
     NULL,
 };
 

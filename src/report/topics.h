@@ -21,6 +21,9 @@ struct topic_kind {
 };
 
 extern const struct topic_kind study_topic;
+extern const struct topic_kind compare_topic;
+extern const struct topic_kind history_topic;
+extern const struct topic_kind sweep_topic;
 
 // An object with each kind's array under its name. The caller releases it, even after a failure.
 wattif_status topics_gather(const struct topic_source *source, json_t **out, wattif_error *err);

@@ -19,6 +19,7 @@ target_sources(wattif_campaign PRIVATE
   study.c
   submitting.c
   system.c
+  table_json.c
   template.c
   times.c
   worker.c

@@ -3,7 +3,7 @@
 
 /** @param {Axis} axis @param {(number | null | undefined)[]} numbers @param {number[]} range */
 function axisScale(axis, numbers, range) {
-  const known = numbers.filter(number => Number.isFinite(number) &&
+  const known = numbers.concat(axis.holds || []).filter(number => Number.isFinite(number) &&
     (!axis.isLog || Number(number) > 0));
   const [low = 1, high = 1] = d3.extent(axis.zero && !axis.isLog ? [0, ...known] : known);
   if (axis.isLog) {
@@ -37,10 +37,15 @@ function drawLineAxis(plot, x, axis, values, bottom) {
  * @param {(point: Point) => string} tipOf
  */
 function drawLine(plot, line, fill, x, y, tipOf) {
+  if (line.only === 'dots') {
+    line.points.forEach(point =>
+      shape(plot, 'circle', {cx: x(point.x), cy: y(point.y), r: 2.5, fill, opacity: 0.35}));
+    return;
+  }
   if (line.only !== 'points') {
     shape(plot, 'path', {'d': d3.line()(line.points.map(point => [x(point.x), y(point.y)])),
       ...paint(fill, line.source), 'fill': 'none', 'stroke': fill, 'stroke-width': 2,
-      'data-tip': line.only ? line.name : null});
+      'data-tip': line.only ? line.tip || line.name : null});
   }
   for (const point of line.only === 'line' ? [] : line.points) {
     const [cx, cy] = [x(point.x), y(point.y)];
@@ -57,12 +62,12 @@ function drawLine(plot, line, fill, x, y, tipOf) {
 
 /**
  * Lines without a name stay out of the legend. `under` may draw behind them.
- * @param {{title: string, note?: string, csv?: Cell[][], x: Axis, y: Axis,
+ * @param {{title: string, note?: string, csv?: Cell[][], height?: number, x: Axis, y: Axis,
  *   under?: (plot: Element, x: any, y: any) => void}} chart
  * @param {Line[]} lines
  */
 function lineChart(chart, lines) {
-  const bottom = pageWidth() < 600 ? 240 : 320;
+  const bottom = chart.height || (pageWidth() < 600 ? 240 : 320);
   const points = lines.flatMap(line => line.points);
   const fills = lines.map((line, i) => line.fill || colour(i));
   const legend = /** @type {[string, string][]} */ (lines.map((line, i) => [line.name, fills[i]]))

@@ -59,7 +59,7 @@ function counted(count, noun) {
   return `${d3.format(',')(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-/** @param {Run} run @returns {string} */
+/** @param {{started_seconds: number}} run @returns {string} */
 function dateOf(run) {
   return d3.timeFormat('%Y-%m-%d %H:%M')(new Date(1000 * run.started_seconds));
 }

@@ -44,10 +44,14 @@ interface Point {
   x: number; y: number; low?: number | null; high?: number | null; tip?: string; href?: string;
 }
 interface Line {
-  name: string; points: Point[]; source: Source; fill?: string; only?: 'line' | 'points';
+  name: string; points: Point[]; source: Source; fill?: string; tip?: string;
+  only?: 'line' | 'points' | 'dots'; // dots are faint, and have no tooltip
 }
 // `name` gives the unit, as a metric's does.
-interface Axis { name: string; title: string; isLog?: boolean; isDate?: boolean; zero?: boolean }
+interface Axis {
+  name: string; title: string; isLog?: boolean; isDate?: boolean; zero?: boolean;
+  holds?: (number | undefined)[]; // besides the points
+}
 
 interface Chart {
   title: string; height: number; csv: Cell[][]; legend?: [string, string][]; note?: string;
