@@ -21,7 +21,7 @@ typedef int mhd_result;
 typedef enum MHD_Result mhd_result;
 #endif
 
-enum { USUAL_PORT = 8888, IDLE_SECONDS = 30 };
+enum { USUAL_PORT = 8888, PORT_TRIES = 8, IDLE_SECONDS = 30 };
 
 #define MHD_CALLS(X) \
     X(start_daemon) \
@@ -127,8 +127,24 @@ static mhd_result answer(void *server, struct MHD_Connection *connection, const 
                                   : respond(connection, MHD_HTTP_NOT_FOUND, "No such page.\n");
 }
 
+// Browsers and ssh may try ::1 for localhost first, and would hand the token to whoever listens
+// there. A socket that is bound and does not listen sends them on to 127.0.0.1.
+static bool reserve_ipv6_port(struct server *server)
+{
+    struct sockaddr_in6 address = {
+        .sin6_family = AF_INET6, .sin6_port = htons(server->port), .sin6_addr = in6addr_loopback};
+    server->reservation = socket(AF_INET6, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (server->reservation >= 0 &&
+        bind(server->reservation, (struct sockaddr *)&address, sizeof address) != 0 &&
+        errno == EADDRINUSE) { // any other fault means that the host has no IPv6
+        close(server->reservation);
+        return false;
+    }
+    return true;
+}
+
 // The socket, or -1 with errno.
-static int listen_on_loopback(int port, uint16_t *bound_port)
+static int listen_on_loopback(struct server *server, int port)
 {
     struct sockaddr_in address = {.sin_family = AF_INET,
                                   .sin_port = htons((uint16_t)port),
@@ -145,7 +161,12 @@ static int listen_on_loopback(int port, uint16_t *bound_port)
         errno = cause;
         return -1;
     }
-    *bound_port = ntohs(address.sin_port);
+    server->port = ntohs(address.sin_port);
+    if (listener >= 0 && !reserve_ipv6_port(server)) {
+        close(listener);
+        errno = EADDRINUSE;
+        return -1;
+    }
     return listener;
 }
 
@@ -162,9 +183,10 @@ wattif_status server_start(struct server *server, int port, wattif_error *err)
     snprintf(server->token, sizeof server->token, "%016" PRIx64 "%016" PRIx64, secret[0],
              secret[1]);
     int wanted = port == SERVER_USUAL_PORT ? USUAL_PORT : port;
-    int listener = listen_on_loopback(wanted, &server->port);
-    if (listener < 0 && port == SERVER_USUAL_PORT && errno == EADDRINUSE) {
-        listener = listen_on_loopback(0, &server->port);
+    int listener = listen_on_loopback(server, wanted);
+    bool takes_any = port == SERVER_USUAL_PORT || port == 0;
+    for (int i = 0; i < PORT_TRIES && takes_any && listener < 0 && errno == EADDRINUSE; i++) {
+        listener = listen_on_loopback(server, 0);
     }
     if (listener < 0) {
         return error_set(err, WATTIF_ESYSTEM,
@@ -181,4 +203,7 @@ wattif_status server_start(struct server *server, int port, wattif_error *err)
 void server_stop(struct server *server)
 {
     mhd.stop_daemon(server->daemon);
+    if (server->reservation >= 0) {
+        close(server->reservation);
+    }
 }

@@ -22,6 +22,7 @@ struct server {
     server_write_page *write_page;
     void *context;
     struct MHD_Daemon *daemon;
+    int reservation; // a socket that holds the same port on ::1, or -1
 };
 
 // The caller sets `write_page` and `context`. Port 0 means any that is free. WATTIF_EUNAVAILABLE,

@@ -1,11 +1,13 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """wattif report --serve, on a loopback port that it picks."""
 import contextlib
+import errno
 import http.client
 import json
 import os
 import pathlib
 import signal
+import socket
 import subprocess
 import urllib.parse
 
@@ -55,10 +57,29 @@ def check_refusals(address):
     assert second.returncode == 1 and "give another --port" in second.stderr, second
 
 
+def check_ipv6(port):
+    """The name localhost also means ::1, where nobody else may have the same port."""
+    try:
+        other = socket.create_server(("::1", 0), family=socket.AF_INET6)
+    except OSError:  # the host has no IPv6
+        return
+    with other:
+        second = subprocess.run(["wattif", "report", "--serve", "--port",
+                                 str(other.getsockname()[1])], capture_output=True, timeout=60)
+    assert second.returncode == 1 and b"give another --port" in second.stderr, second
+    try:
+        socket.create_server(("::1", port), family=socket.AF_INET6).close()
+    except OSError as fault:
+        same(fault.errno, errno.EADDRINUSE)
+    else:
+        raise AssertionError("the port is free on ::1")
+
+
 def check(page):
     with serving() as address:
         pages.SERVED_ADDRESSES.append(address)
         check_refusals(urllib.parse.urlparse(address))
+        check_ipv6(urllib.parse.urlparse(address).port)
         before = STORE.read_bytes()
         waiting = pathlib.Path(f"{STORE}.inbox/late.json")
         waiting.write_text(json.dumps(runs.run(7, "late")))
