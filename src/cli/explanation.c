@@ -6,7 +6,8 @@
 
 enum { SHOWN_BLAMED = 3, NAME_CHARACTERS = 40 };
 
-static const double LEAST_GAIN = 0.01; // that is worth a sentence
+static const double LEAST_GAIN = 0.01;  // that is worth a sentence
+static const double SMALL_SHARE = 0.05; // of the critical path
 
 const struct explained_name explanation_causes[CAUSES] = {
     [PATH_COMPUTATION] = {"computation", "computation"},
@@ -17,7 +18,7 @@ const struct explained_name explanation_causes[CAUSES] = {
     [PATH_NOISE] = {"noise", "noise"},
     [PATH_UNMODELLED] = {"unmodelled", "fixed delays"},
     [CAUSE_IMBALANCE] = {"imbalance", "load imbalance"},
-    [CAUSE_SERIALISATION] = {"serialisation", "ranks computing in turn"},
+    [CAUSE_SERIALISATION] = {"serialisation", "serialisation"},
 };
 
 const struct explained_name explanation_waits[WAIT_CAUSES] = {
@@ -74,8 +75,21 @@ static struct label name_cause(const struct explanation *explanation)
     if (cause.kind == CAUSE_IMBALANCE) {
         label_append(&sentence, " Rank %u computes %.3g times the mean.", explanation->busiest_rank,
                      1 / explanation->load_balance);
+    } else if (cause.kind == CAUSE_SERIALISATION) {
+        label_append(&sentence, " Ranks hold each other up in turn, as in a pipeline or when an "
+                                "imbalance moves.");
     }
     return sentence;
+}
+
+// A large share is no reason: its queues are not for bandwidth, or another path is as long.
+static struct label dismiss_bandwidth(const struct explanation *explanation)
+{
+    const ps_t *parts = explanation->account.critical.parts;
+    double share = share_of(explanation, parts[PATH_BANDWIDTH] + parts[PATH_CONTENTION]);
+    return label_format("Twice the bandwidth changes next to nothing%s bandwidth and contention "
+                        "are %.1f%% of the critical path.",
+                        share < SMALL_SHARE ? ":" : ", although", 100 * share);
 }
 
 size_t explanation_conclude(const struct explanation *explanation,
@@ -105,11 +119,7 @@ size_t explanation_conclude(const struct explanation *explanation,
                                           100 * MAX(gain_of(explanation, ideal), 0));
     }
     if (bandwidth_is_idle) {
-        const ps_t *parts = explanation->account.critical.parts;
-        sentences[count++] = label_format(
-            "Twice the bandwidth changes next to nothing: bandwidth and contention are %.1f%% of "
-            "the critical path.",
-            100 * share_of(explanation, parts[PATH_BANDWIDTH] + parts[PATH_CONTENTION]));
+        sentences[count++] = dismiss_bandwidth(explanation);
     }
     double latency_s = explanation->tolerated_latency_s;
     if (!isnan(latency_s)) {

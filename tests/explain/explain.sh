@@ -24,6 +24,8 @@ done
 expect_cause computation barrier:ranks=8,compute=1ms --machine ethernet
 expect_cause overhead barrier:ranks=8 --machine ethernet
 expect_cause serialisation sweep:ranks=16,compute=1ms --machine torus
+expect_cause serialisation barrier:ranks=64,compute=1ms,imbalance=100%,iterations=30 --machine torus
+expect_text out "when an imbalance moves."
 expect_cause noise barrier:ranks=64,compute=10us,iterations=20 --machine fattree \
   --noise periodic:every=1ms,length=100us --seeds 1
 expect_cause contention permutation:ranks=4,background=yes incast:ranks=16 --machine fattree
@@ -38,10 +40,15 @@ expect_status 0 wattif replay $halo --machine torus --vary "link.latency=$latenc
 expect_json "[.what_ifs[].jobs[0].predicted_seconds <= $limit] == [true, false]"
 
 expect_status 0 wattif replay $halo --machine torus --explain --name explained
-expect_text out "Twice the bandwidth changes next to nothing"
+expect_text out "Twice the bandwidth changes next to nothing: bandwidth"
 expect_text out "before losing 5%."
 expect_status 0 wattif show explained --json
 expect_text out path_latency_seconds
 expect_text out with_ideal_network_seconds
+
+# A full buffer is contention that no bandwidth relieves.
+expect_status 0 wattif replay incast:ranks=2,bytes=1MiB --machine torus --explain \
+  --set link.buffer=8KiB --set link.latency=100us
+expect_text out "next to nothing, although"
 
 expect_refusal "describes one replay" wattif replay $halo --machine torus --machine fattree --explain
