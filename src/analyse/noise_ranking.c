@@ -27,32 +27,47 @@ static double sum_of_means(const struct running_mean *means, size_t count)
     return sum;
 }
 
-// NORC's way: stored values as weights, and thresholds for each side by itself.
-static void weigh_deviations(const struct noise_options *options, const struct noise_cell *cell,
-                             const struct counter_sums *counter, enum noise_side which,
-                             struct noise_deviations *group)
+// NORC's way: stored values as weights.
+static void weigh_paths(const struct noise_cell *cell, const struct counter_sums *counter,
+                        noise_share_taker *take, void *context)
 {
-    const struct side_sums *side = &counter->sides[which];
     size_t locations = cell->location_count;
-    double total = sum_of_means(side->means, cell->paths.count * locations);
-    for (size_t i = 0; i < cell->paths.count; i++) {
-        struct noise_deviations own = side->paths[i].deviations;
-        if (own.weight == 0 || side->paths[i].visits < options->least_visits) {
-            continue;
-        }
-        double percent = 100 * (sum_of_means(side->means + i * locations, locations) / total);
-        if (percent >= options->least_contribution_percent) {
-            struct noise_deviations sums = {percent, percent * own.sum / own.weight,
-                                            percent * own.squares / own.weight};
-            noise_deviations_add(group, sums);
-            if (options->take_share) {
-                options->take_share(options->context,
-                                    &(struct noise_share){cell->first_run, counter->name, which,
-                                                          side->paths[i].visits, sums,
-                                                          side->bins + i * NOISE_BINS,
-                                                          percent / own.weight});
+    for (int which = 0; which < NOISE_SIDES; which++) {
+        const struct side_sums *side = &counter->sides[which];
+        double total = sum_of_means(side->means, cell->paths.count * locations);
+        for (size_t i = 0; i < cell->paths.count; i++) {
+            struct noise_deviations own = side->paths[i].deviations;
+            if (own.weight == 0) {
+                continue;
             }
+            double percent = 100 * (sum_of_means(side->means + i * locations, locations) / total);
+            struct noise_share share = {
+                .first_run = cell->first_run,
+                .counter = counter->name,
+                .side = which,
+                .visits = side->paths[i].visits,
+                .sums = {percent, percent * own.sum / own.weight,
+                         percent * own.squares / own.weight},
+                .bins = side->bins ? side->bins + i * NOISE_BINS : NULL,
+                .bin_weight = percent / own.weight,
+            };
+            take(context, &share);
         }
+    }
+}
+
+struct pool {
+    const struct noise_options *options;
+    struct noise_deviations sides[NOISE_SIDES];
+};
+
+// As in NORC, the thresholds hold for each side by itself.
+static void pool_share(void *context, const struct noise_share *share)
+{
+    struct pool *pool = context;
+    if (share->visits >= pool->options->least_visits &&
+        share->sums.weight >= pool->options->least_contribution_percent) {
+        noise_deviations_add(&pool->sides[share->side], share->sums);
     }
 }
 
@@ -183,16 +198,14 @@ static void judge_growth(const struct ranker *ranker, struct noise_counter *coun
 
 static bool judge_counter(const struct ranker *ranker, struct noise_counter *counter)
 {
-    struct noise_deviations groups[NOISE_SIDES] = {0};
+    struct pool pool = {.options = ranker->options};
     for (size_t i = 0; i < ranker->cells.count; i++) {
         const struct noise_cell *cell = &ranker->cells.items[i];
         const struct counter_sums *sums = noise_cell_counter(cell, counter->name);
         if (!sums) {
             continue;
         }
-        for (int side = 0; side < NOISE_SIDES; side++) {
-            weigh_deviations(ranker->options, cell, sums, side, &groups[side]);
-        }
+        weigh_paths(cell, sums, pool_share, &pool);
         struct noise_judgement judgement =
             noise_judge(sums->sides[NOISE_QUIET].totals, sums->sides[NOISE_NOISY].totals,
                         ranker->options->tolerance, ranker->cells.count);
@@ -209,7 +222,7 @@ static bool judge_counter(const struct ranker *ranker, struct noise_counter *cou
             return false;
         }
     }
-    counter->score = noise_score_of(groups);
+    counter->score = noise_score_of(pool.sides);
     judge_growth(ranker, counter);
     counter->is_recommended =
         counter->judgement.verdict == NOISE_RESILIENT && counter->growth != NOISE_FLAT;
@@ -288,8 +301,7 @@ wattif_status noise_rank(struct noise_source source, const struct noise_options 
     struct ranker ranker = {.options = options,
                             .wall_time = run_text(&ranking->texts, options->wall_time),
                             .ranking = ranking};
-    bool has_memory =
-        noise_cells_gather(source, options->take_share != NULL, &ranker.cells, ranking);
+    bool has_memory = noise_cells_gather(source, false, &ranker.cells, ranking);
     for (size_t i = 0; has_memory && i < ranker.cells.count; i++) {
         const struct noise_cell *cell = &ranker.cells.items[i];
         for (size_t j = 0; has_memory && j < cell->counters.count; j++) {
@@ -314,4 +326,20 @@ void noise_ranking_clear(struct noise_ranking *ranking)
     notes_clear(&ranking->warnings);
     run_clear(&ranking->texts);
     *ranking = (struct noise_ranking){0};
+}
+
+bool noise_list_shares(struct noise_source source, noise_share_taker *take, void *context)
+{
+    noise_cells cells = {0};
+    struct noise_ranking ranking = {0};
+    bool has_memory =
+        noise_cells_gather(source, true, &cells, &ranking) && !ranking.texts.is_out_of_memory;
+    for (size_t i = 0; has_memory && i < cells.count; i++) {
+        for (size_t j = 0; j < cells.items[i].counters.count; j++) {
+            weigh_paths(&cells.items[i], &cells.items[i].counters.items[j], take, context);
+        }
+    }
+    noise_cells_clear(&cells);
+    noise_ranking_clear(&ranking);
+    return has_memory;
 }

@@ -70,9 +70,6 @@ struct noise_options {
     const char *wall_time; // the counter that shows whether the noise did anything
     bool hides_wall_time;  // from the ranking
     bool wants_regions;
-    // If set, it hears of each call path that passes the thresholds.
-    void (*take_share)(void *context, const struct noise_share *share);
-    void *context;
 };
 
 enum noise_growth { NOISE_GROWTH_UNTESTED, NOISE_GROWS, NOISE_FLAT, NOISE_GROWTHS };
@@ -109,5 +106,10 @@ struct noise_ranking {
 wattif_status noise_rank(struct noise_source source, const struct noise_options *options,
                          struct noise_ranking *ranking, wattif_error *err);
 void noise_ranking_clear(struct noise_ranking *ranking);
+
+typedef void noise_share_taker(void *context, const struct noise_share *share);
+
+// Gives the share of every call path, and judges nothing. False when memory runs out.
+bool noise_list_shares(struct noise_source source, noise_share_taker *take, void *context);
 
 #endif

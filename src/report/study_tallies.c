@@ -133,15 +133,9 @@ static void tally_pattern(struct tallier *self, const char *pattern)
     struct feed *feed = self->feed;
     self->pattern = pattern ? look_up(self, &self->patterns, (uintptr_t)pattern, json_text(pattern))
                             : ALL_PATTERNS;
-    struct noise_options options = {.tolerance = FEED_TOLERANCE_PERCENT / 100,
-                                    .wall_time = feed->kind->wall_time,
-                                    .take_share = take_share,
-                                    .context = self};
-    struct noise_ranking ranking = {0};
-    self->is_out_of_memory |=
-        !feed_choose(feed, pattern) ||
-        noise_rank(feed_source(feed), &options, &ranking, &(wattif_error){0}) != WATTIF_OK;
-    noise_ranking_clear(&ranking);
+    if (!feed_choose(feed, pattern) || !noise_list_shares(feed_source(feed), take_share, self)) {
+        self->is_out_of_memory = true;
+    }
 }
 
 // False if there are several, and they are not told apart.
