@@ -78,7 +78,8 @@ function violinChart(title, bins, all, note) {
   const [low, high] = used.length ?
     [binPercent(bins, d3.min(used) - 6), binPercent(bins, d3.max(used) + 7)] : [0.1, 10];
   const [first, last] = [Math.ceil(Math.log10(low)), Math.floor(Math.log10(high))];
-  const pitch = scores.length > 1 ? 54 : 130;
+  const header = pageWidth() < 600 ? 16 : 0; // for a name above its violin
+  const pitch = header + (scores.length > 1 ? 54 : 130);
   const bottom = scores.length * pitch;
   const csv = [['counter', 'runs', 'from_percent', 'to_percent', 'share', 'source'],
     ...all.flatMap(score => score.sides.flatMap((side, which) => side.bins.flatMap((_, bin) =>
@@ -90,7 +91,7 @@ function violinChart(title, bins, all, note) {
   const legend = [['quiet, above', colour(0)], ['noisy, below', colour(1)]];
   return figure({title, csv, legend, note: notes, height: bottom + 2 * AXIS_HEIGHT - 6},
     (plot, width) => {
-      const left = labelWidth(scores.map(score => score.counter), 0.8 * width);
+      const left = header ? 0 : labelWidth(scores.map(score => score.counter), 0.8 * width);
       const zero = left + 12;
       const x = d3.scaleLog([low, high], [zero + 40, width - 28]);
       const every = Math.ceil(62 / (x(10 ** (first + 1)) - x(10 ** first)));
@@ -104,11 +105,12 @@ function violinChart(title, bins, all, note) {
       shape(plot, 'text', {x: (left + width) / 2, y: bottom + 36, ...faint},
         'deviation from the mean of the runs');
       scores.forEach((score, i) => {
-        const row = shape(plot, 'g', {transform: `translate(0,${(i + 0.5) * pitch})`});
-        rowLabel(row, score.counter, left, 0);
+        const row = shape(plot, 'g', {transform: `translate(0,${(i + 0.5) * pitch + header / 2})`});
+        if (header) shape(row, 'text', {y: 6 - pitch / 2}, shortened(score.counter, width));
+        else rowLabel(row, score.counter, left, 0);
         if (score.sides.some(side => side.weight)) {
           shape(row, 'line', {x1: zero - 10, x2: x.range()[1], stroke: 'var(--rule)'});
-          drawViolin(row, bins, score, x, zero, pitch / 2 - 4);
+          drawViolin(row, bins, score, x, zero, (pitch - header) / 2 - 4);
         } else {
           shape(row, 'text', {x: zero - 7, dy: '0.35em', style: faint.style},
             'always 0, or below the thresholds');
