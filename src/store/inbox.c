@@ -21,13 +21,22 @@ static bool merge_visited(void *store, const struct run *run)
     return ((struct store *)store)->status == WATTIF_OK;
 }
 
-static bool merge_file(struct store *store, const char *path, struct notes *notes)
+static wattif_status merge_all_or_none(struct store *store, const char *path, wattif_error *err)
 {
     sql_run(store, "SAVEPOINT file", "");
-    wattif_error fault;
-    wattif_status status = run_file_read(path, merge_visited, store, &fault);
+    wattif_status status = run_file_read(path, merge_visited, store, err);
     if (status != WATTIF_OK) {
         sql_run(store, "ROLLBACK TO file", "");
+    }
+    sql_run(store, "RELEASE file", "");
+    return status;
+}
+
+static bool merge_file(struct store *store, const char *path, struct notes *notes)
+{
+    wattif_error fault;
+    wattif_status status = merge_all_or_none(store, path, &fault);
+    if (status != WATTIF_OK) {
         struct path aside = {0};
         if (status == WATTIF_EINPUT &&
             snprintf(aside.text, sizeof aside.text, "%s.damaged", path) < PATH_MAX &&
@@ -37,7 +46,6 @@ static bool merge_file(struct store *store, const char *path, struct notes *note
             notes_add(notes, "%s; it stays in the inbox", fault.text);
         }
     }
-    sql_run(store, "RELEASE file", "");
     return status == WATTIF_OK;
 }
 
@@ -142,8 +150,7 @@ static wattif_status merge_into_copy(struct store *store, struct dirent **files,
 {
     transaction_write_copy(store);
     for (int i = 0; i < count; i++) {
-        run_file_read(path_join(store->inbox.text, files[i]->d_name).text, merge_visited, store,
-                      err);
+        merge_all_or_none(store, path_join(store->inbox.text, files[i]->d_name).text, err);
     }
     return transaction_end(store, err);
 }

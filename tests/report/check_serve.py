@@ -83,6 +83,7 @@ def check(page):
         before = STORE.read_bytes()
         waiting = pathlib.Path(f"{STORE}.inbox/late.json")
         waiting.write_text(json.dumps(runs.run(7, "late")))
+        waiting.with_name("cut.json").write_text(f'[{json.dumps(runs.run(8, "cut"))}, {{"id')
         page.call("/url", url=address)
         same(sorted(page.texts("td a")), ["large", "late", "melt"])
         page.click('//td/a[.="melt"]')  # the large run left no room for it
