@@ -15,6 +15,7 @@ enum { MOST_FACTS = 80 };
 
 struct sides {
     runs items[MOST_SIDES]; // shallow copies of the source's runs
+    const struct run *newest[MOST_SIDES];
     size_t count;
     size_t run_count;
     size_t ratio_count; // at most
@@ -36,10 +37,10 @@ static bool has_room(const struct sides *sides, const run_set *batch, size_t mos
     }
     size_t namesakes = 0;
     for (size_t i = 0; i < sides->count; i++) {
-        if (strcmp(sides->items[i].items[0].batch, newest->batch) == 0) {
+        if (sides->newest[i] == newest) {
             return false;
         }
-        namesakes += strcmp(sides->items[i].items[0].name, newest->name) == 0;
+        namesakes += strcmp(sides->newest[i]->name, newest->name) == 0;
     }
     return namesakes < most_of_its_name;
 }
@@ -57,6 +58,7 @@ static bool choose_sides(const run_sets *batches, struct sides *sides)
             }
             sides->run_count += batch->count;
             sides->ratio_count += sides->count * run_set_newest(batch)->values.count;
+            sides->newest[sides->count] = run_set_newest(batch);
             runs *side = &sides->items[sides->count++];
             for (size_t i = 0; ok && i < batch->count; i++) {
                 ok = ARRAY_PUSH(*side, *batch->items[i]);
@@ -134,7 +136,7 @@ static wattif_status add_side(struct store *store, const struct sides *sides, si
                               json_t *listed, wattif_error *err)
 {
     const runs *side = &sides->items[index];
-    const struct run *newest = &side->items[side->count - 1];
+    const struct run *newest = sides->newest[index];
     json_t *facts = json_array();
     json_t *partners = json_array();
     json_t *object =

@@ -138,7 +138,7 @@ static json_t *bin_as_json(const struct past_series *series, const double **bin,
 // No bin reaches across a change.
 static json_t *points_of(const struct past_series *series, size_t most)
 {
-    size_t width = CEIL_DIV(series->runs.count, most);
+    size_t width = CEIL_DIV(series->runs.count, most) | 1; // odd, to have a middle
     const double **bin = calloc(width, sizeof *bin);
     json_t *points = bin ? json_array() : NULL;
     for (size_t i = 0, count = 0, next = 0; points && i < series->runs.count; i++) {

@@ -12,8 +12,8 @@
 #include "report/run_sets.h"
 
 enum { MOST_SWEEPS = 24, MOST_METRICS = 12, MOST_SAMPLES = 20 };
-// Rows and laws, over all metrics. The sweep that passes the second is the last.
-enum { SWEEP_ENTRIES = 600, ALL_ENTRIES = 2500 };
+// Rows and laws, over all sweeps and metrics. The sweep that passes it is the last.
+enum { ALL_ENTRIES = 2500 };
 enum { MOST_ROWS = 1000 };
 
 static const char *campaign_of(const struct run *run, struct run *texts)
@@ -129,7 +129,8 @@ static bool add_tables(const run_set *sweep, bool is_by_host, json_t *tables, si
 {
     const char *metrics[MOST_METRICS];
     size_t count = run_set_metrics(sweep, metrics, MOST_METRICS);
-    size_t most = *entries + SWEEP_ENTRIES;
+    // It stops adding metrics at a fifth of the room that is left.
+    size_t most = *entries + CEIL_DIV(ALL_ENTRIES - *entries, 5);
     bool ok = true;
     for (size_t i = 0; ok && i < count && *entries < most; i++) {
         struct sweep_table table = {.metric = metrics[i]};

@@ -6,10 +6,11 @@ import pathlib
 import random
 
 import pages
-from pages import holds, rows, same
+from pages import ENTER, holds, rows, same
 from runs import MARKUP, metrics, run
 
 PAGE = "trends.html"
+END = "\ue010"
 made = []
 chance = random.Random(1)
 
@@ -40,6 +41,10 @@ def add_sweeps():
             tags={"campaign": "words"})
         add("study", dict(wall_seconds=seconds),
             tags={"campaign": "study", "system": "here", "noise": word})
+    for name, hosts in ("each", "abab"), ("any", "bbba"):
+        for place, host in enumerate(hosts):
+            add(name, dict(wall_seconds=1 + place), host=host, parameters={"n": place // 2},
+                tags={"campaign": name})
 
 
 def add_histories():
@@ -111,6 +116,10 @@ def check_sweeps(page):
 
     page.open(PAGE, "sweep/words")
     holds(page, "main", f"from 1 s at __proto__=gcc to 2 s at __proto__={MARKUP}")
+    page.open(PAGE, "sweep/each")
+    holds(page, "main", "at host=b goes from 2 s to 4 s")
+    page.open(PAGE, "sweep/any")
+    holds(page, "main", "Wall time goes from 1.5 s to 3.5 s")
 
     real = json.loads(pathlib.Path("trends-sweep.json").read_text())
     page.open(PAGE, f"sweep/{real['campaign']}")
@@ -131,6 +140,10 @@ def check_histories(page):
          [each["value"] for each in series["runs"]])
     page.click(f'circle[data-tip*="{change["id"]}"]')
     holds(page, "main", f"run {change['id']} ·")
+    page.open(PAGE, "history/nightly")
+    holds(page, "main", "Changes")
+    page.type("svg", END + ENTER)
+    holds(page, "main", f"run {series['runs'][-1]['id']} ·")
 
     page.open(PAGE, "history/nightly/energy_joules/together/number")
     holds(page, "main", "Energy: no change stands out from the noise in 60 runs")
@@ -176,7 +189,8 @@ def check(page):
     page.click('//button[starts-with(., "Show") and contains(., " more") and .!="Show more"]')
     cards = [text.split()[:2] for text in page.script(
         "return [...document.querySelectorAll('.findings a')].map(card => card.innerText)")]
-    same([name for kind, name in cards if kind == "Sweep"], ["real", "words", "strong"])
+    same([name for kind, name in cards if kind == "Sweep"],
+         ["real", "any", "each", "words", "strong"])
     same([name for kind, name in cards if kind == "History"], ["long", "nightly", "steady"])
     check_sweeps(page)
     check_histories(page)

@@ -1,14 +1,17 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // A name's runs over time, and where they stepped to another level.
 
+/** @param {PastView} view @param {[string, string]} label */
+function isOfAllSeries({series}, [key, text]) {
+  return series.every(({where}) => where.some(pair => pair[0] === key && pair[1] === text));
+}
+
 /**
  * What tells a series from the others.
  * @param {PastView} view @param {PastSeries} series
  */
 function pastName(view, {where, host, covers}) {
-  const labels = where.filter(([key, text]) => !view.series.every(other =>
-    other.where.some(pair => pair[0] === key && pair[1] === text)));
-  return [host, ...labels.map(pair => pair.join('=')),
+  return [host, ...where.filter(label => !isOfAllSeries(view, label)).map(pair => pair.join('=')),
     view.series.some(other => other.covers !== covers) ? `(${covers})` : '']
     .filter(Boolean).join(' ');
 }
@@ -105,17 +108,29 @@ function pastChart(view, series, isByDate) {
   }, points.length > 60 ? [dots, ...stretches] : [...stretches, dots]);
 }
 
+/**
+ * The hosts apart if one of them changed, and otherwise together.
+ * @param {PastView[]} views @param {string} metric
+ */
+function usualPast(views, metric) {
+  const groupings = views.filter(view => view.metric === metric);
+  return groupings.find(view => view.changed_count) || groupings[groupings.length - 1];
+}
+
 /** @param {PastTopic} topic @param {Ask} ask @returns {Child[]} */
 function drawPast({views, most_runs: mostRuns}, ask) {
   const metric = ask('Metric', metricOptions(views.map(each => each.metric)));
   const groupings = views.filter(each => each.metric === metric);
-  const values = groupings.map(each => String(each.is_by_host ? 'apart' : 'together'));
-  const view = groupings[values.indexOf(ask('Hosts', values.map(value => [value, value])))];
+  const words = groupings.map(each => String(each.is_by_host ? 'apart' : 'together'));
+  const usual = words[groupings.indexOf(usualPast(views, metric))];
+  const view = groupings[words.indexOf(ask('Hosts', words.map(word => [word, word]), usual))];
   const isByDate = ask('Against', [['date', 'date'], ['number', 'run number']]) === 'date';
   const changes = newestChanges(view);
   const skipped = Number(changes.every(change => !change.name));
+  const common = view.series[0].where.filter(label => isOfAllSeries(view, label))
+    .map(pair => pair.join('=')).join(' ');
   return [
-    html('p', {}, describePast(view)),
+    html('p', {}, describePast(view), common && ` These runs have ${common}.`),
     ...view.series.map(series => pastChart(view, series, isByDate)),
     html('p', {class: 'faint'}, 'Each level line is the median between two changes. A point ' +
       'leads to its run. Runs with other parameters, noise or meters are another series. Of ' +
@@ -134,7 +149,7 @@ function drawPast({views, most_runs: mostRuns}, ask) {
 topicViews.push(/** @type {TopicView<PastTopic>} */ ({
   kind: 'history',
   title: 'History',
-  describe: ({views}) => describePast(views[0]),
+  describe: ({views}) => describePast(usualPast(views, views[0].metric)),
   draw: (topic, _, choices) => [
     withMenus(topicAddress('history', topic), choices, ask => drawPast(topic, ask)),
     topic.others_left_out ? advice(`This report leaves out the history of ${

@@ -39,7 +39,7 @@ function drawLineAxis(plot, x, axis, values, bottom) {
 function drawLine(plot, line, fill, x, y, tipOf) {
   if (line.only === 'dots') {
     line.points.forEach(point =>
-      shape(plot, 'circle', {cx: x(point.x), cy: y(point.y), r: 2.5, fill, opacity: 0.35}));
+      shape(plot, 'circle', {cx: x(point.x) + 9, cy: y(point.y), r: 2, fill, opacity: 0.45}));
     return;
   }
   if (line.only !== 'points') {

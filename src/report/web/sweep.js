@@ -21,7 +21,8 @@ function describeSweep(sweep, parameter) {
     return `${titleOf(sweep.metric)} ranges from ${median(least)} at ` +
       `${combinationOf(sweep, least)} to ${median(most)} at ${combinationOf(sweep, most)}.`;
   }
-  const {name, law, points} = /** @type {Strand} */ (strandsOf(sweep, parameter).pop());
+  const {name, law, points} = strandsOf(sweep, parameter)
+    .reduce((best, strand) => strand.points.length >= best.points.length ? strand : best);
   const [first, last] = [points[0].row, points[points.length - 1].row];
   const axis = sweep.axes.findIndex(each => each.name === parameter);
   const gain = parameter === sweep.workers && last.speedup !== null ?
@@ -46,8 +47,9 @@ function lawTable({metric}, strands) {
   return [html('h2', {}, 'Fitted laws'),
     table(['With', metric, 'Error', 'Note'].slice(skipped), rows.map(row => row.slice(skipped)),
       'llnp'.slice(skipped)),
-    html('p', {class: 'faint'}, 'log is to base 2. The error is the mean miss at a point that ' +
-      'was left out of the fit. A law holds only for the range that was measured.')];
+    html('p', {class: 'faint'}, 'log is to base 2, times are in seconds and sizes in bytes. ' +
+      'The error is the mean miss at a point that was left out of the fit. A law holds only for ' +
+      'the range that was measured, and a poor one is not drawn.')];
 }
 
 /** @param {SweepTable} sweep */

@@ -65,7 +65,7 @@ function parameterAxis({axes, results}, title, isLog) {
   return {name, title, isLog};
 }
 
-const SWEEP_NOTE = 'Small dots are single runs. Bars hold the true median with at least 90% ' +
+const SWEEP_NOTE = 'Faint dots are single runs. Bars hold the true median with at least 90% ' +
   'confidence, and need 5 runs. ';
 
 /** @param {SweepTable} sweep @param {Strand[]} strands @param {Axis} x @param {boolean} isLog */
@@ -86,7 +86,7 @@ function scalingChart(sweep, strands, x, isLog) {
   const title = titleOf(sweep.metric);
   return lineChart({title: `${title} against ${x.title}`, x, csv: sweepCsv(sweep),
     y: {name: sweep.metric, title, isLog, zero: true},
-    note: (laws.length ? 'The curves are the fitted laws. ' : '') + SWEEP_NOTE},
+    note: (laws.length ? 'The dashed curves are the fitted laws. ' : '') + SWEEP_NOTE},
   [...singles, ...laws, ...medians]);
 }
 

@@ -45,7 +45,7 @@ interface Point {
 }
 interface Line {
   name: string; points: Point[]; source: Source; fill?: string; tip?: string;
-  only?: 'line' | 'points' | 'dots'; // dots are faint, and have no tooltip
+  only?: 'line' | 'points' | 'dots'; // dots are faint, beside their place, and have no tooltip
 }
 // `name` gives the unit, as a metric's does.
 interface Axis {
