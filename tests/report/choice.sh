@@ -16,7 +16,8 @@ expect_status 0 wattif import few.json
 expect_status 0 wattif report
 
 listed() {
-  wattif report "$@" --output - | grep -o '"id":"[0-9a-f]*"' | cut -d '"' -f 4 | xargs
+  wattif report "$@" --output - | sed '/id="topics"/,$d' |
+    grep -o '"id":"[0-9a-f]*"' | cut -d '"' -f 4 | xargs
 }
 expect_equal "a name" "$(listed melt)" "000200000000 000100000000"
 expect_equal "a name and an id" "$(listed melt 0001 0003)" "000300000000 000200000000 000100000000"
