@@ -14,6 +14,12 @@ function axisScale(axis, numbers, range) {
   return d3.scaleLinear([low < 0 || !axis.zero ? low - margin : 0, high + margin], range);
 }
 
+/** @param {Date} date */
+function dateTick(date) {
+  return d3.timeFormat(date.getSeconds() ? '%H:%M:%S' : d3.timeDay(date) < date ? '%H:%M' :
+    d3.timeYear(date) < date ? '%b %-d' : '%Y')(date);
+}
+
 /**
  * With ticks at the points themselves, where they are few and far enough apart.
  * @param {Element} plot @param {any} x @param {Axis} axis @param {number[]} values
@@ -24,7 +30,8 @@ function drawLineAxis(plot, x, axis, values, bottom) {
   const places = [...new Set(values)].sort((a, b) => a - b);
   const fits = places.every((value, i) => !i || x(value) - x(places[i - 1]) > 60);
   const dates = d3.scaleTime(x.domain().map((/** @type {number} */ s) => 1000 * s), x.range());
-  const own = axis.isDate ? d3.axisBottom(dates).ticks(Math.max(2, (right - left) / 130)) :
+  const own = axis.isDate ? d3.axisBottom(dates).ticks(Math.max(3, (right - left) / 130))
+    .tickFormat(dateTick) :
     fits && d3.axisBottom(x).tickValues(places)
       .tickFormat((/** @type {number} */ tick) => quantity(axis.name, tick));
   drawXAxis(plot, x, axis.name, bottom, own);
