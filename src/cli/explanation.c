@@ -75,6 +75,8 @@ static struct label name_cause(const struct explanation *explanation)
     if (cause.kind == CAUSE_IMBALANCE) {
         label_append(&sentence, " Rank %u computes %.3g times the mean.", explanation->busiest_rank,
                      1 / explanation->load_balance);
+    } else if (cause.kind == PATH_CONTENTION && *explanation->busiest_link.text) {
+        label_append(&sentence, " The busiest link is %s.", explanation->busiest_link.text);
     } else if (cause.kind == CAUSE_SERIALISATION) {
         label_append(&sentence, " Ranks hold each other up in turn, as in a pipeline or when an "
                                 "imbalance moves.");
@@ -122,7 +124,10 @@ size_t explanation_conclude(const struct explanation *explanation,
         sentences[count++] = dismiss_bandwidth(explanation);
     }
     double latency_s = explanation->tolerated_latency_s;
-    if (!isnan(latency_s)) {
+    if (isinf(latency_s) && !*explanation->busiest_link.text) {
+        sentences[count++] =
+            label_format("No message leaves its node, so the links do not matter.");
+    } else if (!isnan(latency_s)) {
         sentences[count++] =
             label_format("It tolerates %s%s more latency on each link before losing %.0f%%.",
                          isinf(latency_s) ? "over " : "",

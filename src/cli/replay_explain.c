@@ -3,6 +3,7 @@
 #include "cli/replay_explain.h"
 
 #include "replay/noise_effect.h"
+#include "replay/traffic.h"
 #include "workload/otf2/predicted.h"
 
 wattif_status replay_explain_check(const char *flag, const struct replay_request *request,
@@ -32,6 +33,17 @@ static size_t slowest_job(const struct replay_request *request, const struct rep
     return slowest;
 }
 
+static struct label name_busiest_link(const struct replay_result *result)
+{
+    uint32_t port = 0;
+    if (traffic_busiest(result, &port, 1) == 0) {
+        return (struct label){0};
+    }
+    return label_format("%s -> %s, at %.0f%%", fabric_name_sender(&result->fabric, port).text,
+                        fabric_name_receiver(&result->fabric, port).text,
+                        100 * traffic_utilisation(result, port));
+}
+
 wattif_status replay_explain(const struct replay_request *request,
                              const struct replay_result *result, struct explanation *out,
                              struct notes *notes, wattif_error *err)
@@ -51,7 +63,8 @@ wattif_status replay_explain(const struct replay_request *request,
         status = replay_run(&again, &repeated, err);
         replay_result_clear(&repeated);
     }
-    if (status == WATTIF_OK &&
+    out->busiest_link = name_busiest_link(result);
+    if (status == WATTIF_OK && request->noise &&
         out->account.critical.end_ps != result->jobs[out->account.job].predicted_ps) {
         notes_add(notes, "the explanation is of the first seed's noise, not of the seeds' mean");
     }

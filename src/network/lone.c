@@ -22,6 +22,7 @@ struct lone_routes {
     struct channel *idle; // of any one switch
     uint32_t channel_bits;
     struct random random;
+    double leaving_ps_per_byte;
     struct timed_route timed[TIMED_ROUTES];
     struct route cache[1 << CACHE_BITS];
 };
@@ -38,6 +39,9 @@ struct lone_routes *lone_routes_create(const struct network *network)
     }
     routes->network = network;
     routes->channel_bits = bits;
+    const struct fabric *fabric = network->fabric;
+    routes->leaving_ps_per_byte = (double)fabric->classes[LINK_FROM_NODE].full_packet_ps /
+                                  fabric->packet_bytes / fabric->node_ports;
     routes->random = random_stream(network->seed, 0);
     for (size_t i = 0; i < channels; i++) {
         routes->idle[i] = (struct channel){.credit_at = PS_NEVER, .room = 1};
@@ -100,6 +104,7 @@ static struct lone_time time_route(const struct network *network, const struct r
     ps_t slowest = 0;
     ps_t stored = 0; // by all links, if each waits for a whole packet
     ps_t longest_stored = 0;
+    ps_t throttled = 0;
     for (enum link_kind kind = LINK_NONE + 1; kind < LINK_KINDS; kind++) {
         const struct link_class *class = &fabric->classes[kind];
         if (route->links[kind] == 0) {
@@ -112,9 +117,19 @@ static struct lone_time time_route(const struct network *network, const struct r
         slowest = MAX(slowest, ps_round(rest) + last);
         stored = ps_add(stored, ps_round((double)route->links[kind] * (double)packet));
         longest_stored = MAX(longest_stored, packet);
+        // A node takes all that comes, so the link to it needs no credits.
+        if (network->model == &packet_model && kind != LINK_TO_NODE) {
+            uint32_t kept_free =
+                kind == LINK_FROM_NODE ? 0 : fabric->topology.least_buffer_packets - 1;
+            double turns =
+                floor((double)later_packets / MAX(class->buffer_packets - (double)kept_free, 1));
+            throttled = MAX(throttled,
+                            ps_round(turns * (2.0 * (double)class->latency_ps + (double)packet)));
+        }
     }
     return (struct lone_time){ps_from_seconds(network->node->message_gap_s), latency,
-                              slowest + (fabric->cuts_through ? 0 : stored - longest_stored)};
+                              slowest + (fabric->cuts_through ? 0 : stored - longest_stored),
+                              MAX(throttled - slowest, 0)};
 }
 
 struct lone_time lone_time_of(struct lone_routes *routes, struct seat from, uint32_t to_node,
@@ -125,7 +140,7 @@ struct lone_time lone_time_of(struct lone_routes *routes, struct seat from, uint
     if (from.node == to_node) {
         double copied = curve_divide(&node->memory_efficiency, (double)bytes);
         return (struct lone_time){0, ps_from_seconds(node->memory_latency_s),
-                                  ps_from_seconds(copied / node->memory_bytes_per_s)};
+                                  ps_from_seconds(copied / node->memory_bytes_per_s), 0};
     }
     const struct route *route = find_route(routes, from, to_node, bytes);
     struct timed_route *timed =
@@ -136,4 +151,11 @@ struct lone_time lone_time_of(struct lone_routes *routes, struct seat from, uint
         memcpy(timed->links, route->links, sizeof route->links);
     }
     return timed->time;
+}
+
+ps_t lone_leaving_ps(const struct lone_routes *routes, uint64_t bytes)
+{
+    const struct curve *efficiency = routes->network->efficiency;
+    double sent = efficiency->count > 0 ? curve_divide(efficiency, (double)bytes) : (double)bytes;
+    return ps_round(sent * routes->leaving_ps_per_byte);
 }

@@ -9,6 +9,7 @@ struct lone_time {
     ps_t card_ps; // the network card's gap
     ps_t latency_ps;
     ps_t bandwidth_ps;
+    ps_t stalled_ps; // for credits, where a buffer is too small for its link's latency
 };
 
 struct lone_routes;
@@ -19,5 +20,8 @@ void lone_routes_destroy(struct lone_routes *routes); // accepts NULL
 
 struct lone_time lone_time_of(struct lone_routes *routes, struct seat from, uint32_t to_node,
                               uint64_t bytes);
+
+// How long it keeps its node's ways out busy, whatever its route.
+ps_t lone_leaving_ps(const struct lone_routes *routes, uint64_t bytes);
 
 #endif

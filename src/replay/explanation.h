@@ -3,6 +3,7 @@
 #ifndef WATTIF_REPLAY_EXPLANATION_H
 #define WATTIF_REPLAY_EXPLANATION_H
 
+#include "base/text.h"
 #include "replay/account.h"
 #include "replay/replay.h"
 
@@ -28,6 +29,7 @@ struct explanation {
         ps_t ps;
     } causes[CAUSES]; // the one to blame first; they sum to the critical path
     uint32_t busiest_rank;
+    struct label busiest_link; // the caller's to fill in; "" if no link carried anything
     double mean_work_ps;
     // As the POP centre defines them; NAN for a job that does not compute.
     double load_balance;

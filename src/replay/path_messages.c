@@ -138,18 +138,54 @@ void paths_on_ask(struct engine *engine, handle request)
     note_of(engine->paths, request)->has_asked = true;
 }
 
-// Adds a parcel's way from an end, until it `arrives` or else has left. What it took beyond a lone
-// parcel's time is contention.
+void paths_on_parcel(struct engine *engine, const struct parcel *parcel, ps_t time)
+{
+    const struct paths *paths = engine->paths;
+    ps_t busy_ps = paths->gap_ps + lone_leaving_ps(paths->routes, parcel->bytes);
+    if (parcel->from.node == parcel->to_node || busy_ps == 0) {
+        return;
+    }
+    struct burst *last = paths->bursts[parcel->sender];
+    if (time > last->end) {
+        last[1] = *last;
+        *last = (struct burst){time, time, 0};
+    }
+    last->end = ps_add(last->end, busy_ps);
+    last->gaps_ps += paths->gap_ps;
+}
+
+// Nobody contends with a rank whose parcel, which `left_at`, only waits for its other ones.
+static void add_own_queue(const struct paths *paths, struct path *path, uint32_t rank, ps_t left_at,
+                          ps_t latency_ps, ps_t until)
+{
+    const struct burst *burst = &paths->bursts[rank][left_at < paths->bursts[rank]->start];
+    ps_t end = MIN(burst->end + latency_ps, until);
+    if (burst->start <= left_at && left_at < burst->end && end > path->end_ps) {
+        double share = (double)burst->gaps_ps / (double)(burst->end - burst->start);
+        extend(path, PATH_OVERHEAD,
+               MIN(path->end_ps + ps_round(share * (double)(end - path->end_ps)), end));
+        extend(path, PATH_BANDWIDTH, end);
+    }
+}
+
+// Adds a parcel's way from an end, until it `arrives` or else has left. What it took beyond that of
+// its rank's parcels alone is contention.
 static void follow(struct engine *engine, struct path *path, handle from, uint64_t bytes,
                    bool arrives, ps_t until)
 {
-    const struct seat *seats = engine->placement.seats;
-    struct lone_time lone =
-        lone_time_of(engine->paths->routes, seats[engine_end(engine, from)->rank],
-                     seats[engine_end(engine, other_end(from))->rank].node, bytes);
+    uint32_t rank = engine_end(engine, from)->rank;
+    struct seat sender = engine->placement.seats[rank];
+    uint32_t to_node = engine->placement.seats[engine_end(engine, other_end(from))->rank].node;
+    struct lone_time lone = lone_time_of(engine->paths->routes, sender, to_node, bytes);
+    ps_t left_at = path->end_ps;
+    ps_t latency_ps = arrives ? lone.latency_ps : 0;
     extend(path, PATH_OVERHEAD, MIN(path->end_ps + lone.card_ps, until));
-    extend(path, PATH_LATENCY, MIN(path->end_ps + (arrives ? lone.latency_ps : 0), until));
+    extend(path, PATH_LATENCY, MIN(path->end_ps + latency_ps, until));
     extend(path, PATH_BANDWIDTH, MIN(path->end_ps + lone.bandwidth_ps, until));
+    extend(path, PATH_LATENCY, MIN(path->end_ps + lone.stalled_ps, until));
+    if (until - path->end_ps > ROUNDING_PS && sender.node != to_node) {
+        add_own_queue(engine->paths, path, rank, left_at, latency_ps, until);
+    }
     extend(path, until - path->end_ps > ROUNDING_PS ? PATH_CONTENTION : PATH_BANDWIDTH, until);
 }
 

@@ -32,13 +32,15 @@ wattif_status paths_open(struct engine *engine, wattif_error *err)
     for (uint32_t i = 0; paths->ranks && i < engine->rank_count; i++) {
         paths->ranks[i].worked_in = ACCOUNT_NO_REGION;
     }
+    paths->bursts = calloc(engine->rank_count, sizeof *paths->bursts);
+    paths->gap_ps = ps_from_seconds(engine->network.node->message_gap_s);
     account->work_ps = calloc(workload->ranks, sizeof *account->work_ps);
     account->by_rank = calloc(workload->ranks, sizeof *account->by_rank);
     account->by_region = calloc(ACCOUNT_NAMES, sizeof *account->by_region);
     account->by_call = calloc(ACCOUNT_NAMES, sizeof *account->by_call);
     // Even the copy that stands for none can be read, once memory has run out.
-    return ARRAY_RESERVE(paths->copies, 1) && paths->routes && paths->ranks && account->work_ps &&
-                   account->by_rank && account->by_region && account->by_call
+    return ARRAY_RESERVE(paths->copies, 1) && paths->routes && paths->ranks && paths->bursts &&
+                   account->work_ps && account->by_rank && account->by_region && account->by_call
                ? WATTIF_OK
                : error_no_memory(err);
 }
@@ -49,6 +51,7 @@ void paths_close(struct engine *engine)
     if (paths) {
         lone_routes_destroy(paths->routes);
         free(paths->ranks);
+        free(paths->bursts);
         free(paths->transfers.items);
         free(paths->collectives.items);
         free(paths->copies.items);
@@ -67,6 +70,7 @@ struct path path_of_rank_at(const struct paths *paths, uint32_t rank, ps_t time)
 {
     struct path path = paths->ranks[rank].path;
     take_back(&path, PATH_COMPUTATION, paths->ranks[rank].last_work_ps, time);
+    // Noise first, then overhead and so on down, and round to the last part.
     for (int part = PATH_NOISE + PATH_PARTS; path.end_ps > time; part--) {
         take_back(&path, part % PATH_PARTS, PS_NEVER, time);
     }

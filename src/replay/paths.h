@@ -30,6 +30,7 @@ void paths_on_compute(struct engine *engine, uint32_t rank, const struct op *op)
 void paths_on_post(struct engine *engine, handle request, handle poster, ps_t called_at,
                    ps_t start);
 void paths_on_ask(struct engine *engine, handle request);
+void paths_on_parcel(struct engine *engine, const struct parcel *parcel, ps_t time);
 // It could act at `time`, had the core at `start`, and its parcel leaves at `leaves_at`.
 void paths_on_act(struct engine *engine, handle request, ps_t time, ps_t start, ps_t leaves_at);
 

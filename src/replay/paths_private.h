@@ -42,6 +42,13 @@ struct transfer_paths {
     struct end_note ends[2];
 };
 
+// A stretch in which a rank's own messages alone would keep its node's way out busy.
+struct burst {
+    ps_t start;
+    ps_t end;
+    ps_t gaps_ps; // of the network card; the rest is for the bytes
+};
+
 struct rank_path {
     struct path path;
     ps_t last_work_ps;
@@ -55,6 +62,8 @@ struct paths {
     struct account *account;
     struct lone_routes *routes;
     struct rank_path *ranks;
+    struct burst (*bursts)[2]; // each rank's last, and the one before it
+    ps_t gap_ps;
     ARRAY(struct transfer_paths) transfers; // these two follow the engine's pools
     ARRAY(struct carried) collectives;
     POOL(struct path_copy) copies;

@@ -57,6 +57,9 @@ static void dispatch(struct engine *engine, uint32_t index, enum purpose purpose
         .reports_sent = is_data && from->done_at == PS_NEVER,
     };
     transfer->holders += !engine_is_foreign(engine, to->rank) + parcel.reports_sent;
+    if (engine->paths) {
+        paths_on_parcel(engine, &parcel, MIN(time, PS_LIMIT));
+    }
     network_send(&engine->network, MIN(time, PS_LIMIT), &parcel);
 }
 

@@ -116,6 +116,46 @@ TEST(one_shared_link_is_contention)
     }
 }
 
+static struct program *fan_out(uint32_t receivers, uint64_t bytes)
+{
+    struct program *program = program_create(receivers + 1);
+    for (uint32_t i = 1; i <= receivers; i++) {
+        program_post(program, 0, OP_SEND, i, bytes, 0, 0);
+        program_wait(program, i, program_post(program, i, OP_RECEIVE, 0, bytes, 0, 0));
+    }
+    for (uint32_t i = 0; i < receivers; i++) {
+        program_wait(program, 0, i);
+    }
+    return program;
+}
+
+static void check_first_cause(struct explanation found, enum path_part part, double seconds)
+{
+    assert_int_equal(found.causes[0].kind, part);
+    assert_near(ps_to_seconds(found.causes[0].ps), seconds, 0.01);
+    account_clear(&found.account);
+}
+
+TEST(a_rank_does_not_contend_with_itself)
+{
+    for (size_t m = 0; m < COUNT_OF(models); m++) {
+        check_first_cause(explain(fan_out(8, 1000000), STAR, models[m]), PATH_BANDWIDTH, 8e-3);
+        check_first_cause(explain(fan_out(8, 8), STAR "node: {message_gap: 10us}", models[m]),
+                          PATH_OVERHEAD, 80e-6);
+    }
+}
+
+// Two packets go in each round trip of a credit.
+TEST(a_small_buffer_on_a_long_link_is_latency)
+{
+    check_first_cause(
+        explain(ping_pong(1, 1000000),
+                "topology: {kind: fattree}\nmpi: {eager_limit: 1MB}\n"
+                "link: {bandwidth: 100GB/s, latency: 1ms, packet: 1000B, buffer: 2000B}",
+                &packet_model),
+        PATH_LATENCY, 500 * 2e-3);
+}
+
 TEST(one_slow_rank_is_imbalance_and_is_blamed)
 {
     enum { RANKS = 8, SLOW = 5, STEPS = 3 };
@@ -192,6 +232,8 @@ int main(void)
         cmocka_unit_test(small_messages_are_bound_by_latency),
         cmocka_unit_test(large_messages_are_bound_by_bandwidth),
         cmocka_unit_test(one_shared_link_is_contention),
+        cmocka_unit_test(a_rank_does_not_contend_with_itself),
+        cmocka_unit_test(a_small_buffer_on_a_long_link_is_latency),
         cmocka_unit_test(one_slow_rank_is_imbalance_and_is_blamed),
         cmocka_unit_test(ranks_that_take_turns_are_serialised_by_late_senders),
         cmocka_unit_test(a_receiver_that_computes_before_it_answers_is_late),
