@@ -34,6 +34,7 @@ wattif_room(cli USES base record sense energy share store noise workload network
   prediction.c
   prediction_clocks.c
   prediction_energy.c
+  prediction_network.c
   prediction_noise.c
   prediction_run.c
   progress.c

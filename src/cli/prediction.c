@@ -294,6 +294,21 @@ static void add_slowdown(json_t *object, const struct prediction *prediction, si
         time_as_json(workload, ratio_of(prediction->result->jobs[j].predicted_ps, alone)));
 }
 
+json_t *prediction_links_as_json(const struct replay_result *result, const uint32_t *ports,
+                                 size_t count)
+{
+    json_t *links = json_array();
+    for (size_t i = 0; i < count; i++) {
+        json_array_append_new(links,
+                              json_pack("{s:s, s:s, s:I, s:f}", "from",
+                                        fabric_name_sender(&result->fabric, ports[i]).text, "to",
+                                        fabric_name_receiver(&result->fabric, ports[i]).text,
+                                        "bytes", (json_int_t)result->fabric.ports[ports[i]].bytes,
+                                        "utilisation", traffic_utilisation(result, ports[i])));
+    }
+    return links;
+}
+
 json_t *prediction_as_json(const struct prediction *prediction)
 {
     const struct replay_result *result = prediction->result;
@@ -307,16 +322,9 @@ json_t *prediction_as_json(const struct prediction *prediction)
         }
         json_array_append_new(jobs, job);
     }
-    json_t *links = json_array();
     uint32_t ports[LISTED_LINKS];
-    for (size_t i = 0, count = traffic_busiest(result, ports, COUNT_OF(ports)); i < count; i++) {
-        json_array_append_new(links,
-                              json_pack("{s:s, s:s, s:I, s:f}", "from",
-                                        fabric_name_sender(&result->fabric, ports[i]).text, "to",
-                                        fabric_name_receiver(&result->fabric, ports[i]).text,
-                                        "bytes", (json_int_t)result->fabric.ports[ports[i]].bytes,
-                                        "utilisation", traffic_utilisation(result, ports[i])));
-    }
+    json_t *links =
+        prediction_links_as_json(result, ports, traffic_busiest(result, ports, COUNT_OF(ports)));
     json_t *object = json_pack(
         "{s:s, s:I, s:o, s:o, s:o, s:o}", "model", prediction->request->model->name, "events",
         (json_int_t)result->events, "machine", machine_as_json(prediction), "placement",

@@ -35,6 +35,11 @@ json_t *prediction_as_json(const struct prediction *prediction);
 // Fills a zeroed run. Of several jobs, the whole run has the values of the slowest.
 void prediction_as_run(const struct prediction *prediction, struct run *run);
 
+json_t *prediction_links_as_json(const struct replay_result *result, const uint32_t *ports,
+                                 size_t count);
+// Adds `traffic` and `links`, which docs/replay.md describes.
+void prediction_attach_network(const struct prediction *prediction, struct run *run);
+
 // The parts of the above for a prediction with noise; `j` is a job that is not in the background.
 enum { PREDICTION_NOISE_COLUMNS = 2 };
 void prediction_print_noise(const struct prediction *prediction);

@@ -57,6 +57,7 @@ void prediction_as_run(const struct prediction *prediction, struct run *run)
         run,
         label_format("replay-%s", basename(label_format("%.*s", (int)length, name).text)).text);
     add_parameters(prediction, run);
+    prediction_attach_network(prediction, run);
 
     size_t slowest = SIZE_MAX;
     for (size_t j = 0; j < request->job_count; j++) {

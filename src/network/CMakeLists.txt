@@ -6,6 +6,7 @@ wattif_room(network USES base LINKS PkgConfig::YAML SOURCES
   codes_grids.c
   codes_reading.c
   dragonfly.c
+  drawing.c
   edge_file.c
   express_mesh.c
   fabric.c

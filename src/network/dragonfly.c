@@ -9,6 +9,8 @@
 
 #include <stdlib.h>
 
+#include "network/drawing.h"
+
 enum { STATE_CHANNEL = 3, STATE_DETOUR = 4, STATE_ON_ITS_WAY = 8 };
 
 // A group numbers the others from 0, the last group taking the group's own number. Its link l to
@@ -189,5 +191,11 @@ static struct label name(const struct topology *topology, uint32_t id)
     return label_format("group %u switch %u", id / fly->group_size, id % fly->group_size);
 }
 
+static void draw(const struct topology *topology, struct drawing *drawing)
+{
+    const struct dragonfly *fly = topology->shape;
+    drawing_as_circles(drawing, topology->groups, fly->group_size);
+}
+
 const struct topology_ops dragonfly_topology = {
-    "group_size groups global_links", build, wire, route, NULL, name};
+    "group_size groups global_links", build, wire, route, NULL, name, draw};

@@ -6,6 +6,8 @@
 // Adaptive routing takes any dimension on a second channel, and escapes to the static one.
 #include "network/grid.h"
 
+#include "network/drawing.h"
+
 enum { STATE_TO_VIA = 1, STATE_PAST_VIA = 2 };
 
 // How many links lead one way from a switch that has `distance` others on that side.
@@ -108,5 +110,20 @@ static struct hop route(const struct topology *topology, const struct router *ro
     return hop;
 }
 
-const struct topology_ops express_mesh_topology = {
-    .keys = "dims gap", .build = build, .wire = wire, .route = route, .name = grid_name};
+static void draw(const struct topology *topology, struct drawing *drawing)
+{
+    const struct grid *mesh = topology->shape;
+    if (mesh->dims == 1) {
+        drawing_as_circles(drawing, 1, topology->switches);
+        return;
+    }
+    drawing_as_planes(drawing, mesh->dims, mesh->lengths);
+    drawing->bends_links = true;
+}
+
+const struct topology_ops express_mesh_topology = {.keys = "dims gap",
+                                                   .build = build,
+                                                   .wire = wire,
+                                                   .route = route,
+                                                   .name = grid_name,
+                                                   .draw = draw};

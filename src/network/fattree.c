@@ -8,6 +8,7 @@
 
 #include <stdlib.h>
 
+#include "network/drawing.h"
 #include "network/route_tables.h"
 
 struct fattree {
@@ -242,8 +243,41 @@ static struct label name(const struct topology *topology, uint32_t id)
                                  : label_format("core %u", id - tree->first_core);
 }
 
+// A row for each level. No dot holds part of one group and part of another.
+static void draw(const struct topology *topology, struct drawing *drawing)
+{
+    static const char *const names[] = {"leaves", "spines", "cores"};
+    const struct fattree *tree = topology->shape;
+    const uint32_t firsts[] = {0, tree->leaves, tree->first_core, topology->switches};
+    const uint32_t groups[] = {tree->group_leaves, tree->group_spines, tree->spine_uplinks};
+    uint32_t room = drawing->room / (topology->switches > drawing->room ? tree->levels : 1);
+    for (uint32_t level = 0; level < MIN(tree->levels, COUNT_OF(names)); level++) {
+        uint32_t count = firsts[level + 1] - firsts[level];
+        uint32_t merged = CEIL_DIV(count, room);
+        while (count > groups[level] && groups[level] % merged && merged % groups[level]) {
+            merged++;
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            drawing->dot_of[firsts[level] + i] = (uint16_t)(drawing->dot_count + i / merged);
+        }
+        double y = -0.4 * level / MAX(tree->levels - 1, 1);
+        for (uint32_t i = 0, dots = CEIL_DIV(count, merged); i < dots; i++) {
+            drawing->dots[drawing->dot_count++] = (struct spot){(i + 0.5) / dots, y};
+        }
+        if (tree->levels > 1) {
+            drawing_add_caption(drawing, (struct spot){-0.06, y}, label_format("%s", names[level]));
+        }
+    }
+}
+
 const struct topology_ops fattree_topology = {
-    "levels taper spines core_links group_size groups tables", build, wire, route, NULL, name};
+    "levels taper spines core_links group_size groups tables",
+    build,
+    wire,
+    route,
+    NULL,
+    name,
+    draw};
 
 static const struct topology_ops tabled_topology = {
-    .wire = wire, .route = route_tables_follow, .name = name};
+    .wire = wire, .route = route_tables_follow, .name = name, .draw = draw};

@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+#include "network/drawing.h"
+
 static uint32_t cards_of_a_host(const struct topology *topology)
 {
     return topology->has_card_per_rail ? topology->rails : 1;
@@ -55,7 +57,38 @@ static struct label name(const struct topology *topology, uint32_t id)
                         rail->ops->name(rail, id % rail->switches).text);
 }
 
-static const struct topology_ops rails_topology = {.wire = wire, .route = route, .name = name};
+// One rail below the other, or all in one if there is no room for that.
+static void draw(const struct topology *topology, struct drawing *drawing)
+{
+    const struct topology *rail = topology->rail;
+    uint32_t copies = drawing->room / topology->rails >= DRAWING_LEAST_ROOM ? topology->rails : 1;
+    drawing_make(rail, drawing->room / copies, drawing->dot_of, drawing);
+    uint32_t dots = drawing->dot_count;
+    uint32_t captions = drawing->caption_count;
+    struct spot low;
+    struct spot high;
+    drawing_bounds(drawing, &low, &high);
+    double extent = MAX(high.x - low.x, high.y - low.y);
+    double pitch = high.y - low.y + (extent > 0 ? 0.15 * extent : 1);
+    for (uint32_t id = rail->switches; id < topology->switches; id++) {
+        drawing->dot_of[id] =
+            (uint16_t)(drawing->dot_of[id % rail->switches] + id / rail->switches % copies * dots);
+    }
+    for (uint32_t copy = 1; copy < copies; copy++) {
+        for (uint32_t i = 0; i < dots; i++) {
+            struct spot dot = drawing->dots[i];
+            drawing->dots[drawing->dot_count++] = (struct spot){dot.x, dot.y + copy * pitch};
+        }
+        for (uint32_t i = 0; i < captions; i++) {
+            struct caption caption = drawing->captions[i];
+            caption.spot.y += copy * pitch;
+            drawing_add_caption(drawing, caption.spot, label_format("%s", caption.text));
+        }
+    }
+}
+
+static const struct topology_ops rails_topology = {
+    .wire = wire, .route = route, .name = name, .draw = draw};
 
 wattif_status rails_build(const struct machine_topology *given, uint32_t needed_nodes,
                           struct topology *out, wattif_error *err)

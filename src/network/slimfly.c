@@ -8,6 +8,8 @@
 
 #include <stdlib.h>
 
+#include "network/drawing.h"
+
 // A larger q is over the limit on ports.
 enum { MOST_Q = 280, DETOURS_TRIED = 4 };
 enum { STATE_HOPS = 7, STATE_DETOUR = 8 };
@@ -301,5 +303,22 @@ static struct label name(const struct topology *topology, uint32_t id)
     return label_format("switch (%u,%u,%u)", address.side, address.group, address.member);
 }
 
-const struct topology_ops slimfly_topology = {
-    .keys = "q x x_prime", .build = build, .wire = wire, .route = route, .name = name};
+// Each side is a plane, in which a group is a row.
+static void draw(const struct topology *topology, struct drawing *drawing)
+{
+    const struct slimfly *fly = topology->shape;
+    drawing_as_planes(drawing, 3, (uint32_t[]){fly->q, fly->q, 2});
+    drawing->bends_links = true;
+    uint32_t sides = drawing->caption_count;
+    drawing->caption_count = 0;
+    for (uint32_t side = 0; side < sides; side++) {
+        drawing_add_caption(drawing, drawing->captions[side].spot, label_format("side %u", side));
+    }
+}
+
+const struct topology_ops slimfly_topology = {.keys = "q x x_prime",
+                                              .build = build,
+                                              .wire = wire,
+                                              .route = route,
+                                              .name = name,
+                                              .draw = draw};

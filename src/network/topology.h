@@ -75,6 +75,7 @@ static inline bool router_has_room(const struct router *router, uint32_t port, u
     return channel->room > 0 || channel->credit_at <= router->now;
 }
 
+struct drawing;
 struct topology;
 
 struct topology_ops {
@@ -91,6 +92,8 @@ struct topology_ops {
     // Where nodes are part of their switch: the port that static routing takes first. Else NULL.
     uint32_t (*direction)(const struct topology *topology, uint32_t from, uint32_t to);
     struct label (*name)(const struct topology *topology, uint32_t id);
+    // Says where the switches lie; see drawing.h. NULL puts them on a circle.
+    void (*draw)(const struct topology *topology, struct drawing *drawing);
 };
 
 struct topology {

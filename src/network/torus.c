@@ -7,6 +7,8 @@
 
 #include <stdlib.h>
 
+#include "network/drawing.h"
+
 // The state of a packet is the ring it is in: its way plus one, and this flag.
 enum { STATE_SECOND_CHANNEL = 0x20 };
 
@@ -114,4 +116,22 @@ static struct hop route(const struct topology *topology, const struct router *ro
     return hop;
 }
 
-const struct topology_ops torus_topology = {"dims", build, wire, route, direction, grid_name};
+// Links within a plane meet halfway. Those to other planes are shorter, and slant.
+static void draw(const struct topology *topology, struct drawing *drawing)
+{
+    static const double degrees[GRID_MOST_DIMS] = {0, 90, -45, 45, -22, 68, 22, -68};
+    const struct grid *torus = topology->shape;
+    if (torus->dims == 1) {
+        drawing_as_circles(drawing, 1, topology->switches);
+        return;
+    }
+    drawing_as_planes(drawing, torus->dims, torus->lengths);
+    for (uint32_t way = 0; way < 2 * torus->dims; way++) {
+        double length = (way < 4 ? 0.5 : 0.42) * (way % 2 ? -1 : 1);
+        double angle = degrees[way / 2] * M_PI / 180;
+        drawing->spokes[drawing->spoke_count++] =
+            (struct spot){length * cos(angle), length * sin(angle)};
+    }
+}
+
+const struct topology_ops torus_topology = {"dims", build, wire, route, direction, grid_name, draw};

@@ -8,6 +8,7 @@ wattif_room(replay USES base workload network SOURCES
   interruption_sources.c
   interruptions.c
   joules.c
+  link_map.c
   map_files.c
   matching.c
   noise_effect.c
@@ -24,6 +25,7 @@ wattif_room(replay USES base workload network SOURCES
   stuck.c
   tasks.c
   traffic.c
+  traffic_matrix.c
   transfers.c
   what_if.c
 )

@@ -120,7 +120,16 @@ struct job {
     uint32_t first_rank;
     uint64_t messages;
     uint64_t bytes;
+    struct traffic_matrix traffic;
 };
+
+// Ranks count over all jobs.
+static inline void job_count_message(struct job *job, uint32_t from, uint32_t to, uint64_t bytes)
+{
+    job->messages++;
+    job->bytes += bytes;
+    traffic_matrix_add(&job->traffic, from - job->first_rank, to - job->first_rank, bytes);
+}
 
 struct engine {
     const struct replay_request *request;

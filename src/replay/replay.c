@@ -16,6 +16,9 @@ static bool make_ranks(struct engine *engine, const struct replay_request *reque
     for (size_t j = 0; engine->jobs && j < request->job_count; j++) {
         struct workload *workload = request->jobs[j];
         engine->jobs[j] = (struct job){.workload = workload, .first_rank = engine->rank_count};
+        if (!traffic_matrix_open(&engine->jobs[j].traffic, workload->ranks, request->job_count)) {
+            return false;
+        }
         engine->rank_count += workload->ranks;
         largest = MAX(largest, workload->ranks);
         for (uint32_t rank = 0; rank < workload->ranks; rank++) {
@@ -133,6 +136,7 @@ static void close_engine(struct engine *engine)
     }
     for (size_t j = 0; engine->jobs && j < engine->job_count; j++) {
         tasks_clear(&engine->jobs[j]);
+        free(engine->jobs[j].traffic.bytes);
     }
     paths_close(engine);
     free(engine->aliases);
@@ -317,6 +321,9 @@ wattif_status replay_run(const struct replay_request *request, struct replay_res
 void replay_result_clear(struct replay_result *result)
 {
     fabric_clear(&result->fabric);
+    for (size_t j = 0; result->jobs && j < result->job_count; j++) {
+        free(result->jobs[j].traffic.bytes);
+    }
     free(result->jobs);
     free(result->markers);
     free(result->nodes);

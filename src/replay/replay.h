@@ -4,6 +4,7 @@
 #define WATTIF_REPLAY_REPLAY_H
 
 #include "network/network.h"
+#include "replay/traffic_matrix.h"
 #include "workload/workload.h"
 
 struct account;
@@ -49,8 +50,9 @@ struct job_result {
     // Those of collectives included, and handshakes not.
     uint64_t messages;
     uint64_t bytes;
-    uint64_t tasks_not_run; // of a task graph, for want of their message
-    bool is_unfinished;     // when the replay stopped
+    struct traffic_matrix traffic; // of those bytes
+    uint64_t tasks_not_run;        // of a task graph, for want of their message
+    bool is_unfinished;            // when the replay stopped
 };
 
 struct rank_result {
@@ -70,13 +72,14 @@ struct marker {
     enum marker_kind kind;
 };
 
-// In a team, only the first process has all the links and markers.
+// In a team, only the first process has all the links, traffic and markers.
 struct replay_result {
     struct fabric fabric;       // as built, with the traffic of each link
     struct node_traffic *nodes; // if the request counts them
     struct rank_result *ranks;  // likewise; of all jobs, and every process has them all
     uint32_t ranks_per_node;
     struct job_result *jobs;
+    size_t job_count;
     ps_t end_ps;            // of the last job
     bool is_cut_short;      // by the request's end_ps
     struct marker *markers; // in order of time

@@ -45,7 +45,21 @@ struct rank_letter {
     struct rank_result result;
 };
 
-enum { LETTER_JOB, LETTER_RANK, LETTER_COUNTS, LETTER_PORT, LETTER_NODE, LETTER_MARKER };
+struct cell_letter {
+    uint32_t job;
+    uint32_t index;
+    uint64_t bytes;
+};
+
+enum {
+    LETTER_JOB,
+    LETTER_RANK,
+    LETTER_COUNTS,
+    LETTER_PORT,
+    LETTER_NODE,
+    LETTER_MARKER,
+    LETTER_CELL
+};
 
 static void add_time(struct time_sum *sum, struct time_sum more)
 {
@@ -118,6 +132,20 @@ static bool write_ranks(const struct engine *engine, const struct rank_result *r
     return ok;
 }
 
+static bool write_traffic(const struct engine *engine)
+{
+    struct team *team = engine->network.team;
+    bool ok = true;
+    for (uint32_t j = 0; team->rank > 0 && j < engine->job_count; j++) {
+        const struct traffic_matrix *matrix = &engine->jobs[j].traffic;
+        for (uint32_t i = 0; i < matrix->blocks * matrix->blocks; i++) {
+            struct cell_letter letter = {j, i, matrix->bytes[i]};
+            ok &= letter.bytes == 0 || team_write(team, 0, LETTER_CELL, &letter, sizeof letter);
+        }
+    }
+    return ok;
+}
+
 // Everyone learns of the jobs, and only the first process of the links and markers.
 static bool write_parts(const struct engine *engine, const struct job_part *parts,
                         const struct counts *counts)
@@ -152,7 +180,7 @@ static bool share_parts(struct engine *engine, struct job_part *parts, struct co
 {
     struct team *team = engine->network.team;
     int64_t votes[TEAM_VOTES] = {ok && write_parts(engine, parts, counts) &&
-                                 write_ranks(engine, ranks)};
+                                 write_ranks(engine, ranks) && write_traffic(engine)};
     team->exchange(team, votes);
     if (team->rank == 0) {
         fabric_wire(engine->network.fabric, NULL, 0);
@@ -166,6 +194,7 @@ static bool share_parts(struct engine *engine, struct job_part *parts, struct co
             struct port_letter port;
             struct node_letter node;
             struct marker marker;
+            struct cell_letter cell;
         } body;
         memcpy(&body, reader.body, reader.letter.size);
         if (reader.letter.kind == LETTER_JOB) {
@@ -181,6 +210,8 @@ static bool share_parts(struct engine *engine, struct job_part *parts, struct co
             engine->network.fabric->ports[body.port.index] = body.port.port;
         } else if (reader.letter.kind == LETTER_NODE) {
             engine->network.nodes[body.node.index] = body.node.traffic;
+        } else if (reader.letter.kind == LETTER_CELL) {
+            engine->jobs[body.cell.job].traffic.bytes[body.cell.index] += body.cell.bytes;
         } else {
             ok = ARRAY_PUSH(engine->markers, body.marker);
         }
@@ -220,6 +251,7 @@ static struct job_result result_of_job(const struct engine *engine, const struct
         .unmodelled_seconds = mean_seconds(part->unmodelled, ranks),
         .messages = part->messages,
         .bytes = part->bytes,
+        .traffic = job->traffic,
         .tasks_not_run = part->tasks_not_run,
         .is_unfinished = was_stopped || part->end_ps > engine->end_ps,
     };
@@ -239,6 +271,7 @@ bool results_gather(struct engine *engine, struct replay_result *out)
     struct job_part *parts = calloc(engine->job_count, sizeof *parts);
     uint32_t *stamps = calloc(out->fabric.topology.nodes, sizeof *stamps);
     out->jobs = calloc(engine->job_count, sizeof *out->jobs);
+    out->job_count = engine->job_count;
     bool ok =
         parts && stamps && out->jobs && (!engine->request->counts_ranks || list_ranks(engine, out));
     for (uint32_t j = 0; ok && j < engine->job_count; j++) {
@@ -249,6 +282,7 @@ bool results_gather(struct engine *engine, struct replay_result *out)
     }
     for (uint32_t j = 0; ok && j < engine->job_count; j++) {
         out->jobs[j] = result_of_job(engine, &parts[j], stamps);
+        engine->jobs[j].traffic.bytes = NULL;
         if (!engine->jobs[j].workload->is_background) {
             out->end_ps = MAX(out->end_ps, out->jobs[j].predicted_ps);
             out->is_cut_short |= parts[j].end_ps > engine->end_ps;

@@ -10,7 +10,7 @@
 #include "base/files.h"
 #include "replay/traffic.h"
 
-static const char *const link_kinds[LINK_KINDS] = {
+const char *const statistics_link_kinds[LINK_KINDS] = {
     [LINK_TO_NODE] = "to_node",
     [LINK_FROM_NODE] = "from_node",
     [LINK_LOCAL] = "local",
@@ -39,8 +39,8 @@ static void write_links(FILE *file, const struct replay_result *result)
         if (port->kind != LINK_NONE) {
             write_name(file, fabric_name_sender(fabric, i));
             write_name(file, fabric_name_receiver(fabric, i));
-            fprintf(file, "%s,%" PRIu64 ",%.12f,%.6f\n", link_kinds[port->kind], port->bytes,
-                    ps_to_seconds(port->busy_ps), traffic_utilisation(result, i));
+            fprintf(file, "%s,%" PRIu64 ",%.12f,%.6f\n", statistics_link_kinds[port->kind],
+                    port->bytes, ps_to_seconds(port->busy_ps), traffic_utilisation(result, i));
         }
     }
 }

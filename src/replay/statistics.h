@@ -5,6 +5,8 @@
 
 #include "replay/replay.h"
 
+extern const char *const statistics_link_kinds[LINK_KINDS];
+
 // Makes the folder if it is missing. Call it before the replay, so that a bad one costs no time.
 wattif_status statistics_prepare(const char *folder, wattif_error *err);
 

@@ -77,8 +77,7 @@ static void send_copy(struct engine *engine, struct sending *sending, uint32_t t
     bool is_foreign = engine_is_foreign(engine, receiver);
     engine->running_ranks += !is_foreign;
     engine->has_passed_work_on |= is_foreign;
-    job->messages++;
-    job->bytes += sending->bytes;
+    job_count_message(job, sending->from, receiver, sending->bytes);
     sending->time = ps_add(sending->time, sending->copy_ps);
     if (receiver != sending->from) {
         network_send(&engine->network, sending->time, &parcel);

@@ -2,12 +2,15 @@
 // What a finished replay says of the links.
 #include "replay/traffic.h"
 
-double traffic_utilisation(const struct replay_result *result, uint32_t port)
+double traffic_busy_share(const struct replay_result *result, ps_t busy_ps)
 {
     // A send that nobody waits for can outlast the jobs.
-    const struct port *link = &result->fabric.ports[port];
-    return link->busy_ps > 0 ? (double)link->busy_ps / (double)MAX(result->end_ps, link->busy_ps)
-                             : 0;
+    return busy_ps > 0 ? (double)busy_ps / (double)MAX(result->end_ps, busy_ps) : 0;
+}
+
+double traffic_utilisation(const struct replay_result *result, uint32_t port)
+{
+    return traffic_busy_share(result, result->fabric.ports[port].busy_ps);
 }
 
 size_t traffic_busiest(const struct replay_result *result, uint32_t *ports, size_t most)

@@ -5,7 +5,8 @@
 
 #include "replay/replay.h"
 
-// The share of the run for which a port's link was sending.
+// The share of the run for which a link was sending.
+double traffic_busy_share(const struct replay_result *result, ps_t busy_ps);
 double traffic_utilisation(const struct replay_result *result, uint32_t port);
 
 // Fills `ports` with up to `most` of the busiest that carried anything. Returns how many.

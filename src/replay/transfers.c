@@ -148,8 +148,7 @@ static ps_t start_send(struct engine *engine, uint32_t index, handle poster, ps_
     struct posting posting = posting_of(end);
     struct start_costs costs = costs_of_send(costs_of(engine, end), &posting);
     struct job *job = &engine->jobs[engine->ranks[end->rank].job];
-    job->messages++;
-    job->bytes += end->bytes;
+    job_count_message(job, end->rank, transfer->ends[HANDLE_RECEIVE].rank, end->bytes);
     ps_t now = engine_late_start(engine, end->rank, called_at, costs.busy);
     end->ready_at = ps_add(now, costs.ready);
     handle send = handle_of(HANDLE_SEND, index);

@@ -27,6 +27,10 @@ set(scripts
   sweep.js
   history.js
   compare.js
+  heat.js
+  traffic.js
+  topology.js
+  links.js
   main.js
 )
 list(TRANSFORM scripts PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/web/)

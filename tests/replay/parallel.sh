@@ -7,12 +7,18 @@ launcher=$1 most=$2
 # MPI libraries do not free all they allocate.
 export ASAN_OPTIONS=detect_leaks=0
 
+attachments() {
+  wattif export --format json | jq -e '.[-1].attachments | {traffic, links} | select(.links)'
+}
+
 same_on_all() {
   expect_status 0 wattif replay "$@" --json
   mv out alone
+  attachments >attached-alone
   for ((processes = 2; processes <= most; processes++)); do
     expect_status 0 "$launcher" -np $processes wattif replay "$@" --json
     cmp alone out || fail "$processes processes differ from one on: $*"
+    attachments | cmp attached-alone || fail "$processes processes store other loads on: $*"
   done
 }
 

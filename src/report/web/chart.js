@@ -26,7 +26,7 @@ function sourceNote(metrics) {
 }
 
 /**
- * Adds a shape. One with `data-tip` has a tooltip.
+ * Adds a shape. One with `data-tip` has a tooltip, and the keys reach those by `data-order`.
  * @param {Element} parent @param {string} tag @param {Record<string, any>} attributes
  * @param {string | null} text
  */
@@ -60,7 +60,8 @@ function listenForTips(svg) {
     showTip(/** @type {Element} */ (event.target).closest('[data-tip]'), event);
   /** @param {KeyboardEvent} event */
   const keydown = event => {
-    const marks = svg.querySelectorAll('[data-tip]');
+    const marks = Array.from(svg.querySelectorAll('[data-tip]')).sort((a, b) =>
+      Number(a.getAttribute('data-order')) - Number(b.getAttribute('data-order')));
     const next = {ArrowRight: index + 1, ArrowDown: index + 1, ArrowLeft: index - 1,
       ArrowUp: index - 1, Home: 0, End: marks.length - 1}[event.key];
     if (event.key === 'Escape') showTip(null);

@@ -27,6 +27,23 @@ interface Run {
   values: Value[]; series: Series[]; spans: Span[]; attachments: Record<string, any>;
 }
 
+// The attachments `traffic` and `links`, as docs/replay.md describes them, and unpacked.
+interface JobTraffic { name: string; ranks: number; block_ranks: number; diagonal_bytes: number[] }
+interface Pair { from: number; to: number; bytes: number }
+interface Drawing {
+  size: number[]; dots: [number, number, string, number][]; captions: [number, number, string][];
+  spokes: number[][]; bends_links: boolean;
+}
+interface LinkKind {
+  kind: string; links: number; bytes: number; mean_busy_share: number; most_busy_share: number;
+  histogram: number[];
+}
+interface LinkMap {
+  drawing: Drawing; bundles: Record<string, number[]>; kinds: LinkKind[];
+  busiest: {from: string; to: string; bytes: number; utilisation: number}[];
+}
+interface Bundle { dot: number; way: number; links: number; bytes: number; busy: number }
+
 interface View {
   id: string; title: string; applies(run: Run): boolean; draw(run: Run): Child[];
 }
