@@ -4,7 +4,7 @@
 status=0
 benchmarks=(
   overhead regions tracing sampling store
-  replay flow scale parallel placement explain
+  replay flow scale parallel placement explain report
   ranking barrier_noise
   rules starpu
   search policies slack share_scenarios

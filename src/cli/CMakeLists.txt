@@ -19,6 +19,7 @@ wattif_room(cli USES base record sense energy share store noise workload network
   import.c
   job_list.c
   labels.c
+  lanes_json.c
   list.c
   measuring.c
   mpi_helper.c

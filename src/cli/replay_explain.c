@@ -2,6 +2,7 @@
 // Chooses the job and the replay that --explain and --timeline are about.
 #include "cli/replay_explain.h"
 
+#include "cli/lanes_json.h"
 #include "replay/noise_effect.h"
 #include "replay/traffic.h"
 #include "workload/otf2/predicted.h"
@@ -69,6 +70,23 @@ wattif_status replay_explain(const struct replay_request *request,
         notes_add(notes, "the explanation is of the first seed's noise, not of the seeds' mean");
     }
     return status == WATTIF_OK ? explanation_make(&again, out, notes, err) : status;
+}
+
+wattif_status replay_record_lanes(const struct replay_request *request,
+                                  struct explanation *explanation, json_t **out, wattif_error *err)
+{
+    struct replay_request again = *request;
+    again.noise_seed = noise_effect_seed(request, 1);
+    const struct account *account = &explanation->account;
+    struct lanes *lanes = NULL;
+    wattif_status status =
+        lanes_record(&again, account->job, account->critical.end_ps, &lanes, err);
+    explanation->replays++;
+    if (status == WATTIF_OK && !(*out = lanes_as_json(lanes, request->jobs[account->job]))) {
+        status = error_no_memory(err);
+    }
+    lanes_destroy(lanes);
+    return status;
 }
 
 wattif_status replay_write_timeline(const struct replay_request *request,

@@ -3,6 +3,8 @@
 #ifndef WATTIF_CLI_REPLAY_EXPLAIN_H
 #define WATTIF_CLI_REPLAY_EXPLAIN_H
 
+#include <jansson.h>
+
 #include "replay/explanation.h"
 
 // `rows` is the number of replays that were asked for, and `flag` names the option.
@@ -13,6 +15,10 @@ wattif_status replay_explain_check(const char *flag, const struct replay_request
 wattif_status replay_explain(const struct replay_request *request,
                              const struct replay_result *result, struct explanation *out,
                              struct notes *notes, wattif_error *err);
+
+// Replays the explained job again, for the attachment `timeline`. The caller releases *out.
+wattif_status replay_record_lanes(const struct replay_request *request,
+                                  struct explanation *explanation, json_t **out, wattif_error *err);
 
 // Replays the same job again, and writes what its ranks did in a prepared folder.
 wattif_status replay_write_timeline(const struct replay_request *request,

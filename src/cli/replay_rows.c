@@ -9,6 +9,7 @@
 #include "replay/slowdown.h"
 #include "replay/statistics.h"
 #include "replay/traffic.h"
+#include "store/run_json.h"
 
 size_t replay_rows_count(const struct study *study)
 {
@@ -108,6 +109,9 @@ static wattif_status price_row(struct study *study, struct replay_result *result
     if (status == WATTIF_OK && study->explains) {
         status = replay_explain(&study->request, result, &study->explanation, &study->notes, err);
     }
+    if (status == WATTIF_OK && study->explains) {
+        status = replay_record_lanes(&study->request, &study->explanation, &study->lanes, err);
+    }
     return status == WATTIF_OK ? replay_energy_finish(&study->energy, &study->request, result, err)
                                : status;
 }
@@ -134,6 +138,7 @@ static wattif_status add_result(struct study *study, const struct prediction *pr
     prediction_as_run(prediction, run);
     if (study->explains) {
         explanation_add_values(&study->explanation, run);
+        run_attach_json(run, "timeline", json_incref(study->lanes));
     }
     run_add_word(run, "wattif");
     for (char *const *word = study->arguments->all; *word; word++) {
@@ -200,6 +205,7 @@ wattif_status replay_rows_predict(struct study *study, bool as_json, wattif_erro
     study->request.machine = NULL;
     replay_result_clear(&result);
     table_clear(&table);
+    json_decref(study->lanes);
     json_decref(predictions);
     free(first_ps);
     free(alone_ps);

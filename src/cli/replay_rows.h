@@ -31,6 +31,7 @@ struct study {
     const char *timeline_folder;
     bool explains;
     struct explanation explanation;
+    json_t *lanes; // of the explained job
     struct notes notes;
     struct progress progress;
     size_t row;

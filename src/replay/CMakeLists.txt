@@ -8,6 +8,7 @@ wattif_room(replay USES base workload network SOURCES
   interruption_sources.c
   interruptions.c
   joules.c
+  lanes.c
   link_map.c
   map_files.c
   matching.c
@@ -26,6 +27,7 @@ wattif_room(replay USES base workload network SOURCES
   tasks.c
   traffic.c
   traffic_matrix.c
+  trail.c
   transfers.c
   what_if.c
 )

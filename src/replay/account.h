@@ -23,6 +23,7 @@ enum path_part {
 struct path {
     ps_t end_ps;
     ps_t parts[PATH_PARTS];
+    uint32_t mark; // its last on the trail, in a replay that keeps lanes
 };
 
 enum wait_cause { WAIT_LATE_SENDER, WAIT_LATE_RECEIVER, WAIT_COLLECTIVE, WAIT_CAUSES };

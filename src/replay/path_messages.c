@@ -76,7 +76,8 @@ static bool differs_only_by_overhead(const struct path_copy *copy, const struct 
         differences |= part == PATH_OVERHEAD ? 0 : copy->path.parts[part] ^ path->parts[part];
     }
     return !differences && copy->holders > 0 && copy->late_rank == arrival.rank &&
-           copy->late_region == arrival.region && copy->path.end_ps <= path->end_ps;
+           copy->late_region == arrival.region && copy->path.end_ps <= path->end_ps &&
+           copy->path.mark == path->mark;
 }
 
 // Shares the copy `like` if it will do, and returns the one that the note then holds.
@@ -168,6 +169,14 @@ static void add_own_queue(const struct paths *paths, struct path *path, uint32_t
     }
 }
 
+static inline void mark(struct engine *engine, struct path *path, handle at, bool ends_message)
+{
+    struct lanes *lanes = engine->request->lanes;
+    if (__builtin_expect(lanes != NULL, false)) {
+        trail_mark(&lanes->trail, engine, path, engine_end(engine, at)->rank, ends_message);
+    }
+}
+
 // Adds a parcel's way from an end, until it `arrives` or else has left. What it took beyond that of
 // its rank's parcels alone is contention.
 static void follow(struct engine *engine, struct path *path, handle from, uint64_t bytes,
@@ -179,6 +188,7 @@ static void follow(struct engine *engine, struct path *path, handle from, uint64
     struct lone_time lone = lone_time_of(engine->paths->routes, sender, to_node, bytes);
     ps_t left_at = path->end_ps;
     ps_t latency_ps = arrives ? lone.latency_ps : 0;
+    mark(engine, path, from, false);
     extend(path, PATH_OVERHEAD, MIN(path->end_ps + lone.card_ps, until));
     extend(path, PATH_LATENCY, MIN(path->end_ps + latency_ps, until));
     extend(path, PATH_BANDWIDTH, MIN(path->end_ps + lone.bandwidth_ps, until));
@@ -187,6 +197,7 @@ static void follow(struct engine *engine, struct path *path, handle from, uint64
         add_own_queue(engine->paths, path, rank, left_at, latency_ps, until);
     }
     extend(path, until - path->end_ps > ROUNDING_PS ? PATH_CONTENTION : PATH_BANDWIDTH, until);
+    mark(engine, path, arrives ? other_end(from) : from, true);
 }
 
 // Until the receiver's answer left.

@@ -146,6 +146,11 @@ void paths_book(struct engine *engine, uint32_t rank, enum wait_cause cause, str
             seconds;
         account->by_region[late.region].seconds[cause] += seconds;
         account->by_call[engine->ranks[rank].call].seconds[cause] += seconds;
+        if (engine->request->lanes) {
+            uint32_t first = engine->jobs[account->job].first_rank;
+            lanes_on_wait(engine->request->lanes, rank - first, cause, late.rank - first, start,
+                          start + waited);
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 #define WATTIF_REPLAY_PATHS_PRIVATE_H
 
 #include "network/lone.h"
+#include "replay/lanes.h"
 #include "replay/paths.h"
 
 // When a rank came to do its part.

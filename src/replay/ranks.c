@@ -2,6 +2,7 @@
 // Runs a rank's operations until it must wait, or let the calendar catch up.
 #include "replay/paths.h"
 
+#include "replay/lanes.h"
 #include "workload/otf2/predicted.h"
 
 // Bounds what a rank that never waits can have under way ahead of the calendar.
@@ -213,7 +214,11 @@ static bool perform(struct engine *engine, uint32_t index, const struct op *op)
 static void log_op(struct engine *engine, uint32_t index, const struct op *op)
 {
     const struct rank *rank = &engine->ranks[index];
-    if (rank->job != engine->request->timeline_job) {
+    struct lanes *lanes = engine->request->lanes;
+    if (lanes && rank->job == lanes->job) {
+        lanes_on_op(lanes, index - engine->jobs[rank->job].first_rank, op, rank->clock);
+    }
+    if (!engine->request->timeline || rank->job != engine->request->timeline_job) {
         return;
     }
     struct timed_rank *timed =
@@ -243,7 +248,7 @@ void rank_run(struct engine *engine, uint32_t index)
         if (index == job->first_rank && frequency > 0 && rank->operations % frequency == 0) {
             rank_mark(engine, index, MARKER_TIMER, 0);
         }
-        if (engine->request->timeline) {
+        if (engine->request->timeline || engine->request->lanes) {
             log_op(engine, index, &op);
         }
         rank->operations++;

@@ -9,6 +9,7 @@
 
 struct account;
 struct interruptions;
+struct lanes;
 struct placement_rule;
 struct timed_rank;
 
@@ -26,6 +27,7 @@ struct replay_request {
     struct account *account;     // to be filled in, by a replay with no team; or NULL
     struct timed_rank *timeline; // likewise, for the ranks of `timeline_job`
     size_t timeline_job;
+    struct lanes *lanes; // set by lanes_record alone
     // The processes that share the work, each making the same request. NULL for this one alone.
     struct team *team;
     ps_t end_ps; // when to stop; 0 for when the jobs have ended

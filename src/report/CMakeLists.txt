@@ -13,6 +13,11 @@ set(scripts
   tuning.js
   summary.js
   timeline.js
+  lane_data.js
+  lane_raster.js
+  lane_cursor.js
+  lane_path.js
+  replay_timeline.js
   sharing.js
   counters.js
   mpi.js

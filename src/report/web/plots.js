@@ -53,7 +53,8 @@ function timeScale(range) {
 
 /**
  * Charts on one axis of time, with the means to zoom them together.
- * @param {number[]} times all that the axis must hold @param {(range: number[]) => Child[]} draw
+ * @param {number[]} times all that the axis must hold
+ * @param {(range: number[], show: (range: number[]) => void) => Child[]} draw
  */
 function zoomable(times, draw) {
   const whole = [0, Math.max(0, d3.max(times)) || 1];
@@ -65,7 +66,7 @@ function zoomable(times, draw) {
   const show = wanted => {
     range = wanted[0] < wanted[1] ? wanted : range;
     fields.forEach((field, i) => { field.value = String(Number(range[i].toPrecision(6))); });
-    refill(body, draw(range));
+    refill(body, draw(range, show));
   };
   /** @param {MouseEvent} event */
   const offset = event => event.target instanceof SVGElement ?

@@ -106,3 +106,21 @@ interface Score {
   counter: string; source: Source; sides: Deviations[]; resilience: number; deviation: number;
   susceptibility: number;
 }
+
+// A row of a replay's lanes spends `share` of this time in the state. Times are in seconds.
+interface Stretch {
+  start: number; end: number; state: number; share: number; call?: string; peer?: number;
+  bytes?: number;
+}
+interface Lanes {
+  detail: 'calls' | 'states' | 'bins'; ranks: number; ranksPerRow: number; seconds: number;
+  grainSeconds: number; stretches(row: number, range: number[]): Stretch[];
+}
+// What is in view: the first and last row, and the range of time.
+interface LaneWindow {
+  lanes: Lanes; rows: number[]; range: number[]; cursor: {row: number; seconds: number};
+}
+interface PathStep {
+  from: number; rank: number; start: number; end: number; messages: number; isMerged: boolean;
+  parts: number[];
+}
