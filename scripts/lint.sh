@@ -22,6 +22,11 @@ tracked '*.py' | xargs -0 /usr/bin/python3 -m pycodestyle --max-line-length=100
 echo "eslint and tsc"
 NODE_PATH=/usr/share/nodejs eslint --format unix src/report/web
 tsc --checkJs --project src/report/web
+# The scripts share one scope, where a second function of a name silently replaces the first.
+if grep -ohP '^function \K\w+' src/report/web/*.js | sort | uniq -d | grep .; then
+  echo "These functions are defined twice in src/report/web." >&2
+  exit 1
+fi
 
 # Files that this build leaves out have no compile command.
 echo "clang-tidy"

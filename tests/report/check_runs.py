@@ -27,11 +27,11 @@ def check_list(page):
     same(sorted(page.texts("td a")), sorted(run["name"] for run in STORED))
     same(page.texts("img"), [])
     same(page.texts("td .estimated, td .predicted")[-2:],
-         ["~4 ms (predicted)", "~2.9 kJ (estimated)"])
+         ["~4 ms", "~2.9 kJ"])
     assert "'" + FORMULA in [row[1] for row in rows(page, "Runs")]
     page.type("[type=search]", "MELT")
     page.click('//th/button[.="Energy"]')
-    same(page.texts("td:nth-child(3)"), ["2.5 kJ", "~2.9 kJ (estimated)"])
+    same(page.texts("td:nth-child(3)"), ["2.5 kJ", "~2.9 kJ"])
     page.type("td a", ENTER)
     holds(page, "main", "It took 10 s. It used 2.5 kJ.")
 

@@ -144,6 +144,10 @@ topicViews.push(/** @type {TopicView<CompareTopic>} */ ({
   kind: 'compare',
   title: 'Comparison',
   holds: ({sides}, run) => sides.some(side => side.run.batch === run.batch),
+  choicesFor({sides}, run) {
+    const [first, second] = usualPair(sides).map(side => side.run.batch);
+    return [first === run.batch ? second : first, run.batch];
+  },
   describe: ({sides}) => describePair(sides, usualPair(sides)),
   draw(topic, runs, choices) {
     const batches = choices.map(id => (runs.find(run => run.id === id) || {batch: id}).batch);

@@ -13,19 +13,30 @@ function numberOf(metric) {
   return metric ? metric.value : null;
 }
 
+/** @param {string} text */
+function clipped(text) {
+  return html('span', {class: 'clipped', title: text}, text);
+}
+
+/** @param {string} name @param {Metric | undefined} metric */
+function briefCell(name, metric) {
+  return html('span', {class: metric ? metric.source : null, title: marked(name, metric)},
+    marked(name, metric).replace(/ \(.*/, ''));
+}
+
 /** @type {{title: string, style: string, key: (run: Run) => Cell, cell?: (run: Run) => Child}[]} */
 const LIST_COLUMNS = [
-  {title: 'Name', style: 'p', key: run => run.name,
-    cell: run => html('a', {href: `#${run.id}`}, run.name || run.id)},
+  {title: 'Name', style: 'l', key: run => run.name,
+    cell: run => html('a', {href: `#${run.id}`, class: 'clipped'}, run.name || run.id)},
   {title: 'Time', style: 'n', key: run => numberOf(timeOf(run)),
-    cell: run => metricCell('seconds', timeOf(run))},
+    cell: run => briefCell('seconds', timeOf(run))},
   {title: 'Energy', style: 'n', key: run => numberOf(run.metrics.energy_joules),
-    cell: run => metricCell('energy_joules', run.metrics.energy_joules)},
+    cell: run => briefCell('energy_joules', run.metrics.energy_joules)},
   {title: 'Started', style: 'l', key: run => run.started_seconds, cell: dateOf},
   {title: 'Kind', style: 'l', key: run => run.kind},
   {title: 'Status', style: 'l', key: run => run.status},
-  {title: 'Labels', style: 'p', key: labelsOf},
-  {title: 'Command', style: 'p', key: run => run.command, cell: run => shortened(run.command, 560)},
+  {title: 'Labels', style: 'l', key: labelsOf, cell: run => clipped(labelsOf(run))},
+  {title: 'Command', style: 'l', key: run => run.command, cell: run => clipped(run.command)},
 ];
 
 /** Kept while the reader looks at a run. */
@@ -116,5 +127,6 @@ function drawList(runs, topics) {
   update();
   return [heading, words,
     html('div', {class: 'controls'}, field, csvButton('Runs', () => listCsv(matches))),
-    findings, body, html('p', {}, more)];
+    findings, body, html('p', {class: 'faint'}, '~ marks an estimate or a prediction.'),
+    html('p', {}, more)];
 }

@@ -45,7 +45,10 @@ function drawAddress(runs, topics) {
   const run = runs.find(each => each.id === first);
   if (run) return drawRun(run, second, topics);
   const listed = topics.find(({address}) => address === `#${first}/${second}`);
-  return listed ? drawTopic(listed, runs, choices.map(decodeURIComponent)) : drawList(runs, topics);
+  if (listed) return drawTopic(listed, runs, choices.map(decodeURIComponent));
+  const [heading, ...list] = drawList(runs, topics);
+  return [heading, first ? html('p', {class: 'advice'}, 'What the address names is not here.') :
+    null, ...list];
 }
 
 /** @param {string} id */

@@ -147,7 +147,7 @@ function gridChart(chart, rows, columns, cells) {
     const step = Math.min(120, (width - left) / columns.length);
     const centre = {'text-anchor': 'middle', 'dy': '0.35em'};
     rows.forEach((row, i) => rowLabel(plot, row, left, (i + 0.5) * pitch));
-    columns.forEach((column, i) => shape(plot, 'text',
+    columns.forEach((column, i) => (step >= 18 || i % 2 === 0) && shape(plot, 'text',
       {x: left + (i + 0.5) * step, y: rows.length * pitch + 12, ...centre},
       shortened(column, Math.max(step, 21))));
     for (const {row, column, shade, text, tip, source} of cells) {

@@ -11,7 +11,8 @@ function describeRun(run) {
     tell('predicted_seconds', text => `It would take ${text}. `) +
     tell('wall_seconds', text => `It took ${text}. `) +
     tell('energy_joules', text => `It used ${text}${covers && `, counting ${covers}`}. `) +
-    (factOf(run, 'energy_shared') && 'Other jobs may have been on those meters. ') +
+    tell('energy_joules', () =>
+      factOf(run, 'energy_shared') && 'Other jobs may have been on those meters. ') +
     tell('mean_power_watts', text => `Its mean power was ${text}. `) +
     tell('mpi_share', text => `MPI took ${text} of its ranks' time.`);
 }

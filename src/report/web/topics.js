@@ -51,7 +51,8 @@ function drawFindings(topics, matches) {
 /** @param {Listed[]} topics @param {Run} run */
 function topicLinks(topics, run) {
   const links = topics.filter(listed => topicHolds(listed, run)).slice(0, FIRST_CARDS)
-    .map(({view, address}) => html('a', {href: address}, view.title));
+    .map(({view, topic}) => html('a', {href: topicAddress(view.kind, topic,
+      ...view.choicesFor ? view.choicesFor(topic, run) : [])}, view.title));
   return links.length ? html('p', {class: 'faint'}, 'See also: ',
     ...links.flatMap((link, i) => [i ? ' · ' : '', link])) : null;
 }

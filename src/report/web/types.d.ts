@@ -55,6 +55,7 @@ interface Topic { name: string; id?: string }
 interface TopicView<T = any> {
   kind: string; title: string; describe(topic: T): string;
   draw(topic: T, runs: Run[], choices: string[]): Child[]; holds?(topic: T, run: Run): boolean;
+  choicesFor?(topic: T, run: Run): string[];
 }
 
 interface Point {

@@ -240,7 +240,7 @@ static void write_all(struct timeline_writer *out)
     static const OTF2_FlushCallbacks flush = {flush_always, NULL};
     check(out, OTF2_Archive_SetFlushCallbacks(out->archive, &flush, NULL));
     check(out, OTF2_Archive_SetSerialCollectiveCallbacks(out->archive));
-    check(out, OTF2_Archive_SetCreator(out->archive, "a prediction by wattif replay"));
+    check(out, OTF2_Archive_SetCreator(out->archive, "wattif replay, as a prediction"));
     check(out, OTF2_Archive_OpenEvtFiles(out->archive));
     check(out, OTF2_Archive_OpenDefFiles(out->archive));
     for (uint32_t rank = 0; rank < out->workload->ranks && !out->failure; rank++) {
