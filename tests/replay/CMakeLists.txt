@@ -2,6 +2,7 @@
 wattif_unit_test(closed_forms test_support)
 wattif_unit_test(random_programs test_support)
 wattif_unit_test(interruptions test_support)
+wattif_unit_test(traffic_matrix test_support)
 wattif_script_test(attachments)
 wattif_script_test(noise)
 wattif_script_test(reference)

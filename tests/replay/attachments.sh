@@ -69,9 +69,11 @@ for model in packet flow; do
   expect_sums_agree
 done
 
+printf '0 1\n1 2\n2 3\n3 4\n4 0\n' >ring.edges
 for topology in 'kind: slimfly' 'kind: hyperx' 'kind: fattree, rails: 2, nodes_per_switch: 4' \
-  'kind: torus, dims: 6x5x4x3x3, nodes_per_switch: 2'; do
+  'kind: torus, dims: 5x4x3x3x3, nodes_per_switch: 2' \
+  'kind: edge-list, file: ring.edges, nodes_per_switch: 60'; do
   printf 'topology: {%s}\nlink: {bandwidth: 10GB/s}\n' "$topology" >machine.yaml
-  replay permutation:ranks=1500,bytes=100 --machine machine.yaml
+  replay permutation:ranks=300,bytes=100 --machine machine.yaml
   expect_sums_agree
 done

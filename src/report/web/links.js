@@ -65,7 +65,7 @@ function busyCell(share) {
 
 /** @param {LinkKind[]} kinds */
 function linkKindTable(kinds) {
-  return table(['Links, each in one direction', 'Count', 'Idle', 'Data', 'Mean busy', 'Most busy'],
+  return table(['One-way links', 'Count', 'Idle', 'Data', 'Mean busy', 'Most busy'],
     kinds.map(kind => [linkKindName(kind, kinds), d3.format(',')(kind.links),
       d3.format(',')(idleLinks(kind)), quantity('bytes', kind.bytes),
       busyCell(kind.mean_busy_share), busyCell(kind.most_busy_share)]), 'lnnnnn');
