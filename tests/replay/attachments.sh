@@ -17,12 +17,15 @@ replays=0
 replay() {
   export WATTIF_STORE=$PWD/store-$((++replays)).db
   expect_status 0 wattif replay --set node.ranks=1 --json --statistics statistics "$@"
-  wattif export --format json | jq '.[-1].attachments' >attached
+  wattif export --format json >exported
 }
 
 # expect WHAT FILTER VALUE: both are jq's, of the attachments and of the replay's output.
 expect() {
-  expect_equal "$1" "$(jq -c "$helpers $2" attached)" "$(jq -c "$3" out)"
+  local both
+  both=$(jq -cs "$helpers (.[0][-1].attachments | $2), (.[1] | $3)" exported out)
+  expect_equal "$1" "${both%%$'\n'*}" "${both#*$'\n'}"
+  [[ $both == *$'\n'* ]] || fail "one side of $1 is missing"
 }
 
 expect_sums_agree() {

@@ -138,7 +138,7 @@ function drawJobTraffic(title, job) {
       `${counted(job.ranks, 'rank')}. A ${unit} sends to at most ` +
       `${counted(partners, unit)}${isEven ? `, ${quantity('bytes', sizes[0])} to each` : ''}.`),
     matrixChart(title, job, pairs),
-    heaviest.every(pair => pair.bytes === heaviest[0].bytes) ? null :
+    heaviest.every(pair => pair.bytes > 0.95 * heaviest[0].bytes) ? null :
       barChart(`${title}: the heaviest pairs`, 'bytes',
         heaviest.map(pair => [pairText(job, pair), {value: pair.bytes, source: 'predicted'}])),
   ];
