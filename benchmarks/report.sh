@@ -11,4 +11,5 @@ wattif report --output replay.html 2>err
 rm -rf store
 "$BUILD/benchmarks/bin/store_fill" 10000 100 >out
 wattif report --output runs.html 2>err
-PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$SOURCE/tests/report python3 "$SOURCE/benchmarks/report_times.py"
+PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$SOURCE/tests/report \
+  python3 "$SOURCE/benchmarks/report_times.py"

@@ -61,8 +61,9 @@ static void bin(struct lanes *lanes, uint32_t rank, const struct lane_interval *
     double per_ps = lanes->columns / (double)lanes->end_ps;
     double from = (double)interval->start_ps * per_ps;
     double to = MIN((double)end * per_ps, lanes->columns);
-    for (uint32_t column = (uint32_t)from; from < to; from = ++column) {
-        cells[column] += MIN(to, column + 1) - from;
+    uint32_t last = MIN((uint32_t)to, lanes->columns - 1);
+    for (uint32_t column = (uint32_t)from; column <= last; column++) {
+        cells[column] += MIN(to, column + 1) - MAX(from, column);
     }
 }
 

@@ -29,7 +29,8 @@ function loggedRows(log, ranks) {
   const rows = Array.from(ticks, () => []);
   let at = 0;
   const next = () => {
-    let [number, weight] = [0, 1];
+    let number = 0;
+    let weight = 1;
     for (; bytes[at] >= 128; weight *= 128) number += weight * (bytes[at++] - 128);
     return number + weight * bytes[at++];
   };

@@ -7,15 +7,18 @@
  * @param {number} gap in pixels, after a stretch that has room for it
  */
 function addCover(cover, stretches, [from, to], gap) {
-  const width = cover.length / LANE_STATES.length;
+  const width = Math.trunc(cover.length / LANE_STATES.length);
   const perSecond = width / (to - from);
   for (const {start, end, state, share} of stretches) {
-    let left = Math.max(0, (start - from) * perSecond);
+    const left = Math.max(0, (start - from) * perSecond);
     let right = Math.min(width, (end - from) * perSecond);
     if (right - left > 6 * gap && right < width) right -= gap;
-    for (let pixel = Math.floor(left); left < right; left = ++pixel) {
-      cover[state * width + pixel] += share * (Math.min(right, pixel + 1) - left);
-    }
+    const first = state * width + Math.floor(left);
+    const last = state * width + Math.ceil(right) - 1;
+    if (right <= left) continue;
+    for (let pixel = first; pixel <= last; pixel++) cover[pixel] += share;
+    cover[first] -= share * (left - Math.floor(left));
+    cover[last] -= share * (Math.ceil(right) - right);
   }
 }
 
@@ -25,7 +28,10 @@ function addCover(cover, stretches, [from, to], gap) {
 function mixColours(pixels, cover, rows) {
   const width = pixels.length / 4;
   for (let x = 0; x < width; x++) {
-    let [red, green, blue, alpha] = [0, 0, 0, 0];
+    let red = 0;
+    let green = 0;
+    let blue = 0;
+    let alpha = 0;
     for (let state = 0; state < LANE_STATES.length; state++) {
       const {rgba} = LANE_STATES[state];
       const weight = cover[state * width + x] * rgba[3];

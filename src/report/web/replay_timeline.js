@@ -75,7 +75,7 @@ function activityChart(shares, range, legend) {
       rowLabel(plot, `${percent}%`, left, bottom * (1 - percent / 100)));
     const stacked = new Float32Array(pixels.length);
     for (let state = shares.length - 1; state >= 0; state--) {
-      const d = d3.area().x((/** @type {number} */ i) => across(i + 0.5))
+      const d = d3.area().curve(d3.curveStep).x((/** @type {number} */ i) => across(i + 0.5))
         .y0((/** @type {number} */ i) => bottom * (1 - stacked[i]))
         .y1((/** @type {number} */ i) => bottom * (1 - stacked[i] - shares[state][i]))(pixels);
       if (shares[state].some(Boolean)) shape(plot, 'path', {d, fill: stateColour(state)});
