@@ -37,6 +37,7 @@ wattif_room(cli USES base record sense energy share store noise workload network
   prediction_energy.c
   prediction_network.c
   prediction_noise.c
+  prediction_recorded.c
   prediction_run.c
   progress.c
   remove.c

@@ -11,8 +11,10 @@
 void explanation_print(const struct explanation *explanation, const struct workload *job);
 json_t *explanation_as_json(const struct explanation *explanation, const struct workload *job);
 void explanation_add_values(const struct explanation *explanation, struct run *run);
+void explanation_attach(const struct explanation *explanation, const struct workload *job,
+                        struct run *run);
 
-// The rest is shared by those three.
+// The rest is shared by those.
 struct explained_name {
     const char *key;
     const char *words;

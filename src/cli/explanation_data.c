@@ -2,6 +2,8 @@
 // An explanation as JSON, and as values of a run.
 #include "cli/explanation.h"
 
+#include "store/run_json.h"
+
 struct figure {
     const char *key;
     double number;
@@ -96,6 +98,25 @@ json_t *explanation_as_json(const struct explanation *explanation, const struct 
         "busiest_rank", (json_int_t)explanation->busiest_rank, "remedies", remedies,
         "tolerated_latency_seconds", json_number_or_null(explanation->tolerated_latency_s),
         "replays", (json_int_t)explanation->replays, "summary", summary);
+}
+
+static void add_words(json_t *words, const struct explained_name *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        json_object_set_new(words, names[i].key, json_string(names[i].words));
+    }
+}
+
+void explanation_attach(const struct explanation *explanation, const struct workload *job,
+                        struct run *run)
+{
+    json_t *words = json_object();
+    add_words(words, explanation_causes, CAUSES);
+    add_words(words, explanation_waits, WAIT_CAUSES);
+    json_t *document = explanation_as_json(explanation, job);
+    json_object_set_new(document, "ranks", json_integer(job->ranks));
+    json_object_set_new(document, "words", words);
+    run_attach_json(run, "explanation", document);
 }
 
 static void put(struct run *run, struct label name, double number)

@@ -40,6 +40,9 @@ json_t *prediction_links_as_json(const struct replay_result *result, const uint3
 // Adds `traffic` and `links`, which docs/replay.md describes.
 void prediction_attach_network(const struct prediction *prediction, struct run *run);
 
+// The part of that for a job that is a trace.
+void prediction_add_recorded(const struct prediction *prediction, size_t j, struct run *run);
+
 // The parts of the above for a prediction with noise; `j` is a job that is not in the background.
 enum { PREDICTION_NOISE_COLUMNS = 2 };
 void prediction_print_noise(const struct prediction *prediction);

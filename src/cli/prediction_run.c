@@ -70,6 +70,7 @@ void prediction_as_run(const struct prediction *prediction, struct run *run)
     if (slowest != SIZE_MAX) {
         predicted(run, WHOLE_RUN, "wall_seconds", ps_to_seconds(jobs[slowest].predicted_ps));
         add_job(run, WHOLE_RUN, prediction, slowest);
+        prediction_add_recorded(prediction, slowest, run);
     }
     prediction_add_energy_values(prediction, run);
     for (size_t j = 0; request->job_count > 1 && j < request->job_count; j++) {

@@ -139,6 +139,10 @@ static wattif_status add_result(struct study *study, const struct prediction *pr
     if (study->explains) {
         explanation_add_values(&study->explanation, run);
         run_attach_json(run, "timeline", json_incref(study->lanes));
+        explanation_attach(&study->explanation, explained_job(study), run);
+    }
+    if (replay_rows_count(study) > 1) {
+        run_set_fact(run, "", FACT_WHAT_IFS, study->results.items[0].id);
     }
     run_add_word(run, "wattif");
     for (char *const *word = study->arguments->all; *word; word++) {

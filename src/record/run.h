@@ -99,6 +99,9 @@ struct fact {
 // knob or the policy did not; the run then has a warning too.
 #define FACT_KNOB_FAILURE "knob_failure"
 
+// The id of the first of the replays that one command made, if it made several.
+#define FACT_WHAT_IFS "what_ifs"
+
 // Where events were counted, unless that was in user space alone.
 #define FACT_DOMAINS "counted_in"
 

@@ -63,6 +63,7 @@ static void include_ranks(struct replay_result *mean, const struct replay_result
     for (size_t j = 0, i = 0; mean->ranks && j < job_count; j++) {
         for (size_t end = i + mean->jobs[j].ranks; i < end; i++) {
             include_ps(&mean->ranks[i].compute_ps, result->ranks[i].compute_ps, count);
+            include_ps(&mean->ranks[i].end_ps, result->ranks[i].end_ps, count);
         }
     }
 }

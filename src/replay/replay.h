@@ -60,6 +60,7 @@ struct job_result {
 struct rank_result {
     ps_t compute_ps;
     ps_t unmodelled_ps;
+    ps_t end_ps;
     uint32_t node;
 };
 
@@ -78,7 +79,7 @@ struct marker {
 struct replay_result {
     struct fabric fabric;       // as built, with the traffic of each link
     struct node_traffic *nodes; // if the request counts them
-    struct rank_result *ranks;  // likewise; of all jobs, and every process has them all
+    struct rank_result *ranks; // of all jobs, if counted or some job was recorded; on every process
     uint32_t ranks_per_node;
     struct job_result *jobs;
     size_t job_count;

@@ -108,13 +108,22 @@ static void add_part(struct job_part *sum, const struct job_part *part)
     sum->is_unfinished |= part->is_unfinished;
 }
 
+static bool wants_ranks(const struct replay_request *request)
+{
+    bool is_recorded = false;
+    for (size_t j = 0; j < request->job_count; j++) {
+        is_recorded |= request->jobs[j]->recorded != NULL;
+    }
+    return request->counts_ranks || is_recorded;
+}
+
 static bool list_ranks(const struct engine *engine, struct replay_result *out)
 {
     out->ranks = calloc(engine->rank_count + 1, sizeof *out->ranks);
     for (uint32_t i = 0; out->ranks && i < engine->rank_count; i++) {
         out->ranks[i] =
             (struct rank_result){engine->ranks[i].compute_ps, engine->ranks[i].unmodelled_ps,
-                                 engine->placement.seats[i].node};
+                                 engine->ranks[i].clock, engine->placement.seats[i].node};
     }
     return out->ranks != NULL;
 }
@@ -273,7 +282,7 @@ bool results_gather(struct engine *engine, struct replay_result *out)
     out->jobs = calloc(engine->job_count, sizeof *out->jobs);
     out->job_count = engine->job_count;
     bool ok =
-        parts && stamps && out->jobs && (!engine->request->counts_ranks || list_ranks(engine, out));
+        parts && stamps && out->jobs && (!wants_ranks(engine->request) || list_ranks(engine, out));
     for (uint32_t j = 0; ok && j < engine->job_count; j++) {
         parts[j] = own_part(engine, j);
     }

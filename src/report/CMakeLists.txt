@@ -12,6 +12,10 @@ set(scripts
   list.js
   tuning.js
   summary.js
+  stacks.js
+  explanation.js
+  recorded.js
+  what_ifs.js
   timeline.js
   lane_data.js
   lane_raster.js
@@ -57,7 +61,7 @@ add_custom_command(OUTPUT frame.c VERBATIM
           -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
   DEPENDS embed.cmake web/page.html web/page.css ${scripts} ${d3})
 
-wattif_room(report USES base record store noise analyse campaign SOURCES
+wattif_room(report USES base record store network noise analyse campaign SOURCES
   bounds.c
   compare_topic.c
   history_topic.c
@@ -67,6 +71,7 @@ wattif_room(report USES base record store noise analyse campaign SOURCES
   study_tallies.c
   sweep_topic.c
   topics.c
+  what_ifs.c
   ${CMAKE_CURRENT_BINARY_DIR}/frame.c
 )
 

@@ -3,11 +3,7 @@
 #include "report/topics.h"
 
 static const struct topic_kind *const kinds[] = {
-    &study_topic,
-    &sweep_topic,
-    &history_topic,
-    &compare_topic,
-    NULL,
+    &study_topic, &sweep_topic, &history_topic, &compare_topic, &what_ifs_topic, NULL,
 };
 
 wattif_status topics_gather(const struct topic_source *source, json_t **out, wattif_error *err)

@@ -21,6 +21,7 @@ struct topic_kind {
 };
 
 extern const struct topic_kind study_topic;
+extern const struct topic_kind what_ifs_topic;
 extern const struct topic_kind compare_topic;
 extern const struct topic_kind history_topic;
 extern const struct topic_kind sweep_topic;

@@ -79,6 +79,11 @@ struct collective_part {
     ARRAY(uint64_t) sizes; // holds the call's arrays
 };
 
+struct rank_times {
+    double compute_seconds;
+    double mpi_seconds;
+};
+
 struct workload;
 
 struct workload_ops {
@@ -105,11 +110,13 @@ struct workload {
     // For each rank, or NULL: it took messages in calls that left no record, so no send to it
     // may wait for a receive.
     const bool *hides_receives;
-    double recorded_seconds;        // NAN if there was no run
-    struct work_clock clock;        // of a trace
-    uint64_t operations;            // of all ranks, to tell progress by
-    uint64_t first_rank_operations; // of a trace
-    bool is_background;             // it never ends, and runs only as long as the other jobs
+    double recorded_seconds;           // NAN if there was no run
+    struct work_clock clock;           // of a trace
+    uint64_t operations;               // of all ranks, to tell progress by
+    uint64_t first_rank_operations;    // of a trace
+    bool is_background;                // it never ends, and runs only as long as the other jobs
+    const struct rank_times *recorded; // for each rank, or NULL
+    bool is_edited;                    // so it is not quite the program that was recorded
     // The lengths of the grid that its ranks form, the first changing fastest; then zeros.
     uint32_t grid[WORKLOAD_MOST_DIMENSIONS];
 };

@@ -9,12 +9,23 @@ function describeRun(run) {
   const covers = factOf(run, 'energy_covers');
   return (run.status === 'ok' ? '' : `It did not end well (${run.status}). `) +
     tell('predicted_seconds', text => `It would take ${text}. `) +
-    tell('wall_seconds', text => `It took ${text}. `) +
+    (run.metrics.predicted_seconds ? describeRecorded(run) :
+      tell('wall_seconds', text => `It took ${text}. `)) +
     tell('energy_joules', text => `It used ${text}${covers && `, counting ${covers}`}. `) +
     tell('energy_joules', () =>
       factOf(run, 'energy_shared') && 'Other jobs may have been on those meters. ') +
     tell('mean_power_watts', text => `Its mean power was ${text}. `) +
     tell('mpi_share', text => `MPI took ${text} of its ranks' time.`);
+}
+
+/**
+ * How its explanation begins.
+ * @param {Run} run
+ */
+function drawVerdict(run) {
+  const text = `${factOf(run, 'explanation_1')} ${factOf(run, 'explanation_2')} `;
+  return text.trim() ?
+    html('p', {}, text, html('a', {href: `#${run.id}/explanation`}, 'See why.')) : null;
 }
 
 views.push({
@@ -26,6 +37,7 @@ views.push({
     const lacksEnergy = run.kind === 'run' && numberOf(run.metrics.energy_joules) === null;
     return [
       html('p', {}, describeRun(run)),
+      drawVerdict(run),
       ...run.warnings.map(text => html('p', {class: 'advice'}, `Warning: ${text}`)),
       lacksEnergy ? advice('It has no energy. To see which meters can be read, run',
         'wattif doctor') : null,

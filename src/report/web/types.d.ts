@@ -125,3 +125,21 @@ interface PathStep {
   from: number; rank: number; start: number; end: number; messages: number; isMerged: boolean;
   parts: number[];
 }
+
+// Of replays, as docs/explain.md describes them.
+interface PathPart { name: string; seconds: number }
+interface Blamed { rank?: number; name?: string | null; seconds: number }
+interface Waiting { seconds: number; ranks: Blamed[]; regions: Blamed[]; calls: Blamed[] }
+interface Explanation {
+  picoseconds: number; ranks: number; busiest_rank: number; summary: string[];
+  words: Record<string, string>; critical_path: PathPart[]; causes: PathPart[];
+  waiting: Record<string, Waiting>; efficiency: Record<string, number | null>;
+  remedies: {change: string; predicted_seconds: number}[];
+}
+// Seconds of computation and of MPI.
+interface RankGroup { first: number; last: number; recorded: number[]; predicted: number[] }
+interface WhatIfRow { id: string; seconds: number; joules: number | null }
+interface WhatIfColumn { key: string; unit: string; texts: string[]; numbers: (number | null)[] }
+interface WhatIfs extends Topic {
+  recorded_seconds: number | null; columns: WhatIfColumn[]; rows: WhatIfRow[]; left_out: number;
+}

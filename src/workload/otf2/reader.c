@@ -55,6 +55,7 @@ static bool prepare(struct reader *reader)
 
     size_t ranks = (size_t)trace->definitions.ranks + 1;
     trace->facts = calloc(ranks, sizeof *trace->facts);
+    trace->recorded = calloc(ranks, sizeof *trace->recorded);
     trace->hides_receives = calloc(ranks, sizeof *trace->hides_receives);
     trace->buffers = calloc(ranks, sizeof *trace->buffers);
     trace->ops = spill_create();
@@ -88,8 +89,8 @@ static bool prepare(struct reader *reader)
         .progress = tell_progress,
         .context = reader,
     };
-    return trace->facts && trace->hides_receives && trace->buffers && trace->ops && trace->held &&
-           collective_store_open(&trace->collectives);
+    return trace->facts && trace->recorded && trace->hides_receives && trace->buffers &&
+           trace->ops && trace->held && collective_store_open(&trace->collectives);
 }
 
 static wattif_status read_locations(struct reader *reader, wattif_error *err)
@@ -145,6 +146,8 @@ static void summarise(struct reader *reader)
     summary->clock = reader->archive.clock;
     for (uint32_t rank = 0; rank < summary->ranks; rank++) {
         double own = seconds(reader, reader->trace->facts[rank].compute_ticks);
+        reader->trace->recorded[rank] =
+            (struct rank_times){own, seconds(reader, reader->trace->facts[rank].mpi_ticks)};
         summary->min_compute_seconds = rank ? fmin(summary->min_compute_seconds, own) : own;
         summary->max_compute_seconds = fmax(summary->max_compute_seconds, own);
     }
@@ -369,6 +372,8 @@ wattif_status otf2_load(const char *path, const struct trace_options *options,
     workload->host_of = reader.trace->definitions.host_of;
     workload->hides_receives = reader.trace->hides_receives;
     workload->recorded_seconds = reader.summary.recorded_seconds;
+    workload->recorded = reader.trace->recorded;
+    workload->is_edited = !edits_are_empty(options->edits);
     workload->clock = reader.summary.clock;
     workload->first_rank_operations = stored_trace_operations(reader.trace, 0);
     for (uint32_t rank = 0; rank < workload->ranks; rank++) {

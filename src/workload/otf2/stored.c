@@ -117,6 +117,7 @@ static void destroy(struct workload *workload)
     definitions_clear(&trace->definitions);
     spill_destroy(trace->ops);
     free(trace->facts);
+    free(trace->recorded);
     free(trace->hides_receives);
     free(trace->held);
     free(trace->buffers);

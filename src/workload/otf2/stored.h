@@ -19,6 +19,7 @@ struct stored_trace {
     struct collective_store collectives;
     struct spill *ops;
     struct rank_facts *facts;
+    struct rank_times *recorded;
     bool *hides_receives;
     bool *held; // whether each rank's operations are in `ops`
     struct op_buffer *buffers;

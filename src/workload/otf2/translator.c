@@ -437,6 +437,7 @@ void translator_begin_rank(struct translator *translator, uint32_t rank, size_t 
 {
     need_memory(translator, ARRAY_RESERVE(translator->threads, threads));
     translator->rank = rank;
+    translator->earlier_mpi_ticks = translator->mpi_ticks;
     translator->has_begun = translator->has_ended = translator->has_entered = false;
     translator->is_paused = translator->has_just_polled = false;
     translator->flushing_threads = translator->loop_depth = 0;
@@ -462,6 +463,7 @@ void translator_end_rank(struct translator *translator)
     }
     struct rank_facts *facts = &translator->facts[translator->rank];
     facts->request_slots = translator->requests.last;
+    facts->mpi_ticks = translator->mpi_ticks - translator->earlier_mpi_ticks;
     facts->end_op = translator_address(translator);
 }
 

@@ -16,6 +16,7 @@ struct rank_facts {
     uint64_t loop_first_op; // of its TRACER_Loop region
     uint64_t loop_end_op;   // 0 if it has none
     uint64_t compute_ticks;
+    uint64_t mpi_ticks;
     uint32_t request_slots;
     bool lost_receives;     // it has calls that took a message without a record of it
     int64_t messages_ahead; // sent to it, less those it received
@@ -76,6 +77,7 @@ struct translator {
     // The rank under way.
     uint32_t rank;
     uint64_t now;
+    uint64_t earlier_mpi_ticks; // of the ranks before it
     double worked_ticks;
     uint64_t unwritten_compute_ticks; // of the task under way
     uint64_t ended_task_ticks;        // of the unwritten ones before it
