@@ -25,7 +25,7 @@ function drawCriticalPath({critical_path: path, causes, words}) {
       [{label: 'path', parts: parts.map(part => foreseen(part.seconds))}],
       'The path is the chain of work and messages that ends when the last rank does. The table ' +
       'sets imbalance and serialisation apart from its computation.'),
-    table(['Cause', 'Time on the path', 'Share'],
+    table(['Cause', 'Time', 'Share'],
       [...causes].sort((a, b) => b.seconds - a.seconds).map(({name, seconds}) =>
         [words[name], `~${quantity('seconds', seconds)}`,
           d3.format('.1%')(seconds / total)]), 'lnn'),

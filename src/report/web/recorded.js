@@ -55,13 +55,12 @@ views.push({
     /** @type {RankGroup[] | undefined} */
     const groups = run.attachments.recorded_ranks;
     /** @type {[string, Metric | undefined, Metric][]} */
-    const rows =
-      [['until the last rank ends', metrics.recorded_seconds, metrics.predicted_seconds]];
+    const rows = [['total', metrics.recorded_seconds, metrics.predicted_seconds]];
     const head = html('p', {}, `It would take ${marked('seconds', metrics.predicted_seconds)}. ` +
       describeRecorded(run));
     const totals = () => table(['Time', 'Recorded', 'Predicted', 'Change'],
       rows.map(([name, recorded, predicted]) => [name, metricCell('seconds', recorded),
-        metricCell('seconds', predicted),
+        `~${quantity('seconds', predicted.value)}`,
         percentFrom(Number(predicted.value), Number(recorded && recorded.value))]), 'lnnn');
     if (!groups) {
       return [head, totals(), advice('For its computation and MPI, replay it again:', run.command)];
@@ -70,11 +69,12 @@ views.push({
     const predicted = [metrics.compute_seconds, foreseen(
       Number(metrics.communication_seconds.value) + Number(metrics.unmodelled_seconds.value))];
     RECORDED_PARTS.forEach(([part], i) =>
-      rows.push([`${part} of a mean rank`, recorded[i], predicted[i]]));
+      rows.push([part, recorded[i], predicted[i]]));
     const clock = factOf(run, 'trace_clock');
     return [head, totals(),
       splitBars('A mean rank', RECORDED_PARTS,
         [{label: 'recorded', parts: recorded}, {label: 'predicted', parts: predicted}],
+        'The total lasts until the last rank ends; computation and MPI are the ranks\' means. ' +
         `MPI includes waiting.${clock === 'wall' ? '' :
           ` Computation was timed by the clock ${clock}, so the parts need not fill the run.`}`),
       ...drawRecordedRanks(groups, recorded.map(metric => metric.source))];

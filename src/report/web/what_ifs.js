@@ -107,12 +107,12 @@ function whatIfTable(topic) {
   const textsOf = row => topic.columns.map(column => column.texts[row.index]);
   return [
     html('h2', {}, 'Replays, the fastest first'),
-    table([...keys, 'Predicted time', 'From the fastest', ...hasEnergy ? ['Energy'] : []],
-      rows.slice(0, MOST_WHAT_IFS_LISTED).map(row => [...textsOf(row),
+    table(['Predicted', 'Slower by', ...hasEnergy ? ['Energy'] : [], ...keys],
+      rows.slice(0, MOST_WHAT_IFS_LISTED).map(row => [
         html('a', {href: `#${row.id}/summary`}, `~${quantity('seconds', row.seconds)}`),
         percentFrom(row.seconds, rows[0].seconds),
-        ...hasEnergy ? [metricCell('energy_joules', foreseen(row.joules))] : []]),
-      `${'l'.repeat(keys.length)}nnn`),
+        ...hasEnergy ? [metricCell('energy_joules', foreseen(row.joules))] : [], ...textsOf(row)]),
+      hasEnergy ? 'nnn' : 'nn'),
     html('div', {class: 'controls'}, csvButton('Replays', () => [
       ['id', ...keys, 'predicted_seconds', 'predicted_joules'],
       ...rows.map(row => [row.id, ...textsOf(row), row.seconds, row.joules])]),
