@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: BSD-3-Clause
 # demo.sh BUILD: measures examples/heat.c and predicts it on several networks, then tries
-# patterns, placements, a sweep, a noise study, saving energy and sharing workers.
+# patterns, placements, a sweep, a noise study, saving energy and sharing workers, and ends with
+# a report of it all.
 set -euo pipefail
 build=$(realpath "$1") examples=$(realpath "$(dirname "$0")")
 if [[ ! -x $build/examples/heat ]]; then
@@ -30,7 +31,7 @@ show wattif compare one-rank two-ranks
 show wattif history two-ranks
 show wattif run --quiet --trace heat -- "$launcher" -np 2 ../examples/heat
 show wattif trace heat
-show wattif replay heat --machine torus --set link.bandwidth=1Gbit/s --explain
+show wattif replay heat --machine torus --set link.bandwidth=1Gbit/s --explain --name heat-on-1Gbit
 show wattif replay heat --machine fattree --machine dragonfly --machine torus --machine ethernet \
   --set topology.nodes_per_switch=1
 show wattif replay heat --machine torus --vary link.bandwidth=100Mbit/s,1Gbit/s,10Gbit/s,100Gbit/s
@@ -38,6 +39,8 @@ show wattif replay halo3d:ranks=512,bytes=256KiB,iterations=2,compute=100us --ma
   --set topology.taper=4 --placement linear --placement block --placement random
 show wattif replay halo3d:ranks=64,iterations=10 permutation:ranks=64,background=yes \
   --machine fattree --set topology.taper=4 --placement round-robin
+show wattif replay sweep:ranks=16,iterations=4,compute=50us,bytes=300KiB,imbalance=50% \
+  --machine torus --explain --name wavefront
 show wattif calibrate --output here.yaml -- "$launcher" -np 2
 show wattif replay heat --machine here.yaml --set node.ranks=2
 show "$launcher" -np 2 wattif bench sort --size 2000000
@@ -45,7 +48,7 @@ cat >sort.yaml <<YAML
 command: wattif bench sort --size {size}
 parameters:
   size: {from: 100000, to: 1600000, factor: 2}
-repeat: 2
+repeat: 3
 warmup: 0
 YAML
 show wattif sweep sort.yaml

@@ -46,8 +46,8 @@ expect_status 0 wattif show explained --json
 expect_text out path_latency_seconds
 expect_text out with_ideal_network_seconds
 
-# A full buffer is contention that no bandwidth relieves.
-expect_status 0 wattif replay incast:ranks=2,bytes=1MiB --machine torus --explain \
+# Sharing a full buffer is contention that no bandwidth relieves.
+expect_status 0 wattif replay incast:ranks=8,bytes=1MiB --machine torus --explain \
   --set link.buffer=8KiB --set link.latency=100us
 expect_text out "next to nothing, although"
 

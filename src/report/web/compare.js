@@ -37,7 +37,8 @@ function usualPair(sides) {
   const newest = newestSides(sides);
   const pairs = newest.flatMap((second, i) => newest.slice(i + 1).map(first => [first, second]));
   /** @param {Side[]} pair */
-  const likeness = ([{run: a}, {run: b}]) => Number(a.kind === b.kind) +
+  const likeness = ([{run: a, runs: m}, {run: b, runs: n}]) => Number(a.kind === b.kind) +
+    5 * Number(Math.min(m, n) > 1 && !a.tags.campaign && !b.tags.campaign) +
     Number(a.status === 'ok' && b.status === 'ok') +
     2 * Number(!a.tags.campaign || a.tags.campaign !== b.tags.campaign) *
     Number((a.name === b.name || a.command === b.command) && a.kind === b.kind) *

@@ -115,6 +115,9 @@ views.push({
   id: 'explanation',
   title: 'Explanation',
   applies: run => run.kind === 'replay',
+  conclude: ({attachments: {explanation}}) =>
+    explanation && Array.isArray(explanation.summary) ?
+      explanation.summary.slice(0, 2).join(' ') : '',
   draw(run) {
     /** @type {Explanation | undefined} */
     const explanation = run.attachments.explanation;

@@ -74,7 +74,7 @@ function linkKindTable(kinds) {
 /** @param {Run} run @returns {Child[]} */
 function drawLinks(run) {
   /** @type {LinkMap | undefined} */
-  const map = (run.attachments || {}).links;
+  const map = run.attachments.links;
   if (!map) return [replayAgainAdvice(run)];
   if (!map.busiest.length) {
     return [advice('No link carried anything. To spread the ranks over more nodes, replay with',

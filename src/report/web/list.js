@@ -107,7 +107,7 @@ function drawList(runs, topics) {
     matches = listState.filter ?
       runs.filter((_, i) => wanted.every(word => texts[i].includes(word))) : runs;
     words.textContent = describeRuns(matches);
-    refill(findings, drawFindings(topics, matches === runs ? null : matches));
+    refill(findings, drawFindings(topics, matches, matches === runs));
     matches = sortedRuns(matches);
     more.hidden = matches.length <= listState.shown;
     refill(body, [table(

@@ -57,7 +57,7 @@ function embedded(id) {
 }
 
 addEventListener('DOMContentLoaded', () => {
-  const runs = embedded('runs');
+  const runs = embedded('runs').map((/** @type {object} */ run) => ({attachments: {}, ...run}));
   const topics = listedTopics(embedded('topics'));
   const main = document.getElementsByTagName('main')[0];
   let width = 0;

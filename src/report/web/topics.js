@@ -17,14 +17,10 @@ function topicAddress(kind, topic, ...choices) {
     encodeURIComponent(part).replace(/'/g, '%27')).join('/')}`;
 }
 
-/**
- * The first of each kind, then the second of each, and so on.
- * @param {Record<string, Topic[]>} byKind @returns {Listed[]}
- */
+/** @param {Record<string, Topic[]>} byKind @returns {Listed[]} */
 function listedTopics(byKind) {
   return topicViews.flatMap(view => byKind[view.kind].map((topic, place) =>
-    ({view, topic, place, address: topicAddress(view.kind, topic)})))
-    .sort((a, b) => a.place - b.place);
+    ({view, topic, place, address: topicAddress(view.kind, topic)})));
 }
 
 /** @param {Listed} listed @param {Run} run */
@@ -32,16 +28,26 @@ function topicHolds({view, topic}, run) {
   return view.holds ? view.holds(topic, run) : topic.name === run.name;
 }
 
-/** @param {Listed[]} topics @param {Run[] | null} matches null for all @returns {Child[]} */
-function drawFindings(topics, matches) {
-  const wanted = topics.filter(listed => !matches || matches.some(run => topicHolds(listed, run)));
-  /** @param {Listed} listed */
-  const card = ({view, topic, address}) => html('a', {href: address},
-    html('span', {class: 'faint'}, `${view.title} `), html('b', {}, shortened(topic.name, 560)),
-    html('p', {}, view.describe(topic)));
-  const cards = html('div', {class: 'findings'}, ...wanted.slice(0, FIRST_CARDS).map(card));
+/** @param {string} href @param {string} title @param {string} name @param {string} words */
+function card(href, title, name, words) {
+  return html('a', {href}, html('span', {class: 'faint'}, `${title} `),
+    html('b', {}, shortened(name, 560)), html('p', {}, words));
+}
+
+/** @param {Listed[]} topics @param {Run[]} runs @param {boolean} isAll @returns {Child[]} */
+function drawFindings(topics, runs, isAll) {
+  const ofRuns = views.flatMap(({id, title, conclude}) => !conclude ? [] :
+    runs.filter(run => run.left_out && conclude(run)).slice(0, FIRST_CARDS).map((run, place) =>
+      ({place, draw: () => card(`#${run.id}/${id}`, title, run.name, conclude(run))})));
+  const ofTopics = topics.filter(listed => isAll || runs.some(run => topicHolds(listed, run)))
+    .map(({view, topic, address, place}) =>
+      ({place, draw: () => card(address, view.title, topic.name, view.describe(topic))}));
+  // The first of each kind, then the second of each, and so on.
+  const wanted = [...ofRuns, ...ofTopics].sort((a, b) => a.place - b.place);
+  const cards = html('div', {class: 'findings'},
+    ...wanted.slice(0, FIRST_CARDS).map(({draw}) => draw()));
   const more = html('button', {click: () => {
-    cards.append(...wanted.slice(FIRST_CARDS).map(card));
+    cards.append(...wanted.slice(FIRST_CARDS).map(({draw}) => draw()));
     /** @type {HTMLElement} */ (cards.children[FIRST_CARDS]).focus();
     more.remove();
   }}, `Show ${wanted.length - FIRST_CARDS} more`);

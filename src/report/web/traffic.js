@@ -147,7 +147,7 @@ function drawJobTraffic(title, job) {
 /** @param {Run} run @returns {Child[]} */
 function drawTraffic(run) {
   /** @type {{job_count: number, jobs: JobTraffic[]} | undefined} */
-  const traffic = (run.attachments || {}).traffic;
+  const traffic = run.attachments.traffic;
   if (!traffic) return [replayAgainAdvice(run)];
   const {jobs, job_count: count} = traffic;
   if (count === 1) return drawJobTraffic('Traffic matrix', jobs[0]);

@@ -117,6 +117,7 @@ views.push({
   id: 'tuning',
   title: 'Tuning',
   applies: run => run.kind === 'tuning',
+  conclude: run => run.kind === 'tuning' && factOf(run, 'choice') ? describeTuning(run) : '',
   draw(run) {
     const trials = trialsOf(run);
     const good = trials.filter(trial => trial.time.value !== null && trial.energy.value !== null);

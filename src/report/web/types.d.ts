@@ -46,6 +46,7 @@ interface Bundle { dot: number; way: number; links: number; bytes: number; busy:
 
 interface View {
   id: string; title: string; applies(run: Run): boolean; draw(run: Run): Child[];
+  conclude?: (run: Run) => string; // for a card on the opening page; "" for none
 }
 
 interface Topic { name: string; id?: string }
