@@ -6,12 +6,12 @@ source "$(dirname "$0")/lib.sh"
 
 program=$BUILD/benchmarks/bin/explain_cost
 status=0
-printf '%-64s %-9s %-6s %7s %9s %6s\n' workload machine model plain explained added
+printf '%-64s %-9s %-6s %7s %6s\n' workload machine model plain added
 while read -r workload machine model; do
   times=$("$program" "$workload" "$machine" "$model")
   awk -v name="$workload" -v machine="$machine" -v model="$model" '{
-    added = 100 * ($2 / $1 - 1)
-    printf "%-64s %-9s %-6s %6.3fs %8.3fs %5.0f%%\n", name, machine, model, $1, $2, added
+    added = 100 * ($2 - 1)
+    printf "%-64s %-9s %-6s %6.3fs %5.0f%%\n", name, machine, model, $1, added
     exit added >= 50 }' <<<"$times" || status=1
 done <<CASES
 $(halo 8 3) torus packet

@@ -48,7 +48,7 @@ cat >sort.yaml <<YAML
 command: wattif bench sort --size {size}
 parameters:
   size: {from: 100000, to: 1600000, factor: 2}
-repeat: 3
+repeat: 5
 warmup: 0
 YAML
 show wattif sweep sort.yaml

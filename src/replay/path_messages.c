@@ -143,7 +143,8 @@ void paths_on_parcel(struct engine *engine, const struct parcel *parcel, ps_t ti
 {
     const struct paths *paths = engine->paths;
     ps_t busy_ps = paths->gap_ps + lone_leaving_ps(paths->routes, parcel->bytes);
-    if (parcel->from.node == parcel->to_node || busy_ps == 0) {
+    // One that has left before its rank can post another makes no queue.
+    if (parcel->from.node == parcel->to_node || busy_ps <= engine->costs.overhead) {
         return;
     }
     struct burst *last = paths->bursts[parcel->sender];

@@ -170,7 +170,7 @@ function ticksOf(scale, name, count) {
     return scale.ticks(100).filter((/** @type {number} */ tick) =>
       (count < 4 ? /^[13]e/ : /^[125]e/).test(tick.toExponential(0)));
   }
-  const unit = isBinary ? 1024 ** Math.floor(Math.log2(high) / 10) : 1;
+  const unit = isBinary ? 1024 ** Math.floor(Math.log2(high / 3) / 10) : 1;
   return d3.ticks(low / unit, high / unit, count).map((/** @type {number} */ tick) => tick * unit);
 }
 

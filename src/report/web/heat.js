@@ -38,7 +38,7 @@ function drawHeatKey(plot, title, name, scale, left, thickness = () => 10) {
       height: thickness(step), fill: heat(step)});
   }
   d3.select(shape(plot, 'g', {transform: 'translate(0,28)'})).call(
-    d3.axisBottom(x).tickValues(ticksOf(x, name, 4)).tickSize(4).tickSizeOuter(0)
+    d3.axisBottom(x).tickValues(ticksOf(x, name, pitch < 30 ? 2 : 4)).tickSize(4).tickSizeOuter(0)
       .tickFormat((/** @type {number} */ tick) => quantity(name, tick)));
 }
 

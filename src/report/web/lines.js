@@ -33,7 +33,7 @@ function drawLineAxis(plot, x, axis, values, bottom) {
   const own = axis.isDate ? d3.axisBottom(dates).ticks(Math.max(3, (right - left) / 130))
     .tickFormat(dateTick) :
     fits && d3.axisBottom(x).tickValues(places)
-      .tickFormat((/** @type {number} */ tick) => quantity(axis.name, tick));
+      .tickFormat(axis.spell || ((/** @type {number} */ tick) => quantity(axis.name, tick)));
   drawXAxis(plot, x, axis.name, bottom, own);
   shape(plot, 'text', {'x': (left + right) / 2, 'y': bottom + 38, 'text-anchor': 'middle'},
     shortened(axis.title, right - left));

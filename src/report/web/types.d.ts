@@ -68,6 +68,7 @@ interface Line {
 }
 // `name` gives the unit, as a metric's does.
 interface Axis {
+  spell?: (number: number) => string; // for ticks at the points
   name: string; title: string; isLog?: boolean; isDate?: boolean; zero?: boolean;
   holds?: (number | undefined)[]; // besides the points
 }

@@ -64,7 +64,8 @@ function whatIfCurves(topic, rows, metric, across, others) {
   const apart = new Set(rows.filter(row => across.numbers[row.index] === null)
     .map(row => across.texts[row.index]));
   return lineChart({title: `${titleOf(name)} against ${across.key}`,
-    x: {name: across.unit, title: across.key + (isLogX ? ' (log)' : ''), isLog: isLogX},
+    x: {name: across.unit, title: across.key + (isLogX ? ' (log)' : ''), isLog: isLogX,
+      spell: number => across.texts[across.numbers.indexOf(number)]},
     y: {name, title: titleOf(name) + (isLogY ? ' (log)' : ''), isLog: isLogY, zero: true},
     note: `A point leads to its replay.${apart.size ?
       ` The replays with ${[...apart].join(' or ')} are only in the table.` : ''}`}, lines);
