@@ -138,8 +138,9 @@ static json_t *drawing_as_json(const struct topology *topology, const struct dra
                      spokes, "bends_links", drawing->bends_links);
 }
 
-// Way after way, in which order neighbours are most alike.
-static json_t *bundles_as_json(const struct replay_result *result, const struct link_map *map)
+// Way after way, in which order neighbours are most alike. A load is in millionths of the busiest
+// link's, so that a quiet network keeps its digits.
+static json_t *bundles_as_json(const struct link_map *map, ps_t most_busy_ps)
 {
     static const char *const keys[] = {"way", "skipped_dots", "links", "bytes", "busy_millionths"};
     struct column columns[COUNT_OF(keys)] = {0};
@@ -149,7 +150,7 @@ static json_t *bundles_as_json(const struct replay_result *result, const struct 
             if (bundle->links == 0) {
                 continue;
             }
-            double busy = MILLION * traffic_busy_share(result, bundle->most_busy_ps);
+            double busy = MILLION * (double)bundle->most_busy_ps / (double)MAX(most_busy_ps, 1);
             uint64_t row[] = {way, dot - next, bundle->links, bundle->bytes,
                               busy > 0 ? (uint64_t)MAX(llround(busy), 1) : 0};
             for (size_t i = 0; i < COUNT_OF(keys); i++) {
@@ -194,14 +195,15 @@ static json_t *links_as_json(const struct replay_result *result)
     const struct fabric *fabric = &result->fabric;
     uint32_t ports[NAMED_LINKS];
     size_t count = traffic_busiest(result, ports, COUNT_OF(ports));
-    struct link_map *map = link_map_create(fabric, count ? fabric->ports[ports[0]].busy_ps : 0);
+    ps_t most_busy_ps = count ? fabric->ports[ports[0]].busy_ps : 0;
+    struct link_map *map = link_map_create(fabric, most_busy_ps);
     if (!map) {
         return NULL;
     }
-    json_t *object = json_pack("{s:o, s:o, s:o, s:o}", "drawing",
-                               drawing_as_json(&fabric->topology, &map->drawing), "bundles",
-                               bundles_as_json(result, map), "kinds", kinds_as_json(result, map),
-                               "busiest", prediction_links_as_json(result, ports, count));
+    json_t *object = json_pack(
+        "{s:o, s:o, s:o, s:o}", "drawing", drawing_as_json(&fabric->topology, &map->drawing),
+        "bundles", bundles_as_json(map, most_busy_ps), "kinds", kinds_as_json(result, map),
+        "busiest", prediction_links_as_json(result, ports, count));
     link_map_destroy(map);
     return object;
 }

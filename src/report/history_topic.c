@@ -286,10 +286,7 @@ static wattif_status gather(const struct topic_source *source, json_t *topics, w
            json_array_size(topics) < MOST_NAMES) {
         ok = add_name(&order.items[seen++], topics, &tally);
     }
-    for (size_t i = 0; i < json_array_size(topics); i++) {
-        json_object_set_new(json_array_get(topics, i), "others_left_out",
-                            json_integer((json_int_t)(order.count - seen)));
-    }
+    topics_tell_left_out(topics, order.count - seen);
     free(order.items);
     run_sets_clear(&names);
     return ok ? WATTIF_OK : error_no_memory(err);

@@ -4,8 +4,8 @@
 
 #include "campaign/ranking/ranking_json.h"
 #include "noise/pattern.h"
+#include "report/run_sets.h"
 #include "report/study_tallies.h"
-#include "report/topics.h"
 
 enum { MOST_STUDIES = 20, STUDY_BYTES = 1 << 20, ALL_STUDIES_BYTES = 3 << 20 };
 enum { KEPT_BYTES = 64 << 20 }; // a study is ranked once for each pattern, and more
@@ -73,30 +73,23 @@ static wattif_status add_study(const struct topic_source *source, const char *na
     return status == WATTIF_EINPUT ? WATTIF_OK : status;
 }
 
+static const char *study_of(const struct run *run, struct run *texts)
+{
+    (void)texts;
+    return strcmp(run->kind, "run") == 0 && pairs_find(&run->tags, NOISE_TAG) ? run->name : NULL;
+}
+
 static wattif_status gather(const struct topic_source *source, json_t *topics, wattif_error *err)
 {
-    struct run names = {0};
-    struct map seen = {0};
+    run_sets studies = {0};
     size_t spent_bytes = 0;
-    wattif_status status = WATTIF_OK;
-    for (size_t i = source->run_count; status == WATTIF_OK && i-- > 0;) {
-        const struct run *run = &source->runs[i];
-        if (strcmp(run->kind, "run") != 0 || !pairs_find(&run->tags, NOISE_TAG)) {
-            continue;
-        }
-        size_t earlier = seen.count;
-        if (!map_put(&seen, (uintptr_t)run_text(&names, run->name), 1)) {
-            status = error_no_memory(err);
-        } else if (seen.count > earlier && seen.count <= MOST_STUDIES) {
-            status = add_study(source, run->name, topics, &spent_bytes, err);
-        }
+    wattif_status status =
+        run_sets_of_source(source, study_of, &studies) ? WATTIF_OK : error_no_memory(err);
+    for (size_t i = 0; status == WATTIF_OK && i < MIN(studies.count, MOST_STUDIES); i++) {
+        status = add_study(source, studies.items[i].items[0]->name, topics, &spent_bytes, err);
     }
-    for (size_t i = 0; i < json_array_size(topics); i++) {
-        json_object_set_new(json_array_get(topics, i), "older_studies",
-                            json_integer((json_int_t)(seen.count - json_array_size(topics))));
-    }
-    map_clear(&seen);
-    run_clear(&names);
+    topics_tell_left_out(topics, studies.count - json_array_size(topics));
+    run_sets_clear(&studies);
     return status;
 }
 

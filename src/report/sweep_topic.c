@@ -172,10 +172,7 @@ static wattif_status gather(const struct topic_source *source, json_t *topics, w
          seen++) {
         ok = !is_plain(&sweeps.items[seen]) || add_sweep(&sweeps.items[seen], topics, &entries);
     }
-    for (size_t i = 0; i < json_array_size(topics); i++) {
-        json_object_set_new(json_array_get(topics, i), "others_left_out",
-                            json_integer((json_int_t)(sweeps.count - seen)));
-    }
+    topics_tell_left_out(topics, sweeps.count - seen);
     run_sets_clear(&sweeps);
     return ok ? WATTIF_OK : error_no_memory(err);
 }

@@ -6,6 +6,13 @@ static const struct topic_kind *const kinds[] = {
     &study_topic, &sweep_topic, &history_topic, &compare_topic, &what_ifs_topic, NULL,
 };
 
+void topics_tell_left_out(json_t *topics, size_t count)
+{
+    for (size_t i = 0; i < json_array_size(topics); i++) {
+        json_object_set_new(json_array_get(topics, i), "left_out", json_integer((json_int_t)count));
+    }
+}
+
 wattif_status topics_gather(const struct topic_source *source, json_t **out, wattif_error *err)
 {
     *out = json_object();

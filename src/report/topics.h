@@ -26,6 +26,9 @@ extern const struct topic_kind compare_topic;
 extern const struct topic_kind history_topic;
 extern const struct topic_kind sweep_topic;
 
+// Gives each topic the key `left_out`: how many more of its kind there was no room for.
+void topics_tell_left_out(json_t *topics, size_t count);
+
 // An object with each kind's array under its name. The caller releases it, even after a failure.
 wattif_status topics_gather(const struct topic_source *source, json_t **out, wattif_error *err);
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "network/machine.h"
-#include "report/topics.h"
+#include "report/run_sets.h"
 
 // The table that passes MOST_ROWS is the last.
 enum { MOST_TABLES = 50, MOST_ROWS = 3000 };
@@ -15,8 +15,6 @@ static const char *const unit_names[] = {
     [UNIT_SHARE] = "setting_share", [UNIT_HERTZ] = "setting_hertz",
     [UNIT_WATTS] = "setting_watts",
 };
-
-typedef ARRAY(const struct run *) rows;
 
 static const char *label_of(const struct run *run, const char *key, bool is_tag)
 {
@@ -44,7 +42,7 @@ static json_t *number_of(const struct setting *setting, const char *text)
 }
 
 // What is the same in all rows is left out.
-static void add_column(json_t *columns, const rows *table, const char *key, bool is_tag)
+static void add_column(json_t *columns, const run_set *table, const char *key, bool is_tag)
 {
     bool varies = false;
     for (size_t i = 1; i < table->count; i++) {
@@ -72,7 +70,7 @@ static json_t *total_of(const struct run *run, const char *name)
     return json_number_or_null(run_number(run, WHOLE_RUN, name));
 }
 
-static json_t *table_as_json(const rows *table, const char *id)
+static json_t *table_as_json(const run_set *table)
 {
     const struct run *first = table->items[0];
     json_t *columns = json_array();
@@ -92,63 +90,39 @@ static json_t *table_as_json(const rows *table, const char *id)
     json_t *recorded =
         run_fact(first, "", "trace_edited") ? json_null() : total_of(first, "recorded_seconds");
     return json_pack("{s:o, s:o, s:o, s:o, s:o}", "name", json_text(first->name), "id",
-                     json_text(id), "recorded_seconds", recorded, "columns", columns, "rows", list);
+                     json_text(run_fact(first, "", FACT_WHAT_IFS)), "recorded_seconds", recorded,
+                     "columns", columns, "rows", list);
 }
 
-// Gives an object with the indices of each table's runs under its id.
-static json_t *find_tables(const struct topic_source *source)
+static const char *table_of(const struct run *run, struct run *texts)
 {
-    json_t *tables = json_object();
-    for (size_t i = 0; i < source->run_count; i++) {
-        const struct run *run = &source->runs[i];
-        const char *id = run_fact(run, "", FACT_WHAT_IFS);
-        if (id && isfinite(run_number(run, WHOLE_RUN, "predicted_seconds"))) {
-            if (!json_object_get(tables, id)) {
-                json_object_set_new(tables, id, json_array());
-            }
-            json_array_append_new(json_object_get(tables, id), json_integer((json_int_t)i));
-        }
-    }
-    return tables;
-}
-
-static bool append_table(const struct topic_source *source, const json_t *indices, const char *id,
-                         json_t *topics)
-{
-    rows table = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < MIN(json_array_size(indices), MOST_ROWS); i++) {
-        ok = ARRAY_PUSH(table, &source->runs[json_integer_value(json_array_get(indices, i))]);
-    }
-    ok = ok && table.count > 0 && json_array_append_new(topics, table_as_json(&table, id)) == 0;
-    free(table.items);
-    return ok;
+    (void)texts;
+    return isfinite(run_number(run, WHOLE_RUN, "predicted_seconds"))
+               ? run_fact(run, "", FACT_WHAT_IFS)
+               : NULL;
 }
 
 static wattif_status gather(const struct topic_source *source, json_t *topics, wattif_error *err)
 {
-    json_t *tables = find_tables(source);
-    bool ok = tables != NULL;
+    run_sets tables = {0};
+    bool ok = run_sets_of_source(source, table_of, &tables);
     size_t kept_rows = 0;
-    json_int_t left_out = 0;
-    for (size_t i = source->run_count; ok && i-- > 0;) {
-        const char *id = run_fact(&source->runs[i], "", FACT_WHAT_IFS);
-        const json_t *indices = id ? json_object_get(tables, id) : NULL;
-        if (json_array_size(indices) < 2) {
+    size_t left_out = 0;
+    for (size_t i = 0; ok && i < tables.count; i++) {
+        run_set table = tables.items[i];
+        if (table.count < 2) {
             continue;
         }
         if (json_array_size(topics) < MOST_TABLES && kept_rows < MOST_ROWS) {
-            kept_rows += json_array_size(indices);
-            ok = append_table(source, indices, id, topics);
+            kept_rows += table.count;
+            table.count = MIN(table.count, MOST_ROWS);
+            ok = json_array_append_new(topics, table_as_json(&table)) == 0;
         } else {
             left_out++;
         }
-        json_object_del(tables, id);
     }
-    for (size_t i = 0; i < json_array_size(topics); i++) {
-        json_object_set_new(json_array_get(topics, i), "left_out", json_integer(left_out));
-    }
-    json_decref(tables);
+    topics_tell_left_out(topics, left_out);
+    run_sets_clear(&tables);
     return ok ? WATTIF_OK : error_no_memory(err);
 }
 

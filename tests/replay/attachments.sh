@@ -37,8 +37,7 @@ expect_sums_agree() {
   expect "the kinds' totals" '.links.kinds | [(map(.links) | add),
     (map(.histogram | unpacked[]) | add), (map(.bytes) | add)]' "$totals"
   expect "the bundles' totals" 'bundles | [(.links | add), (.bytes | add)]' "$totals | del(.[1])"
-  expect "the busiest bundle" 'bundles.busy_millionths | max' \
-    '.busiest_links[0].utilisation * 1e6 | round'
+  expect "the busiest bundle" 'bundles.busy_millionths | max' 1000000
   # shellcheck disable=SC2016
   expect "the switches in the dots, and the dots out of range" '.links.drawing | .size as [$w, $h]
     | [(.dots | map(.[3]) | add), (.dots[] | select(.[0] < 0 or .[0] > $w or .[1] < 0 or .[1] > $h))]' \

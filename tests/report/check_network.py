@@ -22,6 +22,9 @@ def prepare():
            "--statistics", "network-statistics")
     replay("large", "permutation:ranks=600,bytes=1KiB", "--machine", "torus", "--model", "flow",
            "--set", "topology.dims=10x10x6")
+    replay("quiet", "incast:ranks=16,bytes=4KiB,root=5,compute=100s", "--machine", "torus",
+           "--set", "topology.dims=4x4")
+    replay("free", "halo2d:ranks=4", "--machine", "torus", "--set", "link.bandwidth=unlimited")
     runs = json.loads(wattif("network", "export", "--format", "json"))
     older = {**runs[0], "id": "0123456789ab", "name": "older", "attachments": {}}
     pathlib.Path("network-older.json").write_text(json.dumps([older]))
@@ -66,13 +69,25 @@ def check_jobs(page):
     same(sum(int(row[3]) for row in rows(page, "How even the load is")), len(links))
 
 
+def check_quiet(page):
+    """Its busiest link carries 8 messages, and another 4."""
+    holds(page, "main", "The busiest link, switch (1,2)")
+    shares = {(row[0], row[1]): float(row[4]) for row in rows(page, "Link load")}
+    most = shares["switch (1,2)", "previous in y"]
+    assert 0 < most < 1e-6, most
+    same(round(shares["switch (1,0)", "next in y"] / most, 2), 0.5)
+
+
 def check(page):
     ids = json.loads(pathlib.Path("network-ids.json").read_text())
     page.open("network.html", f"{ids['incast']}/traffic")
     check_incast(page)
     page.open("network.html", f"{ids['jobs']}/traffic")
     check_jobs(page)
+    page.open("network.html", f"{ids['quiet']}/links")
+    check_quiet(page)
     fit_a_phone(page, "network.html", [
+        (f"{ids['free']}/links", "No link of limited bandwidth"),
         (f"{ids['large']}/traffic", "A cell adds up 8 senders"),
         (f"{ids['large']}/links", "a dot is up to 2 switches"),
         (f"{ids['older']}/traffic", "repeat it: wattif replay"),

@@ -130,7 +130,8 @@ function drawPair(sides, ask) {
   return [
     html('p', {}, describePair(sides, pair)),
     ...warnings.map(text => html('p', {class: 'advice'}, `Warning: ${text}`)),
-    metrics.some(metric => metric.ratio !== null && metric.low === null) ?
+    metrics.some(({ratio, low, source}) => ratio !== null && low === null &&
+      source !== 'predicted') ?
       advice('One run cannot tell a difference from noise. Repeat it with',
         'wattif run --repeat 5 -- COMMAND') : null,
     metrics.some(metric => metric.ratio !== null) ? ratioChart(metrics) : null,

@@ -98,9 +98,9 @@ function pastChart(view, series, isByDate) {
       {name: 'run', title: 'Run number'},
     y: {name: metric, title: '', holds: peers
       .flatMap(other => other.points.flatMap(([, , , value, , low, high]) => [value, low, high]))},
-    csv: [['index', 'id', 'started_seconds', metric, 'runs', 'least', 'largest', 'source'],
+    csv: [['run_number', 'id', 'started_seconds', metric, 'runs', 'least', 'largest', 'source'],
       ...series.points.map(([index, id, seconds, value, count = 1, low = value, high = value]) =>
-        [index, id, seconds, value, count, low, high, source])],
+        [index + 1, id, seconds, value, count, low, high, source])],
     note: points.length < pastCount(series) ? `Its ${counted(pastCount(series), 'run')} are ` +
       'binned: a point is the middle run of its bin, and the bar spans them all.' : '',
     under: (plot, x, y) => drawChanges(plot, view, series,
@@ -152,7 +152,7 @@ topicViews.push(/** @type {TopicView<PastTopic>} */ ({
   describe: ({views}) => describePast(usualPast(views, views[0].metric)),
   draw: (topic, _, choices) => [
     withMenus(topicAddress('history', topic), choices, ask => drawPast(topic, ask)),
-    topic.others_left_out ? advice(`This report leaves out the history of ${
-      counted(topic.others_left_out, 'name')}. To see one, run`, 'wattif report NAME') : null,
+    topic.left_out ? advice(`This report leaves out the history of ${
+      counted(topic.left_out, 'name')}. To see one, run`, 'wattif report NAME') : null,
   ],
 }));

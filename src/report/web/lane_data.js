@@ -91,7 +91,10 @@ function stepsOf(path) {
   });
 }
 
-/** @param {Lanes} lanes @param {number} row */
+/**
+ * Its first and last.
+ * @param {{ranks: number, ranksPerRow: number}} rows @param {number} row
+ */
 function ranksOfRow({ranks, ranksPerRow}, row) {
   return [row * ranksPerRow, Math.min((row + 1) * ranksPerRow, ranks) - 1];
 }

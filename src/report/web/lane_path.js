@@ -7,7 +7,7 @@ const STEP_TITLES = [...STEP_PARTS.slice(0, 4), 'software overhead', 'noise', 'f
 
 /** @param {number} part */
 function stepColour(part) {
-  return part ? colour(part) : stateColour(0);
+  return part ? colour(PATH_COLOURS[part]) : stateColour(0);
 }
 
 /** @param {number} state */

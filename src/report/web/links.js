@@ -77,8 +77,8 @@ function drawLinks(run) {
   const map = run.attachments.links;
   if (!map) return [replayAgainAdvice(run)];
   if (!map.busiest.length) {
-    return [advice('No link carried anything. To spread the ranks over more nodes, replay with',
-      '--set node.ranks=1')];
+    return [advice('No link of limited bandwidth carried anything. If the ranks share a node, ' +
+      'spread them with', '--set node.ranks=1')];
   }
   const [first] = map.busiest;
   const scale = d3.scaleLinear([0, first.utilisation], [0, 1]);

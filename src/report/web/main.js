@@ -39,13 +39,25 @@ function drawRun(run, viewId, topics) {
   ];
 }
 
+/**
+ * One that is garbled, as in a link that was cut short, counts as no choice.
+ * @param {string} text
+ */
+function decodedChoice(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch (_) {
+    return '';
+  }
+}
+
 /** @param {Run[]} runs @param {Listed[]} topics @returns {Child[]} */
 function drawAddress(runs, topics) {
   const [first, second, ...choices] = location.hash.slice(1).split('/');
   const run = runs.find(each => each.id === first);
   if (run) return drawRun(run, second, topics);
   const listed = topics.find(({address}) => address === `#${first}/${second}`);
-  if (listed) return drawTopic(listed, runs, choices.map(decodeURIComponent));
+  if (listed) return drawTopic(listed, runs, choices.map(decodedChoice));
   const [heading, ...list] = drawList(runs, topics);
   return [heading, first ? html('p', {class: 'advice'}, 'What the address names is not here.') :
     null, ...list];

@@ -56,8 +56,10 @@ views.push({
     const groups = run.attachments.recorded_ranks;
     /** @type {[string, Metric | undefined, Metric][]} */
     const rows = [['total', metrics.recorded_seconds, metrics.predicted_seconds]];
-    const head = html('p', {}, `It would take ${marked('seconds', metrics.predicted_seconds)}. ` +
-      describeRecorded(run));
+    const {traffic} = run.attachments;
+    const subject = traffic && traffic.job_count > 1 ? 'The slowest job' : 'It';
+    const head = html('p', {}, `${subject} would take ` +
+      `${marked('seconds', metrics.predicted_seconds)}. ${describeRecorded(run)}`);
     const totals = () => table(['Time', 'Recorded', 'Predicted', 'Change'],
       rows.map(([name, recorded, predicted]) => [name, metricCell('seconds', recorded),
         `~${quantity('seconds', predicted.value)}`,

@@ -162,14 +162,32 @@ function drawRankTimeline(timeline) {
   return charts;
 }
 
+/**
+ * The replay's own command if it made no other replays.
+ * @param {Run} run
+ */
+function explainCommand({command}) {
+  if (!command.startsWith('wattif replay ') || /--vary|(--machine|--placement).*\1/.test(command)) {
+    return 'wattif replay WORKLOAD --machine MACHINE --set KEY=VALUE --explain';
+  }
+  return / --explain\b/.test(command) ? command : command.replace(/ replay /, '$&--explain ');
+}
+
 views.push({
   id: 'ranks',
   title: 'Timeline',
   applies: run => run.kind === 'replay',
-  draw({attachments: {timeline}, command}) {
-    return [timeline ? drawRankTimeline(timeline) :
-      advice('A timeline is kept for one replay at a time, with --explain. Run',
-        /--vary|--machine.*--machine|--placement.*--placement|^$/.test(command) ?
-          'wattif replay TRACE --machine MACHINE --explain' : `${command} --explain`)];
+  draw(run) {
+    const {timeline, traffic} = run.attachments;
+    if (!timeline) {
+      return [advice('A timeline is kept for one replay at a time, with --explain. Run',
+        explainCommand(run))];
+    }
+    return [
+      traffic && traffic.job_count > 1 ? html('p', {},
+        `Of ${traffic.job_count} jobs, these are the ranks of ${timeline.job}.`) : null,
+      timeline.picoseconds ? drawRankTimeline(timeline) :
+        html('p', {}, 'The job takes no time, so there is nothing to draw.'),
+    ];
   },
 });

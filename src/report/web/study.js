@@ -69,8 +69,8 @@ function studyCuts(study) {
   return [
     cuts.length ? advice(`To stay small, this page ${cuts.join(' and ')}. For more, see`,
       'wattif noise rank --help') : null,
-    study.older_studies ? advice('This page has only the newest studies, and leaves out ' +
-      `${study.older_studies}. For another, run`, 'wattif report NAME') : null,
+    study.left_out ? advice('This page has only the newest studies, and leaves out ' +
+      `${study.left_out}. For another, run`, 'wattif report NAME') : null,
   ];
 }
 

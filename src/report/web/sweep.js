@@ -107,6 +107,13 @@ function drawSweep({tables}, ask) {
   ];
 }
 
+/** @param {SweepTopic} topic @param {Run[]} runs */
+function failedRunsAdvice({id}, runs) {
+  const failed = runs.filter(run => run.tags.campaign === id && run.status !== 'ok');
+  return failed.length ? advice(`This leaves out ${counted(failed.length, 'run')} that did not ` +
+    'end well. See', `wattif list --where campaign=${id}`) : null;
+}
+
 topicViews.push(/** @type {TopicView<SweepTopic>} */ ({
   kind: 'sweep',
   title: 'Sweep',
@@ -114,15 +121,16 @@ topicViews.push(/** @type {TopicView<SweepTopic>} */ ({
   describe: ({tables, runs}) => tables.length ?
     describeSweep(tables[0], sweptParameters(tables[0])[0]) :
     `Its ${counted(runs, 'run')} have too many combinations to show.`,
-  draw: (topic, _, choices) => [
+  draw: (topic, runs, choices) => [
     html('p', {class: 'faint'}, `campaign ${topic.id} · ${dateOf(topic)} · ` +
       `${counted(topic.runs, 'run')} that ended well`),
+    failedRunsAdvice(topic, runs),
     topic.tables.length ?
       withMenus(topicAddress('sweep', topic), choices, ask => drawSweep(topic, ask)) :
       advice('It has too many combinations to show. Choose some with',
         `wattif report --where campaign=${topic.id} --where KEY=VALUE`),
-    topic.others_left_out ? advice(`This report leaves out ${
-      counted(topic.others_left_out, 'older campaign')}. To see one, run`,
+    topic.left_out ? advice(`This report leaves out ${
+      counted(topic.left_out, 'older campaign')}. To see one, run`,
     'wattif report --where campaign=ID') : null,
   ],
 }));

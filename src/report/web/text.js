@@ -33,7 +33,9 @@ function quantity(name, number) {
   if (number === null || !Number.isFinite(number)) return '–';
   const unit = unitOf(name);
   const plain = d3.format(',.4~r');
-  if (/_(share|miss_ratio|hit_ratio)$/.test(name)) return `${d3.format('.3~r')(100 * number)}%`;
+  if (/_(share|miss_ratio|hit_ratio)$/.test(name)) {
+    return `${d3.format(number && Math.abs(number) < 1e-6 ? '.2~e' : '.3~r')(100 * number)}%`;
+  }
   if (unit === '%') return `${plain(number)}%`;
   if (unit === '°C' || (unit === 's' && number >= 1)) return `${plain(number)} ${unit}`;
   if (!unit && Math.abs(number) < 1e4) return plain(number);

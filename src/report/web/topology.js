@@ -13,7 +13,8 @@ function bundlesOf(map) {
   let dot = 0;
   return ways.map((way, i) => {
     dot = (way === ways[i - 1] ? dot + 1 : 0) + skips[i];
-    return {dot, way, links: links[i], bytes: bytes[i], busy: busy[i] / 1e6};
+    return {dot, way, links: links[i], bytes: bytes[i],
+      busy: map.busiest[0].utilisation * busy[i] / 1e6};
   });
 }
 

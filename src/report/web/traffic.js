@@ -11,7 +11,7 @@ function blocksOf(job) {
 
 /** @param {JobTraffic} job @param {number} block its first and last */
 function ranksIn(job, block) {
-  return [block * job.block_ranks, Math.min((block + 1) * job.block_ranks, job.ranks) - 1];
+  return ranksOfRow({ranks: job.ranks, ranksPerRow: job.block_ranks}, block);
 }
 
 /** @param {JobTraffic} job @param {Pair} pair */

@@ -17,7 +17,7 @@ interface SweepTable {
   axes: {name: string; is_numeric: boolean; varies: boolean}[]; runs_left_out: number;
 }
 interface SweepTopic extends Topic {
-  runs: number; started_seconds: number; tables: SweepTable[]; others_left_out: number;
+  runs: number; started_seconds: number; tables: SweepTable[]; left_out: number;
 }
 
 interface PastSeries {
@@ -31,7 +31,7 @@ interface PastView {
   metric: string; is_by_host: boolean; series_count: number; changed_count: number;
   series: PastSeries[];
 }
-interface PastTopic extends Topic { views: PastView[]; most_runs: number; others_left_out: number }
+interface PastTopic extends Topic { views: PastView[]; most_runs: number; left_out: number }
 
 interface Side {
   run: Run; runs: number; facts: [string, string][]; metrics: {name: string; median: number}[];

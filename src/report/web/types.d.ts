@@ -97,7 +97,7 @@ interface Tallies {
 
 // Without a noisy run it has no `ranking`, nor the keys after it.
 interface Study extends Topic {
-  older_studies: number; ranking: Ranked[]; runs: {quiet: number; noisy: number};
+  left_out: number; ranking: Ranked[]; runs: {quiet: number; noisy: number};
   warnings: string[]; tolerance: number; cell_count: number; missing_runs: number;
   estimated: string[]; tallies: Tallies;
 }
