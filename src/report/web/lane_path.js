@@ -23,6 +23,7 @@ function stateColour(state) {
 function drawPathOver(plot, steps, {lanes, range}, x, y) {
   const [[left, right], [, height]] = [x.range(), y.range()];
   const lines = ['', ''];
+  let crossings = 0;
   for (const {from, rank, start, end} of steps) {
     if (end < range[0] || start > range[1]) continue;
     const ends = [Math.max(start, range[0]), Math.min(end, range[1])].map((seconds, i) => {
@@ -31,13 +32,16 @@ function drawPathOver(plot, steps, {lanes, range}, x, y) {
       return `${(x(seconds) - left).toFixed(1)},${y(row).toFixed(1)}`;
     });
     lines[from === rank ? 1 : 0] += `M${ends.join('L')}`;
+    crossings += Number(from !== rank);
   }
   const clipped = shape(plot, 'svg', {'x': left, 'width': right - left, height, 'class': 'path',
     'pointer-events': 'none', 'fill': 'none', 'stroke-linecap': 'round'});
+  // Crowded crossings would hide the lanes.
+  const opacities = [crossings > (right - left) / 4 ? 0.2 : 1, 1];
+  lines.forEach((d, i) => shape(clipped, 'path', {d, 'stroke': 'var(--paper)',
+    'stroke-width': i ? 5.5 : 3, 'stroke-opacity': 0.75 * opacities[i]}));
   lines.forEach((d, i) => shape(clipped, 'path',
-    {d, 'stroke': 'var(--paper)', 'stroke-width': i ? 5.5 : 3, 'stroke-opacity': 0.75}));
-  lines.forEach((d, i) => shape(clipped, 'path',
-    {d, 'stroke': 'var(--ink)', 'stroke-width': i ? 3 : 1.25}));
+    {d, 'stroke': 'var(--ink)', 'stroke-width': i ? 3 : 1.25, 'stroke-opacity': opacities[i]}));
 }
 
 /** @param {PathStep} step */
