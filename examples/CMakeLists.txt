@@ -4,6 +4,7 @@ if(WATTIF_MPIS)
   list(GET WATTIF_MPIS 0 abi)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   wattif_mpi_executable(heat ${abi} heat.c)
+  target_link_libraries(heat PRIVATE wattif::wattif)
   file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/launcher "${WATTIF_MPIRUN_${abi}}\n")
 endif()
 

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include <wattif/regions.h>
+
 enum { ROWS = 32, COLUMNS = 4096, SWEEPS = 200, SWEEPS_PER_CHECK = 10 };
 
 // A rank's rows lie between two that mirror its neighbours'.
@@ -12,23 +14,27 @@ typedef double strip[ROWS + 2][COLUMNS];
 static void exchange_edges(strip heat, int above, int below)
 {
     MPI_Request requests[4];
+    wattif_region_begin("exchange");
     MPI_Irecv(heat[0], COLUMNS, MPI_DOUBLE, above, 0, MPI_COMM_WORLD, &requests[0]);
     MPI_Irecv(heat[ROWS + 1], COLUMNS, MPI_DOUBLE, below, 0, MPI_COMM_WORLD, &requests[1]);
     MPI_Isend(heat[1], COLUMNS, MPI_DOUBLE, above, 0, MPI_COMM_WORLD, &requests[2]);
     MPI_Isend(heat[ROWS], COLUMNS, MPI_DOUBLE, below, 0, MPI_COMM_WORLD, &requests[3]);
     MPI_Waitall(4, requests, MPI_STATUSES_IGNORE);
+    wattif_region_end("exchange");
 }
 
 // Returns the sum of the squared changes.
 static double sweep(strip from, strip to)
 {
     double change = 0;
+    wattif_region_begin("sweep");
     for (int i = 1; i <= ROWS; i++) {
         for (int j = 1; j < COLUMNS - 1; j++) {
             to[i][j] = (from[i - 1][j] + from[i + 1][j] + from[i][j - 1] + from[i][j + 1]) / 4;
             change += (to[i][j] - from[i][j]) * (to[i][j] - from[i][j]);
         }
     }
+    wattif_region_end("sweep");
     return change;
 }
 
@@ -51,7 +57,9 @@ int main(int argc, char **argv)
                        rank + 1 < ranks ? rank + 1 : MPI_PROC_NULL);
         change = sweep(heat[step % 2], heat[1 - step % 2]);
         if (step % SWEEPS_PER_CHECK == 0) {
+            wattif_region_begin("check");
             MPI_Allreduce(MPI_IN_PLACE, &change, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+            wattif_region_end("check");
         }
     }
     if (rank == 0) {

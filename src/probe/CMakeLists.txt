@@ -35,6 +35,7 @@ foreach(abi IN LISTS WATTIF_MPIS)
     messages.c
     output.c
     profile.c
+    regions/names.c
     requests.c
     slack/core.c
     slack/diary.c
@@ -43,6 +44,7 @@ foreach(abi IN LISTS WATTIF_MPIS)
     slack/slack.c
     slack/waits.c
     threads.c
+    visits.c
     work.c
     wrappers.c
   )

@@ -4,6 +4,7 @@
 #ifndef WATTIF_PROBE_CALLS_H
 #define WATTIF_PROBE_CALLS_H
 
+#include "probe/regions/traced.h"
 #include "record/run.h"
 #include "record/spool.h"
 
@@ -23,7 +24,7 @@ struct count;
 
 typedef void rank_reporter(struct run *piece, struct scope scope);
 
-// The preloaded library fills in the rest, and the probe answers in `wrappers`.
+// The preloaded library fills in the rest, and the probe answers in the last two.
 struct handover {
     const struct guest *guest;
     void (*begin_rank)(int rank, int size, rank_reporter *report); // rank_begin
@@ -32,6 +33,7 @@ struct handover {
     const struct spool_function *functions;
     any_function real[CALL_COUNT];     // the MPI library's PMPI functions; NULL where it has none
     any_function wrappers[CALL_COUNT]; // NULL where the probe has none
+    region_tracer *trace_region;
 };
 
 // A probe's only export. `handover` lives as long as the process.

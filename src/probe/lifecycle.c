@@ -13,6 +13,7 @@
 #include "probe/guest.h"
 #include "probe/profile.h"
 #include "probe/slack/slack.h"
+#include "probe/visits.h"
 #include "probe/work.h"
 #include "record/launcher.h"
 
@@ -73,11 +74,12 @@ void lifecycle_start(struct thread *thread)
     PMPI_Query_thread(&level);
 
     // MPI_Init takes long enough to show the clock's rate.
-    threads_configure(clock_ticks_per_ns(output_header.first, clock_reading()),
-                      level == MPI_THREAD_MULTIPLE);
+    double ticks_per_ns = clock_ticks_per_ns(output_header.first, clock_reading());
+    threads_configure(ticks_per_ns, level == MPI_THREAD_MULTIPLE);
     if (host->guest->orders.traces) {
         open_trace(thread, rank, size);
         work_open_window();
+        visits_open_window(ticks_per_ns);
     }
     communicators_start();
     profile_open_window(host->functions, thread->call.until);
@@ -94,6 +96,7 @@ void lifecycle_finalizing(struct thread *thread)
     uint64_t from = clock_ticks();
     profile_close_window(from);
     work_close_window();
+    visits_close_window();
     host->write_piece();
     thread_paused(thread, from);
     threads_flush_all();

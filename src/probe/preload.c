@@ -42,6 +42,7 @@ static void bind_all(void *mpi)
         handover.real[call] = loader_function(mpi, "P", functions[call].name);
     }
     loader_attach_probe(mpi, &handover);
+    track_tracer = handover.trace_region;
     for (size_t call = 0; call < CALL_COUNT; call++) {
         any_function real = handover.real[call];
         any_function wrapper = real ? handover.wrappers[call] : NULL;

@@ -2,6 +2,7 @@
 // Creates, empties and retires the threads' buffers, and keeps their tallies.
 #include "probe/threads.h"
 
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,6 +57,17 @@ void threads_flush_all(void)
     pthread_mutex_lock(&lock);
     for (struct thread *thread = newest; thread; thread = thread->older) {
         write_out(thread);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void threads_await_visits(void)
+{
+    pthread_mutex_lock(&lock);
+    for (const struct thread *thread = newest; thread; thread = thread->older) {
+        while (thread->is_visiting) {
+            sched_yield();
+        }
     }
     pthread_mutex_unlock(&lock);
 }

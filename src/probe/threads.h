@@ -42,6 +42,12 @@ struct thread {
     uint64_t work_began_ns;
     bool has_just_polled;
 
+    // Visits to regions since the call that ended at `visits_since`; see visits.c.
+    atomic_bool is_visiting;
+    uint64_t visits_since;
+    uint64_t visits;
+    uint64_t marker_visits;
+
     struct tally tallies[CALL_COUNT];
     struct spool_record records[SPOOL_BLOCK_RECORDS];
     uint8_t packed[PACKED_BLOCK_BYTES];
@@ -55,6 +61,8 @@ extern bool threads_are_concurrent; // MPI_THREAD_MULTIPLE
 void threads_configure(double ticks_per_ns, bool concurrent);
 // No other thread may be inside MPI.
 void threads_flush_all(void);
+// Returns once no thread is recording a visit.
+void threads_await_visits(void);
 // Of all threads, living or not.
 void threads_sum(struct tally sums[CALL_COUNT]);
 

@@ -8,6 +8,7 @@
 #include "probe/parameters.h"
 #include "probe/requests.h"
 #include "probe/slack/slack.h"
+#include "probe/visits.h"
 #include "probe/work.h"
 #include "record/launcher.h"
 
@@ -96,6 +97,7 @@ void wattif_probe_attach(struct handover *handover)
 {
     real = slack_attach(handover);
     lifecycle_attach(handover);
+    visits_attach(handover);
     bool measures_work = handover->guest->orders.measures_work;
     if (measures_work) {
         work_attach(handover);

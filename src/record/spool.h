@@ -15,9 +15,9 @@
 // A file of one sentence, left by a process that could not be probed.
 #define SPOOL_NOTE_SUFFIX ".note"
 
-#define SPOOL_MAGIC UINT64_C(0x0002666974746177)
+#define SPOOL_MAGIC UINT64_C(0x0003666974746177)
 
-enum { SPOOL_MEETINGS = 32, SPOOL_BLOCK_RECORDS = 4096 };
+enum { SPOOL_MEETINGS = 32, SPOOL_BLOCK_RECORDS = 4096, SPOOL_VISIT_DEPTHS = 64 };
 
 enum spool_state {
     SPOOL_RUNNING,   // or killed
@@ -66,6 +66,7 @@ enum spool_block_kind {
     SPOOL_GROUP,        // uint32_t[]: world ranks; `subject` is their hash
     SPOOL_COMMUNICATOR, // struct spool_communicator; a rank numbers them in file order
     SPOOL_RECORDS,      // see packing.h; `subject` is the thread, counted from 0
+    SPOOL_REGION,       // the name of a region of the program's, with no NUL; `subject` is its key
 };
 
 struct spool_block {
@@ -118,11 +119,18 @@ enum spool_kind {
     RECORD_COLLECTIVE_END,
     RECORD_BYTES_TO,
     RECORD_BYTES_FROM,
-    RECORD_WORK, // before a call
+    RECORD_WORK, // before a call, or a visit's begin or end
+    RECORD_VISIT_BEGIN,
+    RECORD_VISIT_END,
     RECORD_KINDS,
 };
 
-enum spool_flag { FLAG_IN_PLACE = 1, FLAG_WILDCARD = 2, FLAG_PERSISTENT = 4 };
+enum spool_flag {
+    FLAG_IN_PLACE = 1,
+    FLAG_WILDCARD = 2,
+    FLAG_PERSISTENT = 4,
+    FLAG_EXACT = 8, // of a TRACER_ region's begin or end: any work up to it has been recorded
+};
 
 enum spool_mode { MODE_STANDARD, MODE_SYNCHRONOUS, MODE_BUFFERED, MODE_READY, MODE_COUNT };
 
@@ -154,7 +162,7 @@ enum { ROOT_NONE = -1, ROOT_SELF = -2, ROOT_THIS_GROUP = -3 };
 struct spool_record {
     uint8_t kind;
     uint8_t flags;
-    uint16_t code; // a call's function, a send's mode or a collective's operation
+    uint16_t code; // a call's function, a send's mode, a collective's operation, a visit's depth
     uint32_t communicator;
     int32_t peer; // or root
     union {
@@ -164,6 +172,10 @@ struct spool_record {
     union {
         struct spool_interval time; // calls and pauses
         struct spool_work work;
+        struct {
+            uint64_t ticks;
+            uint64_t region; // the subject of a SPOOL_REGION
+        } edge;              // of a visit
         struct {
             uint64_t bytes;
             uint32_t tag;

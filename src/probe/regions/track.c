@@ -9,6 +9,10 @@
 
 enum { CHUNK_BYTES = 64 << 10 };
 
+_Static_assert((int)MOST_DEPTH <= (int)SPOOL_VISIT_DEPTHS, "a trace holds every level");
+
+region_tracer *_Atomic track_tracer;
+
 // Not from malloc, which may itself be the function that is being entered.
 static void *map_chunk(size_t bytes)
 {
@@ -121,6 +125,10 @@ static struct node *add_node(struct track *track, struct node *parent, const str
     }
     node->parent = parent;
     node->depth = parent->depth + 1;
+    if (key->kind == NODE_REGION && track->is_traced) {
+        node->traced =
+            (struct traced_region){.name = node->key.name, .depth = (uint16_t)parent->depth};
+    }
     node->group.id = track->last_made->group.id + 1;
     struct node **first = bucket(track, parent, key);
     node->next_in_bucket = *first;
@@ -147,8 +155,21 @@ struct node *track_make(struct track *track, struct node *parent, const struct n
     return node;
 }
 
+__attribute__((noinline, cold)) static void trace(struct track *track, struct node *node,
+                                                  bool begins)
+{
+    region_tracer *tracer = LOAD(track_tracer);
+    if (tracer) {
+        tracer(&node->traced, begins);
+        track_disown_counts(track);
+    }
+}
+
 void track_enter(struct track *track, struct node *node)
 {
+    if (node->traced.name) {
+        trace(track, node, true);
+    }
     for (size_t i = 0; i < track->width; i++) {
         node->counts[track->width + i] = track->reading[i];
     }
@@ -183,6 +204,9 @@ void track_leave(struct track *track)
         offer_visit(track, visit);
     }
     track->current = node->parent;
+    if (node->traced.name) {
+        trace(track, node, false);
+    }
 }
 
 void track_unwind_to(struct track *track, const struct node *node)

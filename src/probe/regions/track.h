@@ -11,6 +11,7 @@
 #include "probe/regions/mistakes.h"
 #include "probe/regions/names.h"
 #include "probe/regions/selection.h"
+#include "probe/regions/traced.h"
 #include "sense/counters.h"
 
 enum { TRACK_BUCKETS = 2048 };
@@ -43,6 +44,7 @@ struct node {
     uint32_t depth;
     atomic_bool lacks_counts;
     struct call call;
+    struct traced_region traced;
 
     _Atomic uint64_t visits;
     // The clock is subtracted when a visit begins and added when it ends. So one word tells a
@@ -68,6 +70,7 @@ struct track {
     uint64_t *own_counts; // what our allocations have caused
     uint64_t *spare;
 
+    bool is_traced;
     struct node *root;
     struct node *last_made;
     uint32_t named_nodes;

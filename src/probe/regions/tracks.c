@@ -158,6 +158,7 @@ static struct track *add_track(struct counters *counters)
     struct track *track = track_create(counters);
     if (track) {
         track->thread = syscall(SYS_gettid) == process.pid ? 0 : ++process.last_thread;
+        track->is_traced = guest_get()->orders.traces;
         track->next = LOAD(process.tracks);
         STORE(process.tracks, track);
     }

@@ -44,7 +44,8 @@ function drawBlamed(waiting, ranks) {
     const list = waiting[/** @type {'ranks' | 'regions' | 'calls'} */ (key)];
     if (list.every(blamed => blamed.name === null)) {
       return html('p', {class: 'faint'}, 'No region is to blame: the late ranks computed in ' +
-        'none. Regions come from the trace, as Score-P records them.');
+        'none. Mark the program\'s phases with wattif_region_begin and wattif_region_end, ' +
+        'or with Score-P, and trace it again.');
     }
     const share = d3.sum(list.map(blamed => blamed.seconds)) / waiting.seconds;
     const chart = barChart(title, 'seconds',

@@ -54,12 +54,12 @@ void computing_write(struct translator *translator)
 }
 
 // Threads work side by side, so only what takes this one beyond the others adds to the rank's.
-void computing_add_work(struct translator *translator, const struct thread_state *thread,
-                        uint64_t work)
+void computing_add_work(struct translator *translator, struct thread_state *thread, uint64_t work)
 {
     static const double most_ticks = 0x1p62;
     double ticks = thread->worked_ticks + (double)work * translator->ticks_per_work;
     double reached = MIN(ticks, most_ticks);
+    thread->worked_ticks = reached;
     if (reached > translator->worked_ticks) {
         translator->unwritten_compute_ticks +=
             (uint64_t)reached - (uint64_t)translator->worked_ticks;

@@ -14,9 +14,9 @@ bool computing_needs_tasks(const struct job_edits *edits);
 void computing_end_task(struct translator *translator);
 void computing_write(struct translator *translator);
 
-// What the trace's clock counted before a call, in place of the time since the last.
-void computing_add_work(struct translator *translator, const struct thread_state *thread,
-                        uint64_t work);
+// What the trace's clock counted before a call or a TRACER_ region's edge, in place of the time
+// since the last.
+void computing_add_work(struct translator *translator, struct thread_state *thread, uint64_t work);
 
 // A RECORD_REGION_*.
 void computing_on_region(struct translator *translator, const struct record *record);

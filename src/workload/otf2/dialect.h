@@ -24,9 +24,10 @@
 #define DIALECT_SEND_MODE "wattif:send_mode"
 enum { DIALECT_STANDARD, DIALECT_SYNCHRONOUS, DIALECT_BUFFERED, DIALECT_READY };
 
-// An attribute (uint64) of an Enter: what the thread's clock counted since its last Leave. These
-// archive properties name that clock, and give its counts a second and where that rate is from.
-// The last is present if threads without MPI calls computed too.
+// An attribute (uint64) of a call's Enter, and of a TRACER_ region's Enter and Leave: what the
+// thread's clock counted since the last of those, outside MPI. These archive properties name that
+// clock, and give its counts a second and where that rate is from. The last is present if threads
+// without MPI calls computed too.
 #define DIALECT_WORK "wattif:work"
 #define DIALECT_CLOCK "WATTIF::CLOCK"
 #define DIALECT_CLOCK_RATE "WATTIF::CLOCK_RATE"

@@ -176,16 +176,19 @@ static bool is_mpi(const struct region *region)
     return region && region->kind.class != CALL_TIMED && region->kind.class != CALL_LOOP;
 }
 
-static void emit_region(struct thread *thread, enum record_kind kind, struct region region)
+static void emit_region(struct thread *thread, enum record_kind kind, struct region region,
+                        uint64_t work)
 {
     if (thread->is_main && thread->depth == 0) {
-        // A clock of work tells of the computing only at the next call.
-        bool ends_stretch = region.kind.class != CALL_USER && !thread->reading->has_work;
+        // A clock of work tells of the computing only at the next call, or where it is given.
+        bool ends_stretch =
+            region.kind.class != CALL_USER && (!thread->reading->has_work || work > 0);
         emit(thread, &(struct record){.ticks = thread->now,
                                       .kind = (uint8_t)kind,
                                       .called = region.kind,
                                       .call = region.call,
-                                      .computed_in = ends_stretch ? end_stretch(thread) : 0});
+                                      .computed_in = ends_stretch ? end_stretch(thread) : 0,
+                                      .work = work});
     }
 }
 
@@ -218,7 +221,8 @@ static OTF2_CallbackCode on_enter(EVENT, OTF2_RegionRef id)
             thread->depth++;
         }
     } else if (region || thread->reading->reports_all_regions) {
-        emit_region(thread, RECORD_REGION_ENTER, region ? *region : (struct region){0});
+        emit_region(thread, RECORD_REGION_ENTER, region ? *region : (struct region){0},
+                    work_before(thread, attributes));
     }
     if (thread->names_regions) {
         follow_region(thread, id, true);
@@ -231,7 +235,7 @@ static OTF2_CallbackCode on_leave(EVENT, OTF2_RegionRef id)
     struct thread *thread = advance(data, ticks);
     const struct region *region = find_region(thread, id);
     if (region && !is_mpi(region)) {
-        emit_region(thread, RECORD_REGION_LEAVE, *region);
+        emit_region(thread, RECORD_REGION_LEAVE, *region, work_before(thread, attributes));
     } else if (region && thread->depth > 1) {
         thread->depth--;
     } else if (region) {

@@ -48,7 +48,7 @@ struct record {
     uint64_t received;
     union {
         uint64_t request;
-        uint64_t work; // ENTER: since the thread's last call, unless the wall clock times that
+        uint64_t work; // ENTER, REGION_*: since the last, unless the wall clock times that
     };
 };
 

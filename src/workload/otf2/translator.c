@@ -358,7 +358,8 @@ static void pass_time(struct translator *translator, struct thread_state *thread
     uint64_t ticks = record->ticks > translator->now ? record->ticks - translator->now : 0;
     translator->now += ticks;
     if (translator->ticks_per_work > 0 && thread->call.called.class == CALL_USER) {
-        if (record->kind == RECORD_ENTER) {
+        if (record->kind == RECORD_ENTER || record->kind == RECORD_REGION_ENTER ||
+            record->kind == RECORD_REGION_LEAVE) {
             computing_add_work(translator, thread, record->work);
         }
     } else if (translator->is_paused || translator->flushing_threads > 0) {

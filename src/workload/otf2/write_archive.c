@@ -123,6 +123,7 @@ static void release(struct writer *writer)
     free(writer->communicators.items);
     free(writer->locations.items);
     map_clear(&writer->region_by_name);
+    map_clear(&writer->user_region_by_key);
     map_clear(&writer->group_by_hash);
     map_clear(&writer->communicator_by_key);
     timeline_clear(&writer->timeline);

@@ -64,11 +64,13 @@ static void write_regions(struct definitions *out)
     };
     struct writer *writer = out->writer;
     for (uint32_t i = 0; i < writer->regions.count; i++) {
-        const struct spool_function *function = &writer->regions.items[i];
-        OTF2_StringRef name = string(out, function->name);
+        const struct written_region *region = &writer->regions.items[i];
+        OTF2_StringRef name = string(out, region->name);
         writer_check(writer, OTF2_GlobalDefWriter_WriteRegion(
-                                 out->to, i, name, name, out->empty, roles[function->role],
-                                 OTF2_PARADIGM_MPI, OTF2_REGION_FLAG_NONE, out->empty, 0, 0));
+                                 out->to, i, name, name, out->empty,
+                                 region->is_user ? OTF2_REGION_ROLE_CODE : roles[region->role],
+                                 region->is_user ? OTF2_PARADIGM_USER : OTF2_PARADIGM_MPI,
+                                 OTF2_REGION_FLAG_NONE, out->empty, 0, 0));
     }
 }
 

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Turns a thread's spool records into OTF2 events.
+#include <string.h>
+
 #include "record/launcher.h"
 #include "workload/otf2/dialect.h"
 #include "workload/otf2/write_private.h"
@@ -41,8 +43,10 @@ static OTF2_RegionRef define_region(struct writer *writer, const struct spool_fu
         return (OTF2_RegionRef)*known;
     }
     size_t region = writer->regions.count;
+    struct written_region written = {.role = function->role};
+    memcpy(written.name, function->name, sizeof function->name);
     writer->is_out_of_memory |=
-        !ARRAY_PUSH(writer->regions, *function) || !map_put(&writer->region_by_name, name, region);
+        !ARRAY_PUSH(writer->regions, written) || !map_put(&writer->region_by_name, name, region);
     return (OTF2_RegionRef)region;
 }
 
@@ -61,7 +65,7 @@ static void count_call(const struct event_stream *stream)
     }
 }
 
-void stream_finish(struct event_stream *stream)
+static void leave(struct event_stream *stream)
 {
     struct writer *writer = stream->writer;
     if (!stream->has_call) {
@@ -80,19 +84,47 @@ void stream_finish(struct event_stream *stream)
     stream->has_call = false;
 }
 
+void stream_finish(struct event_stream *stream)
+{
+    leave(stream);
+    stream_end_visits(stream, 0);
+}
+
+void stream_advance(struct event_stream *stream, uint64_t ticks)
+{
+    leave(stream);
+    uint64_t now_ns = stream->leave_ns;
+    if (stream->pause.until) {
+        uint64_t from_ns = time_ns(stream, stream->pause.from, now_ns);
+        now_ns = time_ns(stream, stream->pause.until, from_ns);
+        writer_check(stream->writer,
+                     OTF2_EvtWriter_BufferFlush(stream->events, NULL, from_ns, now_ns));
+        stream->pause = (struct spool_interval){0};
+    }
+    stream->leave_ns = time_ns(stream, ticks, now_ns);
+}
+
+OTF2_AttributeList *stream_take_work(struct event_stream *stream)
+{
+    struct writer *writer = stream->writer;
+    if (stream->work == 0) {
+        return NULL;
+    }
+    writer_check(writer,
+                 OTF2_AttributeList_AddUint64(writer->attributes, ATTRIBUTE_WORK, stream->work));
+    stream->work = 0;
+    return writer->attributes;
+}
+
 static bool enter(struct event_stream *stream, const struct spool_record *call)
 {
     struct writer *writer = stream->writer;
     if (call->code >= stream->names->functions.count) {
         return false;
     }
-    stream_finish(stream);
-    uint64_t now_ns = stream->leave_ns;
-    if (stream->pause.until) {
-        uint64_t from_ns = time_ns(stream, stream->pause.from, now_ns);
-        now_ns = time_ns(stream, stream->pause.until, from_ns);
-        writer_check(writer, OTF2_EvtWriter_BufferFlush(stream->events, NULL, from_ns, now_ns));
-        stream->pause = (struct spool_interval){0};
+    stream_advance(stream, call->time.from);
+    if (stream->names->functions.items[call->code].role == ROLE_SHUTDOWN) {
+        stream_end_visits(stream, 0);
     }
     OTF2_RegionRef *region = &stream->names->regions.items[call->code];
     if (*region == OTF2_UNDEFINED_REGION) {
@@ -101,16 +133,10 @@ static bool enter(struct event_stream *stream, const struct spool_record *call)
     stream->has_call = true;
     stream->is_unmodelled = false;
     stream->call = *call;
-    stream->enter_ns = time_ns(stream, call->time.from, now_ns);
+    stream->enter_ns = stream->leave_ns;
     stream->leave_ns = time_ns(stream, call->time.until, stream->enter_ns);
     stream->now_ns = stream->enter_ns;
-    OTF2_AttributeList *attributes = NULL;
-    if (stream->work > 0) {
-        attributes = writer->attributes;
-        writer_check(writer,
-                     OTF2_AttributeList_AddUint64(attributes, ATTRIBUTE_WORK, stream->work));
-        stream->work = 0;
-    }
+    OTF2_AttributeList *attributes = stream_take_work(stream);
     writer_check(writer,
                  OTF2_EvtWriter_Enter(stream->events, attributes, stream->enter_ns, *region));
     return true;
@@ -211,6 +237,10 @@ bool stream_write(struct event_stream *stream, const struct spool_record *record
          record++) {
         if (record->kind == RECORD_CALL) {
             if (!enter(stream, record)) {
+                return false;
+            }
+        } else if (record->kind == RECORD_VISIT_BEGIN || record->kind == RECORD_VISIT_END) {
+            if (!stream_write_edge(stream, record)) {
                 return false;
             }
         } else if (record->kind == RECORD_PAUSE) {

@@ -22,6 +22,12 @@ enum { PARAMETER_BYTES_TO, PARAMETER_BYTES_FROM };
 // Group 0 lists each rank's location, so groups.items[i] has the reference i + 1.
 enum { LOCATIONS_GROUP = 0, NO_GROUP = 0 };
 
+struct written_region {
+    bool is_user;
+    uint8_t role; // of an MPI call
+    char name[sizeof "user:" + UINT8_MAX];
+};
+
 struct written_group {
     uint32_t size;
     uint32_t *members;
@@ -54,11 +60,12 @@ struct writer {
     OTF2_AttributeList *attributes; // for the next event, which empties it
     OTF2_ErrorCode failure;         // the first; see writer_check
 
-    ARRAY(struct spool_function) regions;
+    ARRAY(struct written_region) regions;
     ARRAY(struct written_group) groups;
     ARRAY(struct written_communicator) communicators;
     ARRAY(struct written_location) locations; // by rank, then by thread
     struct map region_by_name;
+    struct map user_region_by_key;
     struct map group_by_hash;
     struct map communicator_by_key;
     bool is_out_of_memory;
@@ -81,27 +88,48 @@ struct rank_names {
     ARRAY(OTF2_CommRef) communicators;
 };
 
+struct open_visit {
+    OTF2_RegionRef region;
+    uint16_t depth;
+    bool is_marker;
+};
+
 // One thread's events, on their way into the archive.
 struct event_stream {
     struct writer *writer;
     struct rank_names *names;
     const struct host_clock *clock;
     OTF2_EvtWriter *events;
+    bool is_main;
 
     // The call whose Leave is still to be written, and a pause that followed it.
     bool has_call;
     bool is_unmodelled;
     struct spool_record call;
     uint64_t enter_ns;
-    uint64_t leave_ns;
-    uint64_t now_ns; // one of the two
+    uint64_t leave_ns; // between calls, the time of the latest event
+    uint64_t now_ns;   // one of the two
     struct spool_interval pause;
-    uint64_t work; // before the next call
+    uint64_t work; // before the next call or marker
+
+    struct open_visit visits[SPOOL_VISIT_DEPTHS]; // ever deeper
+    size_t visit_count;
 };
 
 // False if a record makes no sense.
 bool stream_write(struct event_stream *stream, const struct spool_record *records, size_t count);
 void stream_finish(struct event_stream *stream);
+
+// Ends the latest call and any pause, and moves `leave_ns` on to `ticks`.
+void stream_advance(struct event_stream *stream, uint64_t ticks);
+// The attribute for the work since it was last taken, or NULL if there was none.
+OTF2_AttributeList *stream_take_work(struct event_stream *stream);
+
+void writer_define_user_region(struct writer *writer, uint64_t key, const char *name, size_t bytes);
+// A visit's begin or end. False if it makes no sense.
+bool stream_write_edge(struct event_stream *stream, const struct spool_record *record);
+// Those at `depth` or deeper.
+void stream_end_visits(struct event_stream *stream, uint16_t depth);
 
 wattif_status write_rank(struct writer *writer, uint32_t rank, wattif_error *err);
 void write_definitions(struct writer *writer);

@@ -82,6 +82,13 @@ static bool take_group(struct rank_file *file, uint64_t hash)
     return true;
 }
 
+static bool take_region(struct rank_file *file, uint64_t key)
+{
+    writer_define_user_region(file->writer, key, (const char *)file->block.items,
+                              file->block.count);
+    return file->block.count > 0;
+}
+
 static uint32_t reference(const struct map *map, uint64_t key, uint32_t otherwise)
 {
     const uint64_t *found = map_find(map, key);
@@ -126,6 +133,7 @@ static wattif_status take_definition(struct rank_file *file, uint64_t offset,
     }
     bool is_sound = (block->kind == SPOOL_FUNCTIONS && take_functions(file)) ||
                     (block->kind == SPOOL_GROUP && take_group(file, block->subject)) ||
+                    (block->kind == SPOOL_REGION && take_region(file, block->subject)) ||
                     (block->kind == SPOOL_COMMUNICATOR && take_communicator(file));
     return is_sound ? writer_status(file->writer, err) : damaged(file, err);
 }
@@ -201,6 +209,7 @@ static wattif_status write_thread(struct rank_file *file, uint32_t thread, watti
         .names = &file->names,
         .clock = &timeline->clocks.items[timeline->clock_of_rank[file->rank]],
         .events = OTF2_Archive_GetEvtWriter(writer->archive, writer->locations.count),
+        .is_main = thread == 0,
     };
     if (!stream.events) {
         return error_no_memory(err);
