@@ -123,13 +123,13 @@ views.push({
     /** @type {Explanation | undefined} */
     const explanation = run.attachments.explanation;
     if (!explanation) {
-      const isAlone = run.command.startsWith('wattif replay ') && !factOf(run, 'what_ifs');
       return [advice('This replay has no explanation. To see where its time goes and what would ' +
-        `help, ${isAlone ? 'run' : 'replay it alone with'}`,
-      isAlone ? run.command.replace(/ replay /, '$&--explain ') :
-        'wattif replay WORKLOAD --machine MACHINE --set KEY=VALUE --explain')];
+        'help, run', explainCommand(run))];
     }
+    const {traffic} = run.attachments;
     return [
+      traffic && traffic.job_count > 1 ?
+        html('p', {class: 'faint'}, `This is the slowest of ${traffic.job_count} jobs.`) : null,
       ...explanation.summary.map((text, i) => html('p', {}, i ? text : html('b', {}, text))),
       ...drawCriticalPath(explanation),
       remedyChart(explanation),
