@@ -30,7 +30,7 @@ find_package(Threads REQUIRED)
 configure_file(include/wattif/version.h.in include/wattif/version.h)
 
 # A room may use only the rooms before it.
-foreach(room base record sense energy share probe api store noise workload network replay analyse
+foreach(room base record sense energy share probe store noise workload network replay api analyse
              campaign report bench cli)
   add_subdirectory(src/${room})
 endforeach()

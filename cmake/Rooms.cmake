@@ -1,14 +1,15 @@
 # SPDX-License-Identifier: BSD-3-Clause
-# wattif_room(NAME [GUEST] SOURCES file... [USES room...] [LINKS library...])
+# wattif_room(NAME [GUEST|SHARED] SOURCES file... [USES room...] [LINKS library...])
 #
 # Makes the static library wattif_NAME from the current folder. Its headers are included as
 # "NAME/header.h", and only by rooms that list it under USES: each room exports a folder that
 # holds nothing but a link to itself, so a stray #include does not compile.
 #
 # A GUEST room may also run inside the user's process, where it is linked as wattif_NAME_guest.
-# AddressSanitizer cannot join a process late, so that copy is built without it.
+# AddressSanitizer cannot join a process late, so that copy is built without it. A SHARED room is
+# also part of a shared library.
 function(wattif_room name)
-  cmake_parse_arguments(room "GUEST" "" "SOURCES;USES;LINKS" ${ARGN})
+  cmake_parse_arguments(room "GUEST;SHARED" "" "SOURCES;USES;LINKS" ${ARGN})
   set(exported ${PROJECT_BINARY_DIR}/rooms/${name}/src)
   file(MAKE_DIRECTORY ${exported})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${exported}/${name} SYMBOLIC)
@@ -23,6 +24,9 @@ function(wattif_room name)
     target_link_libraries(wattif_${name} PUBLIC wattif_${used})
   endforeach()
   target_link_libraries(wattif_${name} PUBLIC ${room_LINKS})
+  if(room_GUEST OR room_SHARED)
+    set_target_properties(wattif_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  endif()
 
   if(room_GUEST AND WATTIF_SANITIZE)
     add_library(wattif_${name}_guest STATIC $<TARGET_PROPERTY:wattif_${name},SOURCES>)
@@ -35,7 +39,6 @@ function(wattif_room name)
     target_compile_options(wattif_${name}_guest PRIVATE -fno-sanitize=address -fPIC)
     target_link_options(wattif_${name}_guest INTERFACE -fsanitize=undefined)
   elseif(room_GUEST)
-    set_target_properties(wattif_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     add_library(wattif_${name}_guest ALIAS wattif_${name})
   endif()
 endfunction()

@@ -6,6 +6,7 @@
 #include <wattif/counters.h>
 #include <wattif/policy.h>
 #include <wattif/regions.h>
+#include <wattif/replay.h>
 #include <wattif/share.h>
 #include <wattif/share_policy.h>
 #include <wattif/status.h>

@@ -120,20 +120,17 @@ wattif_status job_list_load(struct job_list *list, struct replay_request *reques
     if (!(list->workloads = calloc(list->count, sizeof(struct workload *)))) {
         return error_no_memory(err);
     }
-    bool has_end = false;
+
     for (size_t j = 0; j < list->count; j++) {
         wattif_status status = load_job(list, j, request->team != NULL, progress, notes, err);
         if (status != WATTIF_OK) {
             return status;
         }
-        has_end |= !list->workloads[j]->is_background;
     }
-    if (!has_end) {
-        return error_set(
-            err, WATTIF_EINPUT,
-            "background traffic never ends by itself; add a job without background=yes");
+    wattif_status status = replay_check_end(list->workloads, list->count, err);
+    if (status == WATTIF_OK && !list->words) {
+        status = read_maps(list, notes, err);
     }
-    wattif_status status = list->words ? WATTIF_OK : read_maps(list, notes, err);
     request->jobs = list->workloads;
     request->job_count = list->count;
     request->placement = list->maps.servers ? &list->maps : NULL;

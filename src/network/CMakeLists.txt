@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-3-Clause
-wattif_room(network USES base LINKS PkgConfig::YAML SOURCES
+wattif_room(network SHARED USES base LINKS PkgConfig::YAML SOURCES
   codes_fattree.c
   codes_file.c
   codes_flies.c

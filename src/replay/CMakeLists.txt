@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-3-Clause
-wattif_room(replay USES base workload network SOURCES
+wattif_room(replay SHARED USES base workload network SOURCES
   clock_file.c
   clock_plan.c
   collectives.c

@@ -99,6 +99,8 @@ wattif_status replay_run(const struct replay_request *request, struct replay_res
                          wattif_error *err);
 void replay_result_clear(struct replay_result *result);
 
+// Refuses jobs that are all background traffic.
+wattif_status replay_check_end(struct workload *const *jobs, size_t count, wattif_error *err);
 bool replay_has_background(const struct replay_request *request);
 
 // Notes the jobs that did not run to their end.

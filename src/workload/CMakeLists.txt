@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-3-Clause
-wattif_room(workload USES base LINKS PkgConfig::OTF2 SOURCES
+wattif_room(workload SHARED USES base LINKS PkgConfig::OTF2 SOURCES
   bigsim/format.c
   bigsim/reader.c
   edits.c

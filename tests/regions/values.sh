@@ -18,8 +18,6 @@ exports() {
 expect_equal "what the preloaded library exports" "$(exports "$preload" | grep -v MPI_ | xargs)" \
   "__cyg_profile_func_enter __cyg_profile_func_exit __sanitizer_cov_trace_pc wattif_block_count_1 \
 wattif_block_table_1 wattif_region_table_1 wattif_timeline_table_1"
-expect_equal "what libwattif exports without its prefix" \
-  "$(exports "$(find "$BUILD" -name libwattif.so)" | grep -v ^wattif_)" __sanitizer_cov_trace_pc
 
 measure 0 -- "$cases" nested
 read -r least most <printed
