@@ -26,6 +26,7 @@ pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3>=3.26)
 pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc>=2.0)
 find_package(Threads REQUIRED)
+include(cmake/Features.cmake)
 
 configure_file(include/wattif/version.h.in include/wattif/version.h)
 

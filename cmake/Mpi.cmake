@@ -5,6 +5,7 @@
 #   WATTIF_MPICC_<abi>     the wrapper; set it to choose another, or to OFF to leave the ABI out
 #   WATTIF_MPIRUN_<abi>    the launcher beside it
 #   wattif_<abi>_headers   a target for mpi.h alone
+#   wattif_find_mpi(ABI MACRO), which Features.cmake calls, sets those
 #   wattif_mpi_executable(NAME ABI source...)
 
 # Sets `result` if the mpi.h that `wrapper` uses defines `macro`.
@@ -41,10 +42,8 @@ function(wattif_find_mpi abi macro)
     if(chosen)
       message(FATAL_ERROR "WATTIF_MPICC_${abi}=${chosen} is not a working mpicc of that ABI")
     endif()
-    message(STATUS "Probe for ${abi}: no")
     return()
   endif()
-  message(STATUS "Probe for ${abi}: ${wrapper}")
 
   execute_process(COMMAND ${wrapper} -show OUTPUT_VARIABLE shown)
   separate_arguments(shown UNIX_COMMAND "${shown}")
@@ -62,10 +61,6 @@ function(wattif_find_mpi abi macro)
   set(WATTIF_MPIRUN_${abi} ${launcher} PARENT_SCOPE)
   set(WATTIF_MPI_LINK_${abi} "${link_flags}" PARENT_SCOPE)
 endfunction()
-
-set(WATTIF_MPIS "")
-wattif_find_mpi(openmpi OPEN_MPI)
-wattif_find_mpi(mpich MPICH)
 
 # Such a program stands for a user's, so it is not sanitized: MPI libraries leak.
 function(wattif_mpi_executable name abi)

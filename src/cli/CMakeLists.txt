@@ -85,6 +85,11 @@ target_link_libraries(wattif PRIVATE wattif_cli)
 target_link_libraries(wattif_cli PUBLIC wattif_cores)
 add_dependencies(wattif wattif_guests wattif-teams)
 
+list(JOIN WATTIF_FEATURES " " built_in)
+list(JOIN WATTIF_FEATURES_LEFT_OUT " " left_out)
+target_compile_definitions(wattif PRIVATE FEATURES_BUILT_IN="${built_in}"
+                                          FEATURES_LEFT_OUT="${left_out}")
+
 add_executable(traceR tracer_main.c)
 target_link_libraries(traceR PRIVATE wattif_cli)
 install(TARGETS wattif traceR)

@@ -39,6 +39,15 @@ static void print_usage(FILE *to)
           to);
 }
 
+static void print_version(void)
+{
+    puts("wattif " WATTIF_VERSION);
+    printf("Built with: %s\n", *FEATURES_BUILT_IN ? FEATURES_BUILT_IN : "nothing optional");
+    if (*FEATURES_LEFT_OUT) {
+        puts("Built without: " FEATURES_LEFT_OUT);
+    }
+}
+
 static int dispatch(int argc, char **argv)
 {
     const char *name = argv[0];
@@ -47,7 +56,7 @@ static int dispatch(int argc, char **argv)
         return EXIT_DONE;
     }
     if (strcmp(name, "--version") == 0) {
-        puts("wattif " WATTIF_VERSION);
+        print_version();
         return EXIT_DONE;
     }
     struct suggestion suggestion = {.word = name};

@@ -57,8 +57,9 @@ wattif_status parallel_begin(bool can_divide, struct team **out, wattif_error *e
         if (place.rank > 0) {
             exit(EXIT_DONE);
         }
-        say("warning: only one of the %u processes works: %s", place.size,
-            can_divide ? dlerror() : "this model cannot be divided");
+        say("warning: only one of the %u processes works: %s%s", place.size,
+            can_divide ? dlerror() : "this model cannot be divided",
+            can_divide ? "; install this MPI, and build wattif with its mpicc on the PATH" : "");
         return WATTIF_OK;
     }
     team = plugin->join();

@@ -44,16 +44,9 @@ set(scripts
 )
 list(TRANSFORM scripts PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/web/)
 
-find_file(WATTIF_D3 d3.min.js PATHS /usr/share/nodejs/d3/dist NO_DEFAULT_PATH
-          DOC "D3 5 or later, for wattif report")
-get_filename_component(d3_folder "${WATTIF_D3}" DIRECTORY)
-find_file(WATTIF_D3_LICENCE NAMES LICENSE copyright
-          PATHS ${d3_folder}/.. /usr/share/doc/node-d3 NO_DEFAULT_PATH DOC "The licence of that D3")
 set(d3 "")
-if(EXISTS "${WATTIF_D3}" AND EXISTS "${WATTIF_D3_LICENCE}")
+if(WATTIF_HAVE_D3)
   set(d3 ${WATTIF_D3} ${WATTIF_D3_LICENCE})
-else()
-  message(STATUS "D3 or its licence was not found, so wattif report will not work")
 endif()
 
 add_custom_command(OUTPUT frame.c VERBATIM
@@ -75,14 +68,11 @@ wattif_room(report USES base record store network noise analyse campaign SOURCES
   ${CMAKE_CURRENT_BINARY_DIR}/frame.c
 )
 
-pkg_check_modules(MICROHTTPD QUIET libmicrohttpd>=0.9.53)
-if(MICROHTTPD_FOUND)
+if(WATTIF_HAVE_MICROHTTPD)
   target_sources(wattif_report PRIVATE server.c)
   target_include_directories(wattif_report SYSTEM PRIVATE ${MICROHTTPD_INCLUDE_DIRS})
-  target_compile_definitions(wattif_report PRIVATE
-                             MICROHTTPD_LIBRARY="${MICROHTTPD_LIBDIR}/libmicrohttpd.so.12")
+  target_compile_definitions(wattif_report PRIVATE MICROHTTPD_LIBRARY="${WATTIF_MICROHTTPD_FILE}")
   target_link_libraries(wattif_report PUBLIC ${CMAKE_DL_LIBS})
 else()
   target_sources(wattif_report PRIVATE no_server.c)
-  message(STATUS "libmicrohttpd was not found, so wattif report --serve will not work")
 endif()

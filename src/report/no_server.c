@@ -7,7 +7,8 @@ wattif_status server_start(struct server *server, int port, wattif_error *err)
     (void)server, (void)port;
     return error_set(err, WATTIF_EUNAVAILABLE,
                      "this wattif was built without libmicrohttpd, which --serve needs; install "
-                     "libmicrohttpd-dev and build again, or write a file without --serve");
+                     "libmicrohttpd-dev and build with -DWATTIF_WITH_MICROHTTPD=ON, or write "
+                     "a file without --serve");
 }
 
 void server_stop(struct server *server)

@@ -18,7 +18,8 @@ wattif_status report_check(wattif_error *err)
     if (!*report_frame) {
         return error_set(err, WATTIF_EUNAVAILABLE,
                          "this wattif was built without D3, which draws the charts; install "
-                         "node-d3, or configure with -DWATTIF_D3=PATH/d3.min.js, and build again");
+                         "node-d3 or give -DWATTIF_D3=PATH/d3.min.js, and build with "
+                         "-DWATTIF_WITH_D3=ON");
     }
     return WATTIF_OK;
 }

@@ -21,11 +21,8 @@ wattif_room(sense GUEST USES base record LINKS PkgConfig::HWLOC Threads::Threads
   switches.c
 )
 
-# Only their headers are needed to build; the libraries are loaded when an event calls for them.
-find_path(PAPI_INCLUDE_DIR papi.h HINTS ENV PAPI_DIR ENV PAPI_ROOT PATH_SUFFIXES include)
-find_path(LIBPFM_INCLUDE_DIR perfmon/pfmlib_perf_event.h HINTS ${PAPI_INCLUDE_DIR})
 foreach(library PAPI LIBPFM)
-  if(${library}_INCLUDE_DIR)
+  if(WATTIF_HAVE_${library})
     target_include_directories(wattif_sense SYSTEM PRIVATE ${${library}_INCLUDE_DIR})
     target_compile_definitions(wattif_sense PRIVATE WATTIF_HAVE_${library})
   endif()

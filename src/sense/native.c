@@ -188,7 +188,7 @@ void native_visit(native_visitor *visit, void *context)
 
 const char *native_why_missing(void)
 {
-    return "wattif was built without libpfm's headers";
+    return "wattif was built without libpfm; build it with -DWATTIF_WITH_LIBPFM=ON";
 }
 
 struct label native_cpu(void)

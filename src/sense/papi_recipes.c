@@ -97,7 +97,7 @@ struct recipe papi_recipe(const char *preset)
 
 const char *papi_why_missing(void)
 {
-    return "wattif was built without PAPI's headers";
+    return "wattif was built without PAPI; build it with -DWATTIF_WITH_PAPI=ON";
 }
 
 struct recipe papi_recipe(const char *preset)

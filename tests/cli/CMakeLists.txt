@@ -1,4 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
-foreach(name demo machine_files replay usage)
+foreach(name machine_files replay usage)
   wattif_script_test(${name})
 endforeach()
+if(WATTIF_MPIS)
+  wattif_script_test(demo)
+endif()

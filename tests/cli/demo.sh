@@ -3,7 +3,6 @@
 # The demo runs, and a slower network gives a longer time.
 # shellcheck source=tests/support/lib.sh
 source "$SOURCE/tests/support/lib.sh"
-[[ -x $BUILD/examples/heat ]] || skip "the build found no MPI"
 
 expect_status 0 "$SOURCE/examples/demo.sh" "$BUILD"
 expect_text out "heat: 200 sweeps on 2 ranks"

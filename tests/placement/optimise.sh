@@ -4,9 +4,6 @@
 # shellcheck source=tests/support/lib.sh
 source "$SOURCE/tests/support/lib.sh"
 
-wattif replay halo2d:ranks=32 --machine fattree --placement optimise >out 2>err ||
-  if grep -q "this build has none" err; then skip "the build has no Scotch"; else fail "$(cat err)"; fi
-
 halo=halo3d:ranks=216,bytes=128KiB
 expect_recovery() {
   expect_status 0 wattif replay $halo "$@" --placement linear --placement block --json

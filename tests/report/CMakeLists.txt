@@ -1,3 +1,5 @@
 # SPDX-License-Identifier: BSD-3-Clause
-wattif_script_test(page)
-wattif_script_test(choice)
+if(WATTIF_HAVE_D3)
+  wattif_script_test(page)
+  wattif_script_test(choice)
+endif()

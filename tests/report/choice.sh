@@ -5,10 +5,7 @@
 source "$SOURCE/tests/support/lib.sh"
 need_command python3
 
-wattif report --output empty.html 2>err || {
-  expect_text err "install node-d3"
-  skip "wattif was built without D3"
-}
+expect_status 0 wattif report --output empty.html
 expect_text err "no run matches"
 
 python3 -B "$SOURCE/tests/report/runs.py"

@@ -4,7 +4,6 @@
 # shellcheck source=tests/support/lib.sh
 source "$SOURCE/tests/support/lib.sh"
 need_command python3 chromium chromedriver
-wattif report 2>/dev/null || skip "wattif was built without D3"
 
 cd "${KEEP_IN:-.}"
 env -u LD_PRELOAD python3 -B "$SOURCE/tests/report/views.py" "$@"

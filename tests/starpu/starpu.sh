@@ -8,13 +8,11 @@ export STARPU_SILENT=1
 unset WATTIF_SHARE_POLICY
 
 if [[ $1 == adapter ]]; then
-  [[ -x $BUILD/tests/bin/starpu_adapter_test ]] || skip "StarPU was not found"
   timeout 200 "$BUILD/tests/bin/starpu_adapter_test"
   exit
 fi
 
 factorise=$BUILD/examples/starpu/factorise
-[[ -x $factorise ]] || skip "StarPU or OpenBLAS was not found"
 for policy in finish ispeed feft; do
   WATTIF_SHARE_POLICY=$policy expect_status 0 timeout 60 "$factorise" 3 4
   expect_equal "right results under $policy" "$(grep -c ', right$' out)" 2

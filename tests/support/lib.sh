@@ -33,6 +33,11 @@ need_command() {
   done
 }
 
+# has_feature NAME: whether 'wattif --version' lists it as built in.
+has_feature() {
+  [[ $(wattif --version | grep '^Built with:')' ' == *" $1 "* ]]
+}
+
 need_shared() {
   [[ -e $SHARED/$1 ]] && return
   echo "skipped: the public test files are absent ($SHARED/$1)"

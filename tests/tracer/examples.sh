@@ -33,6 +33,7 @@ expect_equal traceJ0 "$(jq -r "$facts" out)" "bigsim 64 13910 3794 2552 571472 4
 expect_status 0 wattif trace "$examples/jacobi2d-bigsim/traceJ1/bgTrace" --json
 expect_equal traceJ1 "$(jq -r "$facts" out)" "bigsim 32 6941 1881 1279 368800 223391056 22940378"
 
+has_feature scotch || exit 0
 jacobi=$examples/jacobi2d-bigsim/traceJ0
 expect_status 0 wattif replay "$jacobi" --machine torus --directive 'E 0 no_such_task 1' \
   --placement random --placement optimise --json

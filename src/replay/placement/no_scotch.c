@@ -8,5 +8,5 @@ wattif_status mapping_by_scotch(const struct mapping *mapping, uint32_t *site_of
     (void)site_of;
     return error_set(err, WATTIF_EUNAVAILABLE,
                      "optimise needs Scotch 7, and this build has none; install it (Debian: "
-                     "libscotch-dev) and build again");
+                     "libscotch-dev) and build with -DWATTIF_WITH_SCOTCH=ON");
 }

@@ -1,11 +1,8 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # libwattif-starpu, which is apart so that libwattif does not depend on StarPU.
-pkg_check_modules(STARPU QUIET IMPORTED_TARGET GLOBAL starpu-1.3)
-if(NOT STARPU_FOUND)
-  message(STATUS "Adapter for StarPU: no")
+if(NOT WATTIF_HAVE_STARPU)
   return()
 endif()
-message(STATUS "Adapter for StarPU: ${STARPU_VERSION}")
 
 add_library(wattif_starpu SHARED adapter.c queue.c)
 add_library(wattif::starpu ALIAS wattif_starpu)
