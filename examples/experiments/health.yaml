@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # A cluster health check: the memory bandwidth and the arithmetic of every node.
-# health.sh runs it and judges the results; docs/health.md explains how.
+# health.sh runs it and judges the results; docs/history.md explains how.
 name: health
 command: "{launcher} wattif bench {benchmark}"
 parameters:

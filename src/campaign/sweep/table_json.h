@@ -6,8 +6,8 @@
 #include "analyse/sweep_table.h"
 #include "store/json.h"
 
-// Adds the keys of docs/scaling.md, with `results` and `laws` in the finished table's order. False
-// when memory runs out.
+// Adds the keys of docs/campaigns.md, with `results` and `laws` in the finished table's order.
+// False when memory runs out.
 bool sweep_table_to_json(const struct sweep_table *table, json_t *object);
 
 #endif
