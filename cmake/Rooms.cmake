@@ -42,3 +42,11 @@ function(wattif_room name)
     add_library(wattif_${name}_guest ALIAS wattif_${name})
   endif()
 endfunction()
+
+# wattif_kinds(ROOM FOLDER)
+#
+# Adds every C file of the folder to the room, so that a new kind needs no line in a CMake file.
+function(wattif_kinds room folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.c)
+  target_sources(wattif_${room} PRIVATE ${sources})
+endfunction()

@@ -16,11 +16,16 @@ wattif_room(energy GUEST USES base record sense SOURCES
   knobs/wait.c
   limits.c
   panel.c
+  pilot.c
+  pilot_log.c
+  pilot_senses.c
+  pilot_waits.c
   recovery.c
   share.c
+  slack.c
   steward.c
 )
-add_subdirectory(policies)
+wattif_kinds(energy policies)
 target_compile_definitions(wattif_energy PRIVATE PROBE_FOLDER="${WATTIF_PROBE_FOLDER}")
 
 # Ranks start it with their own environment, where a preloaded library would upset AddressSanitizer.

@@ -5,15 +5,11 @@ wattif_room(network SHARED USES base LINKS PkgConfig::YAML SOURCES
   codes_flies.c
   codes_grids.c
   codes_reading.c
-  dragonfly.c
   drawing.c
   edge_file.c
-  express_mesh.c
   fabric.c
-  fattree.c
   flow_model.c
   flow_sharing.c
-  graph.c
   grid.c
   lone.c
   machine.c
@@ -28,7 +24,6 @@ wattif_room(network SHARED USES base LINKS PkgConfig::YAML SOURCES
   partition.c
   rails.c
   route_tables.c
-  slimfly.c
   topology.c
-  torus.c
 )
+wattif_kinds(network topologies)

@@ -12,12 +12,9 @@
 
 enum topology_kind {
     TOPOLOGY_UNSET,
-    TOPOLOGY_TORUS,
-    TOPOLOGY_FATTREE,
-    TOPOLOGY_DRAGONFLY,
-    TOPOLOGY_SLIMFLY,
-    TOPOLOGY_EXPRESS_MESH,
-    TOPOLOGY_EDGE_LIST
+#define TOPOLOGY(constant, stem, spellings) TOPOLOGY_##constant,
+#include "network/topologies/topologies.def"
+#undef TOPOLOGY
 };
 enum routing {
     ROUTING_AUTO,

@@ -27,12 +27,15 @@
 #define PATH(field) SETTING_TEXT, UNIT_NONE, FIELD(field), "auto", 0, 0, NULL
 #define SWITCH(field) SETTING_SWITCH, UNIT_NONE, FIELD(field), "no", 0, 0, NULL
 
+// The empty first choice is TOPOLOGY_UNSET.
+static const char topology_kinds[] =
+#define TOPOLOGY(constant, stem, spellings) "|" spellings
+#include "network/topologies/topologies.def"
+#undef TOPOLOGY
+    ;
+
 static const struct setting rows[] = {
-    {"topology.kind",
-     CHOICE(
-         topology.kind, NULL,
-         "|torus|fattree/fat_tree|dragonfly|slimfly/slim_fly|express-mesh/hyperx|edge-list/edges"),
-     "Shape of the network"},
+    {"topology.kind", CHOICE(topology.kind, NULL, topology_kinds), "Shape of the network"},
     {"topology.routing",
      CHOICE(topology.routing, "auto",
             "auto|static/minimal|nonminimal/non_minimal/valiant|adaptive|progressive"),

@@ -94,7 +94,7 @@ wattif_status rails_build(const struct machine_topology *given, uint32_t needed_
                           struct topology *out, wattif_error *err)
 {
     uint32_t cards = given->has_card_per_rail ? given->rails : 1;
-    if (given->kind == TOPOLOGY_TORUS) {
+    if (topology_ops_of(given->kind)->direction) {
         return error_set(err, WATTIF_EINPUT,
                          "topology.rails: a torus's nodes are part of their switches, so it has "
                          "one rail; raise link.bandwidth instead");

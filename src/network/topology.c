@@ -11,13 +11,15 @@
 enum { MOST_CHANNELS = 1 << 27 };
 
 static const struct topology_ops *const topologies[] = {
-    [TOPOLOGY_TORUS] = &torus_topology,
-    [TOPOLOGY_FATTREE] = &fattree_topology,
-    [TOPOLOGY_DRAGONFLY] = &dragonfly_topology,
-    [TOPOLOGY_SLIMFLY] = &slimfly_topology,
-    [TOPOLOGY_EXPRESS_MESH] = &express_mesh_topology,
-    [TOPOLOGY_EDGE_LIST] = &graph_topology,
+#define TOPOLOGY(constant, stem, spellings) [TOPOLOGY_##constant] = &stem##_topology,
+#include "network/topologies/topologies.def"
+#undef TOPOLOGY
 };
+
+const struct topology_ops *topology_ops_of(enum topology_kind kind)
+{
+    return topologies[kind];
+}
 
 static bool has_word(const char *list, const char *word)
 {
@@ -115,7 +117,7 @@ wattif_status topology_build(const struct machine_topology *given, uint32_t need
         .virtual_channels = 1,
         .least_buffer_packets = 1,
     };
-    if (out->routing == ROUTING_PROGRESSIVE && given->kind != TOPOLOGY_DRAGONFLY) {
+    if (out->routing == ROUTING_PROGRESSIVE && !ops->has_progressive_routing) {
         return error_set(
             err, WATTIF_EINPUT,
             "topology.routing: only a dragonfly has progressive routing; use adaptive");

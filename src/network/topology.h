@@ -94,6 +94,8 @@ struct topology_ops {
     struct label (*name)(const struct topology *topology, uint32_t id);
     // Says where the switches lie; see drawing.h. NULL puts them on a circle.
     void (*draw)(const struct topology *topology, struct drawing *drawing);
+    bool has_groups; // that global links join, unless it is too small for two
+    bool has_progressive_routing;
 };
 
 struct topology {
@@ -117,12 +119,12 @@ struct topology {
     void *shape;           // the kind's own, in one allocation
 };
 
-extern const struct topology_ops torus_topology;
-extern const struct topology_ops fattree_topology;
-extern const struct topology_ops dragonfly_topology;
-extern const struct topology_ops slimfly_topology;
-extern const struct topology_ops express_mesh_topology;
-extern const struct topology_ops graph_topology;
+#define TOPOLOGY(constant, stem, spellings) extern const struct topology_ops stem##_topology;
+#include "network/topologies/topologies.def"
+#undef TOPOLOGY
+
+// NULL for TOPOLOGY_UNSET.
+const struct topology_ops *topology_ops_of(enum topology_kind kind);
 
 // Where the settings leave the size open, it is made to hold `needed_nodes`. Otherwise it may
 // hold fewer. The caller clears `out`, even after a failure.

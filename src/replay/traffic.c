@@ -57,7 +57,7 @@ void traffic_warn(const struct machine *machine, const struct replay_result *res
                   const char *name, struct notes *notes)
 {
     bool is_used[LINK_KINDS] = {false};
-    bool has_groups = machine->topology.kind == TOPOLOGY_DRAGONFLY;
+    bool has_groups = topology_ops_of(machine->topology.kind)->has_groups;
     for (uint32_t i = 0; i < result->fabric.port_count; i++) {
         const struct port *port = &result->fabric.ports[i];
         has_groups |= port->kind == LINK_GLOBAL;

@@ -28,4 +28,4 @@ foreach(library PAPI LIBPFM)
   endif()
 endforeach()
 
-add_subdirectory(node)
+wattif_kinds(sense node)

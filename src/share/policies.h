@@ -7,7 +7,8 @@
 
 extern const wattif_share_policy *const share_policies[]; // the default first; ends with NULL
 
-extern const wattif_share_policy share_finish;
-extern const wattif_share_policy share_energy;
+#define SHARE_POLICY(name) extern const wattif_share_policy name;
+#include "share/policies/policies.def"
+#undef SHARE_POLICY
 
 #endif

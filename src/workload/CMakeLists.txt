@@ -26,4 +26,4 @@ wattif_room(workload SHARED USES base LINKS PkgConfig::OTF2 SOURCES
 )
 include(otf2/writer.cmake)
 add_subdirectory(collectives)
-add_subdirectory(patterns)
+wattif_kinds(workload patterns)

@@ -4,7 +4,7 @@
 #define WATTIF_TESTS_SHARE_RULES_SCENE_H
 
 #include "base/random.h"
-#include "share/policies/classical.h"
+#include "share/policies.h"
 #include "share/policies/roster.h"
 
 struct scene {

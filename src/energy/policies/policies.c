@@ -13,15 +13,9 @@
 #include "base/text.h"
 
 const wattif_policy *const policies[] = {
-    &slack_policy,
-    &adaptive_policy,
-    // EnergyManager's rules
-    &minmax_policy,
-    &system_policy,
-    &ranked_policy,
-    &scaled_policy,
-    &maxfreq_policy,
-    &static_policy,
+#define POLICY(name) &(name),
+#include "energy/policies/policies.def"
+#undef POLICY
     NULL,
 };
 

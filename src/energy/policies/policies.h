@@ -12,14 +12,9 @@ enum { POLICY_KNOBS = WATTIF_GPU_POWER + 1, POLICY_STATES = WATTIF_STATE_BUSY + 
 // A side that works for less of an interval waits.
 #define WAITING_SHARE 0.1
 
-extern const wattif_policy adaptive_policy;
-extern const wattif_policy minmax_policy;
-extern const wattif_policy system_policy;
-extern const wattif_policy ranked_policy;
-extern const wattif_policy scaled_policy;
-extern const wattif_policy maxfreq_policy;
-extern const wattif_policy static_policy;
-extern const wattif_policy slack_policy;
+#define POLICY(name) extern const wattif_policy name;
+#include "energy/policies/policies.def"
+#undef POLICY
 
 extern const wattif_policy *const policies[]; // ends with NULL
 

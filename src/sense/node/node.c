@@ -13,10 +13,10 @@
 
 #include "sense/node/nvml.h"
 
-// In the order of preference.
 static const struct node_source *const sources[] = {
-    &cray_source,   &powercap_source, &perf_power_source, &hwmon_source,
-    &nvidia_source, &amdgpu_source,   &load_source,       &cpufreq_source,
+#define NODE_SOURCE(name) &(name),
+#include "sense/node/sources.def"
+#undef NODE_SOURCE
 };
 
 void node_list_cpus(const char *sysfs, struct cpu_list *list)

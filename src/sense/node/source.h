@@ -10,14 +10,9 @@ struct node_source {
     void (*discover)(struct node *node);
 };
 
-extern const struct node_source cray_source;
-extern const struct node_source powercap_source;
-extern const struct node_source perf_power_source;
-extern const struct node_source hwmon_source;
-extern const struct node_source nvidia_source;
-extern const struct node_source amdgpu_source;
-extern const struct node_source load_source;
-extern const struct node_source cpufreq_source;
+#define NODE_SOURCE(name) extern const struct node_source name;
+#include "sense/node/sources.def"
+#undef NODE_SOURCE
 
 // RAPL's counters move about every millisecond, and those of a GPU up to a hundred times as seldom.
 #define RAPL_TRUST_SECONDS 0.02

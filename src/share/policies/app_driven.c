@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // The policy `app_driven`: a context gives workers away when the application says so.
-#include "share/policies/classical.h"
+#include "share/policies.h"
 #include "share/policies/roster.h"
 
 static void decide(const wattif_share_snapshot *now, wattif_share_decision *decision)

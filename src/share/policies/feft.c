@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // The policy `feft`: the earliest end of all the work that is left.
-#include "share/policies/classical.h"
+#include "share/policies.h"
 #include "share/policies/makespan.h"
 
 enum { GAIN };

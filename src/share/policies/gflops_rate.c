@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "share/policies/classical.h"
+#include "share/policies.h"
 #include "share/policies/roster.h"
 
 enum { GAP };

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // The policy `idle`: workers that have been idle too long go to a context with tasks to spare.
-#include "share/policies/classical.h"
+#include "share/policies.h"
 #include "share/policies/roster.h"
 
 static bool is_overdue(const wattif_share_snapshot *now, const wattif_worker_view *worker)

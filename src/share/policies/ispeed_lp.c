@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // The policy `ispeed_lp`: speeds in proportion to the contexts' samples, or equal if one has none.
-#include "share/policies/classical.h"
+#include "share/policies.h"
 #include "share/policies/makespan.h"
 
 enum { GAIN };

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // The policy `teft`: the earliest end of the tasks that are ready, none of which can be split.
-#include "share/policies/classical.h"
+#include "share/policies.h"
 #include "share/policies/makespan.h"
 
 enum { GAIN };

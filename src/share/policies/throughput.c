@@ -2,7 +2,7 @@
 // The policy `throughput`: each worker goes where it is fastest, once every context has its least.
 #include <math.h>
 
-#include "share/policies/classical.h"
+#include "share/policies.h"
 #include "share/policies/makespan.h"
 
 enum { GAIN };

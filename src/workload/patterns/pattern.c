@@ -8,8 +8,9 @@
 #include "workload/patterns/steps.h"
 
 const struct pattern_kind *const pattern_kinds[] = {
-    &halo2d_pattern,    &halo3d_pattern,  &halo4d_pattern,      &sweep_pattern,  &alltoall_pattern,
-    &allreduce_pattern, &barrier_pattern, &permutation_pattern, &incast_pattern,
+#define PATTERN(name) &(name),
+#include "workload/patterns/patterns.def"
+#undef PATTERN
 };
 const size_t pattern_kind_count = COUNT_OF(pattern_kinds);
 

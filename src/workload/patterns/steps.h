@@ -39,8 +39,9 @@ struct pattern {
     struct bijection order;
 };
 
-extern const struct pattern_kind halo2d_pattern, halo3d_pattern, halo4d_pattern, sweep_pattern,
-    alltoall_pattern, allreduce_pattern, barrier_pattern, permutation_pattern, incast_pattern;
+#define PATTERN(name) extern const struct pattern_kind name;
+#include "workload/patterns/patterns.def"
+#undef PATTERN
 
 enum pattern_call {
     CALL_IRECV,

@@ -134,4 +134,12 @@ static void draw(const struct topology *topology, struct drawing *drawing)
     }
 }
 
-const struct topology_ops torus_topology = {"dims", build, wire, route, direction, grid_name, draw};
+const struct topology_ops torus_topology = {
+    .keys = "dims",
+    .build = build,
+    .wire = wire,
+    .route = route,
+    .direction = direction,
+    .name = grid_name,
+    .draw = draw,
+};

@@ -271,13 +271,13 @@ static void draw(const struct topology *topology, struct drawing *drawing)
 }
 
 const struct topology_ops fattree_topology = {
-    "levels taper spines core_links group_size groups tables",
-    build,
-    wire,
-    route,
-    NULL,
-    name,
-    draw};
+    .keys = "levels taper spines core_links group_size groups tables",
+    .build = build,
+    .wire = wire,
+    .route = route,
+    .name = name,
+    .draw = draw,
+};
 
 static const struct topology_ops tabled_topology = {
     .wire = wire, .route = route_tables_follow, .name = name, .draw = draw};

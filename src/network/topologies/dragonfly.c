@@ -198,4 +198,12 @@ static void draw(const struct topology *topology, struct drawing *drawing)
 }
 
 const struct topology_ops dragonfly_topology = {
-    "group_size groups global_links", build, wire, route, NULL, name, draw};
+    .keys = "group_size groups global_links",
+    .build = build,
+    .wire = wire,
+    .route = route,
+    .name = name,
+    .draw = draw,
+    .has_groups = true,
+    .has_progressive_routing = true,
+};
