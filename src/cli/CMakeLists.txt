@@ -8,11 +8,14 @@ wattif_room(cli USES base record sense energy share store noise workload network
   cancel.c
   checkup.c
   command.c
+  commands.c
   compare.c
   doctor.c
   explanation.c
   explanation_data.c
   export.c
+  glossaries.c
+  help.c
   history.c
   history_check.c
   history_results.c
@@ -31,6 +34,7 @@ wattif_room(cli USES base record sense energy share store noise workload network
   noise_study.c
   noise_sample.c
   output.c
+  page.c
   parallel.c
   prediction.c
   prediction_clocks.c
@@ -44,7 +48,6 @@ wattif_room(cli USES base record sense energy share store noise workload network
   replay.c
   replay_energy.c
   replay_explain.c
-  replay_help.c
   replay_noise.c
   report.c
   restore.c
@@ -60,7 +63,6 @@ wattif_room(cli USES base record sense energy share store noise workload network
   show.c
   status.c
   stored_runs.c
-  subcommands.c
   summary.c
   summary_tables.c
   sweep.c

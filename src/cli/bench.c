@@ -7,6 +7,7 @@
 
 #include "cli/bench_report.h"
 #include "cli/commands.h"
+#include "cli/glossaries.h"
 #include "cli/labels.h"
 #include "cli/measuring.h"
 #include "cli/mpi_helper.h"
@@ -21,9 +22,9 @@ enum { LABELS, SIZE = LABELS + LABEL_FLAG_COUNT, EVENTS, JSON };
 
 static const struct flag flags[] = {
     LABEL_FLAGS(LABELS),
-    [SIZE] = {"size", "N", "The size of the problem; see below"},
+    [SIZE] = {"size", "N", "The size of the problem, as the list of benchmarks says"},
     [EVENTS] = {"events", "LIST", "Count these, with commas between; see 'wattif doctor --events'"},
-    [JSON] = {"json", NULL, "Print the result as JSON"},
+    [JSON] = JSON_FLAG,
 };
 
 struct plan {
@@ -162,33 +163,17 @@ static int bench(const struct arguments *arguments)
     return measuring_end(end);
 }
 
-static void more_help(void)
-{
-    struct table table = {.indent = 2};
-    table_column(&table, 'l', "NAME");
-    table_column(&table, 'l', "");
-    table_column(&table, 'l', "--size");
-    for (size_t i = 0; i < BENCHMARKS; i++) {
-        table_cell(&table, "%s", benchmarks[i].name);
-        table_cell(&table, "%s", benchmarks[i].summary);
-        table_cell(&table, "%s%s", benchmarks[i].size_means,
-                   benchmarks[i].size_unit == UNIT_BYTES ? ", in bytes" : "");
-    }
-    putchar('\n');
-    table_print(&table);
-    puts("\nStart it under mpirun or srun, or alone for one rank. Each benchmark checks its "
-         "result,\n"
-         "and exits with 1 if that is wrong. Under 'wattif run' or in a sweep, the results go to\n"
-         "that run instead, and only --size counts.");
-}
-
 const struct command bench_command = {
     .name = "bench",
     .summary = "Benchmark a cluster's processors, memory and network",
-    .usage = "NAME [OPTION...]",
+    .usage = "BENCHMARK [OPTION...]",
     .example = "mpirun -np 4 wattif bench matmul --size 8192",
+    .more_examples = "wattif bench stream --size 64MiB",
+    .details = "Start it under mpirun or srun, or alone for one rank. Each benchmark checks its "
+               "result, and exits with 1 if that is wrong. Under 'wattif run' or in a sweep, the "
+               "results go to that run instead, and only --size counts.",
+    .glossaries = {&benchmark_glossary},
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .run = bench,
-    .more_help = more_help,
 };

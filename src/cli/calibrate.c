@@ -17,8 +17,8 @@ enum { OUTPUT, JSON, AS_RANK };
 
 static const struct flag flags[] = {
     [OUTPUT] = {"output", "FILE", "Write the machine here"},
-    [JSON] = {"json", NULL, "Print the timings and the fit as JSON"},
-    [AS_RANK] = {"as-rank", NULL, "Be one of the ranks; this is what the launcher is given"},
+    [JSON] = JSON_FLAG,
+    [AS_RANK] = {"as-rank", NULL, NULL},
 };
 
 static const double POOR_FIT = 0.15;
@@ -224,19 +224,15 @@ static int run(const struct arguments *arguments)
     return exit_status;
 }
 
-static void more_help(void)
-{
-    puts("  wattif calibrate --output cluster.yaml -- srun --nodes 2 --ntasks-per-node 2\n\n"
-         "Two ranks on different nodes time the network, and two on one node its inside.");
-}
-
 const struct command calibrate_command = {
     .name = "calibrate",
     .summary = "Measure this cluster's MPI, and write a machine file for replay",
     .usage = "--output FILE [OPTION...] -- LAUNCHER...",
     .example = "wattif calibrate --output cluster.yaml -- mpirun -np 2",
+    .more_examples = "wattif calibrate --output cluster.yaml -- srun --nodes 2 --ntasks-per-node 2",
+    .details = "Two ranks on different nodes time the network, and two on one node its inside. "
+               "Give the file to 'wattif replay --machine'.",
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .run = run,
-    .more_help = more_help,
 };

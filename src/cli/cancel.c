@@ -8,7 +8,7 @@
 enum { JSON };
 
 static const struct flag flags[] = {
-    [JSON] = {"json", NULL, "Print where the campaign stands as JSON"},
+    [JSON] = JSON_FLAG,
 };
 
 static int run(const struct arguments *arguments)
@@ -42,6 +42,8 @@ const struct command cancel_command = {
     .summary = "Stop a campaign's jobs, and keep the runs that are done",
     .usage = "EXPERIMENT [OPTION...]",
     .example = "wattif cancel experiment.yaml",
+    .details = "A campaign is a sweep, a noise study or a tuning. EXPERIMENT is its file or its "
+               "name. Starting it again resumes it.",
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .run = run,

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "cli/help.h"
 
 enum { MOST_FLAGS = 32, FIRST_FLAG = 256, EXIT_WRAPPER_FAILED = 125 };
 
@@ -50,19 +51,10 @@ const char *arguments_value(const struct arguments *arguments, size_t flag)
     return NULL;
 }
 
-static void print_help(const struct command *command)
+const char *command_last_word(const struct command *command)
 {
-    printf("Usage: wattif %s %s\n\n%s.\n\nOptions:\n", command->name, command->usage,
-           command->summary);
-    for (size_t i = 0; i < command->flag_count; i++) {
-        const struct flag *flag = &command->flags[i];
-        struct label left = label_format("%s %s", flag->name, flag->argument ? flag->argument : "");
-        printf("  --%-22s %s\n", left.text, flag->help);
-    }
-    printf("  --%-22s %s\n\nExample:\n  %s\n", "help", "Show this text", command->example);
-    if (command->more_help) {
-        command->more_help();
-    }
+    const char *space = strrchr(command->name, ' ');
+    return space ? space + 1 : command->name;
 }
 
 static wattif_status unknown_flag(const struct command *command, const char *word,
@@ -71,7 +63,9 @@ static wattif_status unknown_flag(const struct command *command, const char *wor
     struct label name = label_format("%.*s", (int)strcspn(word, "="), word);
     struct suggestion suggestion = {.word = name.text + strspn(name.text, "-")};
     for (size_t i = 0; i < command->flag_count; i++) {
-        suggestion_offer(&suggestion, command->flags[i].name);
+        if (command->flags[i].help) {
+            suggestion_offer(&suggestion, command->flags[i].name);
+        }
     }
     if (suggestion.best) {
         return error_set(err, WATTIF_EINPUT, "%s has no option %s; did you mean --%s?",
@@ -91,7 +85,7 @@ static wattif_status parse(const struct command *command, int argc, char **argv,
         options[i + 1] = (struct option){command->flags[i].name, kind, NULL, FIRST_FLAG + (int)i};
     }
     optind = 0;
-    const char *letters = command->wraps_program || command->has_subcommands ? "+:h" : ":h";
+    const char *letters = command->wraps_program || command->subcommands ? "+:h" : ":h";
     for (int found; (found = getopt_long(argc, argv, letters, options, NULL)) != -1;) {
         if (found == 'h') {
             *wants_help = true;
@@ -119,6 +113,32 @@ static wattif_status parse(const struct command *command, int argc, char **argv,
     return WATTIF_OK;
 }
 
+static int run_subcommand(const struct command *parent, const struct arguments *arguments)
+{
+    struct suggestion suggestion = {.word = arguments->words[0]};
+    struct label names = {0};
+    for (const struct command *const *each = parent->subcommands; *each; each++) {
+        const char *name = command_last_word(*each);
+        label_append(&names, "%s%s", !*names.text ? "" : each[1] ? ", " : " or ", name);
+        if (suggestion.word && strcmp(suggestion.word, name) == 0) {
+            return command_execute(*each, (int)arguments->word_count, arguments->words);
+        }
+        if (suggestion.word) {
+            suggestion_offer(&suggestion, name);
+        }
+    }
+    if (!suggestion.word) {
+        say("%s takes a subcommand: %s; see 'wattif %s --help'", parent->name, names.text,
+            parent->name);
+    } else if (suggestion.best) {
+        say("%s has no subcommand '%s'; did you mean '%s'?", parent->name, suggestion.word,
+            suggestion.best);
+    } else {
+        say("%s has no subcommand '%s'; use %s", parent->name, suggestion.word, names.text);
+    }
+    return EXIT_USAGE;
+}
+
 int command_execute(const struct command *command, int argc, char **argv)
 {
     struct arguments arguments = {0};
@@ -128,7 +148,9 @@ int command_execute(const struct command *command, int argc, char **argv)
     if (exit_status != EXIT_DONE) {
         exit_status = command->wraps_program ? EXIT_WRAPPER_FAILED : exit_status;
     } else if (wants_help) {
-        print_help(command);
+        help_print(command);
+    } else if (command->subcommands) {
+        exit_status = run_subcommand(command, &arguments);
     } else {
         exit_status = command->run(&arguments);
     }

@@ -7,14 +7,39 @@
 #include <stddef.h>
 
 #include "base/notes.h"
+#include "base/settings.h"
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 
 struct flag {
-    const char *name;     // without the dashes
-    const char *argument; // its name in --help; NULL if the flag takes none
-    const char *help;
+    const char *name; // without the dashes
+    // Its name in --help; NULL if the flag takes none. Completions read it too: between the bars,
+    // a word in small letters stands for itself, and FILE, DIR or a glossary's word for those.
+    const char *argument;
+    const char *help; // NULL for a flag that only wattif itself passes
 };
+
+#define JSON_FLAG \
+    { \
+        "json", NULL, "Print the result as JSON" \
+    }
+
+struct definition {
+    struct label name;  // empty after the last
+    struct label aside; // may be empty
+    const char *meaning;
+};
+
+// The values that a word of a usage, such as PRESET, may take.
+struct glossary {
+    const char *word;
+    const char *heading;      // NULL if the list is too long for --help
+    const char *introduction; // may be NULL
+    struct definition (*term)(size_t index);
+    const struct settings *options; // may be NULL
+};
+
+enum { MOST_GLOSSARIES = 5 };
 
 struct given_flag {
     size_t index; // in the command's table
@@ -32,19 +57,26 @@ struct arguments {
 struct command {
     const char *name;
     const char *summary;
-    const char *usage; // what follows the name
+    const char *usage; // what follows the name, a line for each form
     const char *example;
+    const char *more_examples; // one on each line; may be NULL
+    // Paragraphs between blank lines; an indented one is shown as it is. May be NULL.
+    const char *details;
+    const struct glossary *glossaries[MOST_GLOSSARIES + 1];
     const struct flag *flags;
     size_t flag_count;
     // The first word starts another program's command line, and bad usage exits with 125.
     bool wraps_program;
-    bool has_subcommands; // the flags after the first word are that subcommand's
+    // Instead of `run`. They end with NULL, and each is named in full, as "noise rank".
+    const struct command *const *subcommands;
     int (*run)(const struct arguments *arguments);
-    void (*more_help)(void); // may be NULL
 };
 
 // Parses argv, whose first word is the command's name, and runs it or prints its help.
 int command_execute(const struct command *command, int argc, char **argv);
+
+// "rank" of "noise rank".
+const char *command_last_word(const struct command *command);
 
 // The value last given for a flag, "" for one that takes none, or NULL.
 const char *arguments_value(const struct arguments *arguments, size_t flag);

@@ -34,4 +34,16 @@ extern const struct command remove_command;
 extern const struct command restore_command;
 extern const struct command doctor_command;
 
+enum { MOST_IN_GROUP = 7 };
+
+struct command_group {
+    const char *heading;
+    const struct command *commands[MOST_IN_GROUP + 1];
+};
+
+extern const struct command_group command_groups[]; // ends with a NULL heading
+
+// Counts through all groups; NULL after the last.
+const struct command *command_at(size_t index);
+
 #endif

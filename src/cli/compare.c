@@ -11,7 +11,7 @@
 
 enum { JSON };
 
-static const struct flag flags[] = {[JSON] = {"json", NULL, "Print the ratios as JSON"}};
+static const struct flag flags[] = {[JSON] = JSON_FLAG};
 
 static json_t *side_as_json(const runs *list)
 {
@@ -115,19 +115,13 @@ static int run(const struct arguments *arguments)
     return conclude(status, &err);
 }
 
-static void more_help(void)
-{
-    puts("\nA name or 'last' means the newest such run with its repetitions; an id means one run.\n"
-         "Each ratio is the second's geometric mean over the first's.");
-}
-
 const struct command compare_command = {
     .name = "compare",
     .summary = "Compare two runs, and say which differences are clear",
     .usage = "RUN RUN [OPTION...]",
     .example = "wattif compare before after",
+    .details = MEANING_OF_RUN " Each ratio is the second's geometric mean over the first's.",
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .run = run,
-    .more_help = more_help,
 };

@@ -9,7 +9,7 @@ enum { FLAG_EVENTS, FLAG_JSON };
 
 static const struct flag flags[] = {
     [FLAG_EVENTS] = {"events", NULL, "List the events that really count here instead"},
-    [FLAG_JSON] = {"json", NULL, "Print JSON"},
+    [FLAG_JSON] = JSON_FLAG,
 };
 
 static const struct {
@@ -133,9 +133,11 @@ static int run(const struct arguments *arguments)
 
 const struct command doctor_command = {
     .name = "doctor",
-    .summary = "List what this machine lets one measure and control, and why not the rest",
-    .usage = "[--events] [--json]",
-    .example = "srun wattif doctor",
+    .summary = "Say what this host lets one measure and control, and why not the rest",
+    .usage = "[OPTION...]",
+    .example = "wattif doctor",
+    .more_examples = "srun wattif doctor --events",
+    .details = "Run it where your programs run: a login node and a compute node differ.",
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .run = run,

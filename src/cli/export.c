@@ -12,7 +12,8 @@ enum { FLAG_FILTER, FLAG_FORMAT = FLAG_FILTER + FILTER_FLAG_COUNT, FLAG_OUTPUT, 
 
 static const struct flag flags[] = {
     FILTER_FLAGS(FLAG_FILTER),
-    [FLAG_FORMAT] = {"format", "FORMAT", "csv, json, extrap (JSON Lines) or store (SQLite)"},
+    [FLAG_FORMAT] = {"format", "csv|json|extrap|store",
+                     "What to write (default by the suffix of --output)"},
     [FLAG_OUTPUT] = {"output", "FILE", "Write this file, not standard output"},
     [FLAG_DETAILS] = {"details", NULL, "CSV: a row for each value of each rank, region and so on"},
 };
@@ -61,8 +62,12 @@ static int run(const struct arguments *arguments)
 const struct command export_command = {
     .name = "export",
     .summary = "Write stored runs as CSV, JSON, Extra-P's input or a portable store",
-    .usage = "[NAME...] --format FORMAT [OPTION...]",
+    .usage = "[NAME|RUN...] [OPTION...]",
     .example = "wattif export melt --since 7d --format csv --output melt.csv",
+    .more_examples = "wattif export last --json",
+    .details = MEANING_OF_RUNS
+    "\n\n"
+    "The format extrap is JSON Lines, and store is SQLite, for 'wattif import'.",
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .run = run,

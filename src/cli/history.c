@@ -22,13 +22,13 @@ enum { ROUNDS_TO_CHECK = 10, EXIT_ALERT = 3 };
 
 static const struct flag flags[] = {
     FILTER_FLAGS(FILTER),
-    [METRIC] = {"metric", "NAME", "What to follow (default wall_seconds, or benchmark_seconds)"},
+    [METRIC] = {"metric", "METRIC", "What to follow (default wall_seconds, or benchmark_seconds)"},
     [BY] = {"by", "host|KEY", "One series for each host, or each value of a parameter or tag"},
-    [LAST] = {"last", "N", "Look at the newest N runs (default 3000)"},
+    [LAST] = {"last", "N", "Only the newest N runs (default 3000)"},
     [CHECK] = {"check", NULL,
                "Name the slow and the missing hosts, and exit with 3 if there are any"},
     [OVERDUE] = {"overdue", NULL, "With --check, also alert if the next round is late"},
-    [JSON] = {"json", NULL, "Print the series as JSON"},
+    [JSON] = JSON_FLAG,
 };
 
 static void take_row(void *history, const struct metric_row *row)
@@ -322,8 +322,10 @@ static int run(const struct arguments *arguments)
 const struct command history_command = {
     .name = "history",
     .summary = "Show a name's runs over time, and where they changed",
-    .usage = "NAME [OPTION...]",
+    .usage = "NAME|RUN [OPTION...]",
     .example = "wattif history melt --metric energy_joules --by host --since 30d",
+    .more_examples = "wattif history melt --check",
+    .details = "An id or 'last' stands for that run's name. Only runs that ended well count.",
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .run = run,

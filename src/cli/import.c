@@ -10,7 +10,7 @@
 enum { FLAG_JSON };
 
 static const struct flag flags[] = {
-    [FLAG_JSON] = {"json", NULL, "Print the numbers of runs as JSON"},
+    [FLAG_JSON] = JSON_FLAG,
 };
 
 static wattif_status print_tally(struct import_tally tally, bool as_json, wattif_error *err)
@@ -74,10 +74,10 @@ static int run(const struct arguments *arguments)
 
 const struct command import_command = {
     .name = "import",
-    .summary =
-        "Add the runs in JSON exports, result files, other stores, .cubex profiles or folders",
-    .usage = "PATH... [--json]",
+    .summary = "Add runs from exports, result files, other stores or .cubex profiles",
+    .usage = "PATH... [OPTION...]",
     .example = "wattif import from-the-cluster.db",
+    .details = "A folder is searched for such files. Importing a run again changes nothing.",
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .run = run,

@@ -15,9 +15,9 @@ enum { PAGE_RUNS = 20, WIDEST_CELL = 40 };
 
 static const struct flag flags[] = {
     FILTER_FLAGS(FLAG_FILTER),
-    [FLAG_LAST] = {"last", "N", "Only the newest N runs; the table has 20 by default"},
+    [FLAG_LAST] = {"last", "N", "Only the newest N runs (default 20 in the table, all in JSON)"},
     [FLAG_ALL] = {"all", NULL, "Put all the runs in the table"},
-    [FLAG_JSON] = {"json", NULL, "Print all that the runs hold, as a JSON array"},
+    [FLAG_JSON] = {"json", NULL, "Print the result as JSON, with all that the runs hold"},
 };
 
 struct page {
@@ -149,8 +149,9 @@ static int run(const struct arguments *arguments)
 const struct command list_command = {
     .name = "list",
     .summary = "List the stored runs",
-    .usage = "[NAME...] [OPTION...]",
+    .usage = "[NAME|RUN...] [OPTION...]",
     .example = "wattif list melt --where ranks=4 --since 7d",
+    .details = MEANING_OF_RUNS,
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .run = run,

@@ -8,36 +8,7 @@
 
 #include "base/text.h"
 #include "cli/commands.h"
-
-static const struct command *const commands[] = {
-    &run_command,       &trace_command,
-    &replay_command,    &bench_command,
-    &calibrate_command, &sweep_command,
-    &status_command,    &cancel_command,
-    &noise_command,     &tune_command,
-    &share_command,     &list_command,
-    &show_command,      &compare_command,
-    &history_command,   &report_command,
-    &export_command,    &import_command,
-    &remove_command,    &restore_command,
-    &doctor_command,    NULL,
-};
-
-static void print_usage(FILE *to)
-{
-    fputs("Usage: wattif COMMAND [OPTION...]\n\n"
-          "Measures a parallel program, and predicts its time on another network.\n\nCommands:\n",
-          to);
-    for (const struct command *const *command = commands; *command; command++) {
-        fprintf(to, "  %-10s %s\n", (*command)->name, (*command)->summary);
-    }
-    fputs("\nExample:\n"
-          "  wattif run -- ./solver\n"
-          "  wattif run --trace melt -- mpirun -np 2 lmp -in in.melt\n"
-          "  wattif replay melt --machine fattree --set link.bandwidth=100Mbit/s\n\n"
-          "'wattif COMMAND --help' describes a command; 'wattif --version' gives the version.\n",
-          to);
-}
+#include "cli/help.h"
 
 static void print_version(void)
 {
@@ -48,36 +19,58 @@ static void print_version(void)
     }
 }
 
-static int dispatch(int argc, char **argv)
+// Says so if there is none.
+static const struct command *find(const char *name)
 {
-    const char *name = argv[0];
-    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
-        print_usage(stdout);
-        return EXIT_DONE;
-    }
-    if (strcmp(name, "--version") == 0) {
-        print_version();
-        return EXIT_DONE;
-    }
     struct suggestion suggestion = {.word = name};
-    for (const struct command *const *command = commands; *command; command++) {
-        if (strcmp(name, (*command)->name) == 0) {
-            return command_execute(*command, argc, argv);
+    for (size_t i = 0; command_at(i); i++) {
+        if (strcmp(name, command_at(i)->name) == 0) {
+            return command_at(i);
         }
-        suggestion_offer(&suggestion, (*command)->name);
+        suggestion_offer(&suggestion, command_at(i)->name);
     }
     if (suggestion.best) {
         say("there is no command '%s'; did you mean '%s'?", name, suggestion.best);
     } else {
         say("there is no command '%s'; see 'wattif --help'", name);
     }
-    return EXIT_USAGE;
+    return NULL;
+}
+
+static bool asks_for_help(const char *word)
+{
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
+}
+
+static int dispatch(int argc, char **argv)
+{
+    const char *name = argv[0];
+    if (asks_for_help(name) && (argc == 1 || asks_for_help(argv[1]))) {
+        help_print_overview(stdout);
+        return EXIT_DONE;
+    }
+    if (asks_for_help(name)) {
+        char flag[] = "--help";
+        char *words[] = {argv[1], argc > 2 ? argv[2] : flag, flag, NULL};
+        const struct command *command = find(argv[1]);
+        if (command && !command->subcommands) {
+            help_print(command);
+            return EXIT_DONE;
+        }
+        return command ? command_execute(command, 3, words) : EXIT_USAGE;
+    }
+    if (strcmp(name, "--version") == 0) {
+        print_version();
+        return EXIT_DONE;
+    }
+    const struct command *command = find(name);
+    return command ? command_execute(command, argc, argv) : EXIT_USAGE;
 }
 
 int main(int argc, char **argv)
 {
     if (argc < 2) {
-        print_usage(stderr);
+        help_print_overview(stderr);
         return EXIT_USAGE;
     }
     int exit_status = dispatch(argc - 1, argv + 1);

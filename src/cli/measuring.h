@@ -7,6 +7,11 @@
 
 enum { EXIT_OWN_FAILURE = 125, EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127 };
 
+#define WRAPPER_JSON_FLAG \
+    { \
+        "json", NULL, "Print the result as JSON; the program's stdout goes to stderr" \
+    }
+
 // Sets the launch's events and domains from the values of --events and --count-in, or NULL.
 wattif_status measuring_read_events(const char *names, const char *domains, struct launch *launch,
                                     wattif_error *err);

@@ -16,8 +16,8 @@ static const double WATCH_INTERVAL_S = 0.05;
 enum { DURATION, JSON };
 
 static const struct flag flags[] = {
-    [DURATION] = {"duration", "TIME", "Stop after this long (default: when interrupted)"},
-    [JSON] = {"json", NULL, "Print the load achieved as JSON"},
+    [DURATION] = {"duration", "TIME", "Stop after this long (default never), or at Ctrl-C"},
+    [JSON] = JSON_FLAG,
 };
 
 static wattif_status read_request(const struct arguments *arguments, struct noise_pattern *pattern,
@@ -119,24 +119,19 @@ static int run(const struct arguments *arguments)
     return conclude(status, &err);
 }
 
-static void more_help(void)
-{
-    puts("\nA pattern repeats until it is stopped. It has these, with spaces between:\n"
-         "  KIND[:TIME][:SIZE]   memory, cache, cpu, network, io or silence, for 1s by default\n"
-         "  M2N2S2               the same kinds as M, L, C, N, I and S, each with its seconds\n"
-         "  3*(cpu:5ms io:1s)    a repeat\n"
-         "  random(cpu:30% io)   one member, drawn anew each time\n"
-         "  cpus=free            idle time only (the default); or program, all, or 1,4-7\n"
-         "  seed=1 folder=.      for random(...), and for io's nameless files");
-}
-
 const struct command noise_make_command = {
     .name = "noise make",
     .summary = "Load the memory, caches, CPUs, network or disk in a pattern",
     .usage = "PATTERN [OPTION...]",
     .example = "wattif noise make 'memory:2s silence:2s' --duration 20s",
+    .details = "A pattern repeats until it is stopped. It has these, with spaces between:\n\n"
+               "  KIND[:TIME][:SIZE]   memory, cache, cpu, network, io or silence; 1s by default\n"
+               "  M2N2S2               those kinds as M, L, C, N, I and S, each with its seconds\n"
+               "  3*(cpu:5ms io:1s)    a repeat\n"
+               "  random(cpu:30% io)   one member, drawn anew each time\n"
+               "  cpus=free            idle time only (the default); or program, all, or 1,4-7\n"
+               "  seed=1 folder=.      for random(...), and for io's nameless files",
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .run = run,
-    .more_help = more_help,
 };

@@ -35,17 +35,20 @@ static const struct flag flags[] = {
     [NORC_PARAMETERS] = {"parameters", "LIST", "Only these parameter sets"},
     [NORC_NOISE] = {"noise", "LIST", "Only these patterns, beside the quiet runs"},
     [COUNTER] = {"counter", "LIST", "Only these counters"},
-    [GROUP] = {"group", "LIST", "Pool only these of the first five, and rank the others apart"},
-    [CONTRIBUTION] = {"contribution", "P", "Only call paths with at least P percent of a counter"},
+    [GROUP] = {"group", "LIST",
+               "Pool only these of benchmark, system, resources, parameters and noise, and rank "
+               "the others apart"},
+    [CONTRIBUTION] = {"contribution", "PERCENT",
+                      "Only call paths with at least this share of a counter"},
     [VISITS] = {"visits", "N", "Only call paths with at least N visits"},
-    [TOLERANCE] = {"tolerance", "P",
+    [TOLERANCE] = {"tolerance", "PERCENT",
                    "The shift that a resilient counter stays within (default 1%)"},
     [REGIONS] = {"regions", NULL, "Judge each call path too"},
     [ALL] = {"all", NULL, "Pool all campaigns of that name, not just each system's newest"},
     [FOLLOW_UP] = {"follow-up", "FILE",
                    "Write the experiment for Extra-P here (default NAME-extrap.yaml)"},
     [TEX] = {"tex", NULL, "Print NORC's table in LaTeX"},
-    [JSON] = {"json", NULL, "Print JSON"},
+    [JSON] = JSON_FLAG,
 };
 
 static const double LEAST_SHARE_IN_STUDY = 0.01;
@@ -372,9 +375,12 @@ static int run(const struct arguments *arguments)
 
 const struct command noise_rank_command = {
     .name = "noise rank",
-    .summary = "Rank the counters of a study or a NORC experiment by how well they survive noise",
-    .usage = "EXPERIMENT|FOLDER|ZIP [OPTION...]",
-    .example = "wattif noise rank experiment.zip --contribution 1 --visits 100",
+    .summary = "Rank the counters of a study by how well they survive noise",
+    .usage = "EXPERIMENT|DIR|FILE [OPTION...]",
+    .example = "wattif noise rank solver-noise",
+    .more_examples = "wattif noise rank experiment.zip --contribution 1% --visits 100",
+    .details = "EXPERIMENT is the file or the name of a study. DIR or FILE is a NORC experiment, "
+               "as its folder or its zip.",
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .run = run,

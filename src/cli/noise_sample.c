@@ -11,9 +11,9 @@
 enum { DURATION, CPUS, JSON, LABELS };
 
 static const struct flag flags[] = {
-    [DURATION] = {"duration", "TIME", "How long to record (default 5s); Ctrl-C ends it early"},
-    [CPUS] = {"cpus", "LIST", "Such as 1,4-7, or all (default: those that wattif is bound to)"},
-    [JSON] = {"json", NULL, "Print the run as JSON"},
+    [DURATION] = {"duration", "TIME", "Stop after this long (default 5s), or at Ctrl-C"},
+    [CPUS] = {"cpus", "LIST", "Where to record: such as 1,4-7, or all (default wattif's own CPUs)"},
+    [JSON] = JSON_FLAG,
     LABEL_FLAGS(LABELS),
 };
 

@@ -63,22 +63,17 @@ static int run(const struct arguments *arguments)
     return exit_status;
 }
 
-static void more_help(void)
-{
-    puts(
-        "\nThe default noise is '" STUDY_NOISE "', which competes for\n"
-        "every CPU that the program may use; taskset, as above, keeps both to one core. A pattern\n"
-        "such as M2S2 takes only the CPUs that the program leaves free.\n"
-        "'wattif noise rank NAME' ranks the runs again, in other ways.");
-}
-
 const struct command noise_study_command = {
     .name = "noise study",
     .summary = "Run a program quietly and beside noise, and rank its counters",
-    .usage = "[OPTION...] EXPERIMENT.yaml | -- COMMAND...",
+    .usage = "[OPTION...] EXPERIMENT.yaml\n"
+             "[OPTION...] -- COMMAND...",
     .example = "taskset -c 0 wattif noise study -- ./solver",
+    .details = "The default noise is '" STUDY_NOISE
+               "', which competes for every CPU that the program may use; taskset keeps both to "
+               "one core. A pattern such as M2S2 takes only the CPUs that the program leaves free. "
+               "'wattif noise rank NAME' ranks the runs again, in other ways.",
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .run = run,
-    .more_help = more_help,
 };

@@ -9,7 +9,7 @@
 enum { FLAG_JSON };
 
 static const struct flag flags[] = {
-    [FLAG_JSON] = {"json", NULL, "Print the removed ids as JSON"},
+    [FLAG_JSON] = JSON_FLAG,
 };
 
 static int compare_ids(const void *a, const void *b)
@@ -72,19 +72,13 @@ static int run(const struct arguments *arguments)
     return conclude_printably(status, &err);
 }
 
-static void more_help(void)
-{
-    puts("\nA RUN is an id or its start, or else a name or 'last', which mean the newest such run\n"
-         "with its repetitions.");
-}
-
 const struct command remove_command = {
     .name = "remove",
     .summary = "Remove runs from the store",
-    .usage = "RUN... [--json]",
+    .usage = "RUN... [OPTION...]",
     .example = "wattif remove last",
+    .details = MEANING_OF_RUN,
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .run = run,
-    .more_help = more_help,
 };

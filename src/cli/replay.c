@@ -2,10 +2,11 @@
 // wattif replay: reads the flags into a study of workloads on one machine, or on a table of
 // what-ifs.
 #include "cli/commands.h"
+#include "cli/glossaries.h"
+#include "cli/help.h"
 #include "cli/labels.h"
 #include "cli/parallel.h"
 #include "cli/replay_explain.h"
-#include "cli/replay_help.h"
 #include "cli/replay_rows.h"
 #include "replay/statistics.h"
 #include "workload/otf2/predicted.h"
@@ -37,16 +38,18 @@ enum {
 
 static const struct flag flags[] = {
     [FLAG_MACHINE] = {"machine", "FILE|PRESET",
-                      "A YAML file, a CODES .conf or a preset; repeat to compare"},
-    [FLAG_SET] = {"set", "KEY=VALUE", "Change a setting of every machine"},
-    [FLAG_VARY] = {"vary", "KEY=A,B,...", "Replay with each value; repeat for all combinations"},
-    [FLAG_PLACEMENT] = {"placement", "NAME|FILE", "Where the ranks run; repeat to compare"},
+                      "A YAML file, a CODES .conf or a preset; may be repeated, to compare"},
+    [FLAG_SET] = {"set", "SETTING=VALUE", "Change a setting of every machine; may be repeated"},
+    [FLAG_VARY] = {"vary", "SETTING=A,B,...",
+                   "Replay with each value; may be repeated, for all combinations"},
+    [FLAG_PLACEMENT] = {"placement", "PLACEMENT|FILE",
+                        "Where the ranks run; may be repeated, to compare"},
     [FLAG_WRITE_PLACEMENT] = {"write-placement", "DIR", "Write the placement as TraceR map files"},
     [FLAG_ITERATIONS] = {"iterations", "N", "Run each trace's TRACER_Loop region N times"},
     [FLAG_DIRECTIVE] = {"directive", "TEXT", "Change sizes or times, as in 'M 0 1048576 1024'"},
     [FLAG_STATISTICS] = {"statistics", "DIR", "Write each link's and node's traffic as CSV"},
     [FLAG_MODEL] = {"model", "packet|flow", "How the network is simulated (default packet)"},
-    [FLAG_NOISE] = {"noise", "PATTERN|RUN", "Interrupt every rank, and give the slowdown"},
+    [FLAG_NOISE] = {"noise", "NOISE|RUN", "Interrupt every rank, and give the slowdown"},
     [FLAG_SEEDS] = {"seeds", "N", "How many replays with noise to average (default 5)"},
     [FLAG_SEED] = {"seed", "N", "Seed of random routing, placement and noise (default 1)"},
     [FLAG_POWER] = {"power", "RUN|none", "Fit the nodes' power to the stored runs of this name"},
@@ -57,7 +60,7 @@ static const struct flag flags[] = {
     [FLAG_CLOCKS] = {"clocks", "FILE", "Replay with a saved plan"},
     [FLAG_EXPLAIN] = {"explain", NULL, "Say where the time goes, and try what would help"},
     [FLAG_TIMELINE] = {"timeline", "DIR", "Write the predicted run as an OTF2 trace"},
-    [FLAG_JSON] = {"json", NULL, "Print the results as JSON"},
+    [FLAG_JSON] = JSON_FLAG,
     [FLAG_SETTINGS] = {"settings", NULL, "List the settings of a machine, and stop"},
     LABEL_FLAGS(FLAG_LABELS),
 };
@@ -235,7 +238,7 @@ static wattif_status check_labels(const struct arguments *arguments, wattif_erro
 static int run(const struct arguments *arguments)
 {
     if (arguments_value(arguments, FLAG_SETTINGS)) {
-        replay_help_print_settings();
+        help_print_settings(&machine_settings);
         return EXIT_DONE;
     }
     struct study study = {
@@ -297,11 +300,19 @@ static int run(const struct arguments *arguments)
 
 const struct command replay_command = {
     .name = "replay",
-    .summary = "Predict the time and energy of traces or patterns on another machine",
+    .summary = "Predict the time and energy of a trace or pattern on another machine",
     .usage = "WORKLOAD... --machine FILE|PRESET [OPTION...]",
     .example = "wattif replay melt --machine fattree --vary link.bandwidth=1Gbit/s,100Gbit/s",
+    .more_examples =
+        "wattif replay halo3d:ranks=512,bytes=256KiB,compute=1ms --machine torus --explain\n"
+        "wattif replay barrier:ranks=64,compute=1ms --machine fattree --noise "
+        "periodic:every=1ms,length=25us",
+    .details = "WORKLOAD is an OTF2 or BigSim trace, a stored run that has one, a tracer_config "
+               "that lists all the jobs, or a pattern. Several workloads are several jobs on one "
+               "machine. Each replay is stored as a run.",
+    .glossaries = {&preset_glossary, &pattern_glossary, &placement_glossary, &interruption_glossary,
+                   &setting_glossary},
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .run = run,
-    .more_help = replay_help_print,
 };

@@ -8,7 +8,7 @@
 enum { JSON };
 
 static const struct flag flags[] = {
-    [JSON] = {"json", NULL, "Print JSON"},
+    [JSON] = JSON_FLAG,
 };
 
 static void print_text(const struct recovery *recovery)
@@ -55,8 +55,8 @@ static int run(const struct arguments *arguments)
 
 const struct command restore_command = {
     .name = "restore",
-    .summary = "Put back the clocks and power caps that a killed run has left on this host",
-    .usage = "[--json]",
+    .summary = "Put back the clocks and power caps that a killed run has left",
+    .usage = "[OPTION...]",
     .example = "srun --nodelist node7 wattif restore",
     .flags = flags,
     .flag_count = COUNT_OF(flags),

@@ -9,6 +9,7 @@
 #include "base/words.h"
 #include "campaign/command_line.h"
 #include "cli/commands.h"
+#include "cli/glossaries.h"
 #include "cli/labels.h"
 #include "cli/measuring.h"
 #include "cli/output.h"
@@ -47,16 +48,18 @@ static const struct flag flags[] = {
     [COUNT_IN] = {"count-in", "user,kernel", "Where events count (default user)"},
     [INTERVAL] = {"interval", "TIME", "Sample power and load this often (default 100ms)"},
     [TRACE] = {"trace", "DIR", "Record the program's MPI calls as an OTF2 archive in DIR"},
-    [TRACE_CLOCK] = {"trace-clock", "CLOCK",
-                     "Time its computing by wall (default), cpu or an event"},
+    [TRACE_CLOCK] = {"trace-clock", "wall|cpu|EVENT",
+                     "What times the computing in the trace (default wall)"},
     [TRACE_RATE] = {"trace-rate", "RUN|N", "That event's rate: as in a quiet run, or N a second"},
     [NOISE] = {"noise", "PATTERN", "Make noise beside it; see 'wattif noise make --help'"},
     [KNOB] = {"knob", "KNOB=VALUE", "Set this for the run, and put it back; may be repeated"},
-    [POLICY] = {"policy", "NAME", "Save energy by this policy, such as adaptive, slack or tuned"},
-    [MAX_SLOWDOWN] = {"max-slowdown", "P", "The time that the policy may cost (default 5%)"},
+    [POLICY] = {"policy", "POLICY",
+                "Save energy by this policy, or by a library such as ./mine.so"},
+    [MAX_SLOWDOWN] = {"max-slowdown", "PERCENT",
+                      "Accept this much more time under the policy (default 5%)"},
     [NO_PROBE] = {"no-probe", NULL, "Load nothing into the program: no MPI profile or regions"},
     [QUIET] = {"quiet", NULL, "Print no summary"},
-    [JSON] = {"json", NULL, "Print the result as JSON; the program's stdout goes to stderr"},
+    [JSON] = WRAPPER_JSON_FLAG,
 };
 
 struct plan {
@@ -291,30 +294,23 @@ static int run(const struct arguments *arguments)
     return measuring_end(end);
 }
 
-static void more_help(void)
-{
-    puts("  wattif run --repeat 5 --events cycles,instructions,page-faults -- ./solver\n"
-         "  wattif run --knob cpu.frequency=2GHz --knob wait=passive -- ./solver\n"
-         "  mpirun -np 2 wattif run --trace melt -- lmp -in in.melt\n\n"
-         "The summary goes to stderr, and the run into the store; see 'wattif show last'.\n"
-         "DIR must be new, empty, or hold a trace of wattif's, which a complete one replaces.\n"
-         "Ranks write to a hidden folder in DIR, the working folder or WATTIF_SPOOL; all hosts\n"
-         "must see it. The exit status is the program's, or 125 if wattif failed, 126 if the\n"
-         "program cannot be executed and 127 if it was not found.\n\n"
-         "Knobs ('wattif doctor' says which can be set here):");
-    for (const struct knob *const *knob = knobs; *knob; knob++) {
-        printf("  %-22s %s\n", (*knob)->name, (*knob)->help);
-    }
-}
-
 const struct command run_command = {
     .name = "run",
     .summary = "Run a program and measure its time, counters, energy and MPI calls",
     .usage = "[OPTION...] -- COMMAND...",
     .example = "wattif run --name melt -- mpirun -np 2 lmp -in in.melt",
+    .more_examples = "wattif run --repeat 5 --events cycles,instructions,page-faults -- ./solver\n"
+                     "wattif run --knob cpu.frequency=2GHz --knob wait=passive -- ./solver\n"
+                     "mpirun -np 2 wattif run --trace melt -- lmp -in in.melt",
+    .details = "The summary goes to stderr, and the run into the store; see 'wattif show last'.\n\n"
+               "The DIR of --trace must be new, empty, or hold a trace of wattif's, which a "
+               "complete one replaces. Ranks write to a hidden folder in DIR, the working folder "
+               "or WATTIF_SPOOL; all hosts must see it.\n\n"
+               "The exit status is the program's, or 125 if wattif failed, 126 if the program "
+               "cannot be executed and 127 if it was not found.",
+    .glossaries = {&knob_glossary, &energy_policy_glossary},
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .wraps_program = true,
     .run = run,
-    .more_help = more_help,
 };

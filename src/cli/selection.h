@@ -14,6 +14,14 @@
     }
 enum { FILTER_FLAG_COUNT = 2 };
 
+// For help texts.
+#define MEANING_OF_RUN \
+    "RUN is an id or its start, which means one run; or a name or 'last', which means the newest " \
+    "such run with its repetitions."
+#define MEANING_OF_RUNS \
+    "A name means all its runs, 'last' the newest run with its repetitions, and an id or its " \
+    "start one run. With none of them, all runs are meant."
+
 struct selection {
     struct store *store;
     struct run_filter filter;

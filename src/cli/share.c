@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// wattif share: finds the subcommand and runs it.
+// wattif share: its subcommands.
 #include "cli/commands.h"
-#include "cli/subcommands.h"
 
 // Each is named in full, as "share run", so that its help and its messages are right.
 static const struct command *const subcommands[] = {
@@ -11,22 +10,10 @@ static const struct command *const subcommands[] = {
     NULL,
 };
 
-static void list_subcommands(void)
-{
-    subcommands_list(subcommands);
-}
-
-static int run(const struct arguments *arguments)
-{
-    return subcommands_run("share", subcommands, arguments);
-}
-
 const struct command share_command = {
     .name = "share",
     .summary = "Share cores and workers between competing parallel codes",
     .usage = "SUBCOMMAND [OPTION...]",
     .example = "wattif share run -- ./solver",
-    .has_subcommands = true,
-    .run = run,
-    .more_help = list_subcommands,
+    .subcommands = subcommands,
 };

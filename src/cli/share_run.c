@@ -8,6 +8,7 @@
 #include "campaign/command_line.h"
 #include "campaign/environment.h"
 #include "cli/commands.h"
+#include "cli/glossaries.h"
 #include "cli/labels.h"
 #include "cli/measuring.h"
 #include "cli/summary.h"
@@ -24,7 +25,7 @@ enum { LABELS, POLICY = LABELS + LABEL_FLAG_COUNT, RESIZE_TEAMS, QUIET };
 
 static const struct flag flags[] = {
     LABEL_FLAGS(LABELS),
-    [POLICY] = {"policy", "NAME", "How it asks for CPUs: demand (default) or equal"},
+    [POLICY] = {"policy", "POLICY", "How it asks for CPUs (default demand)"},
     [RESIZE_TEAMS] = {"resize-teams", NULL,
                       "Fit OpenMP teams to the share; CORRUPTS some programs"},
     [QUIET] = {"quiet", NULL, "Print no summary"},
@@ -147,29 +148,23 @@ static int run(const struct arguments *arguments)
     return measuring_end(end);
 }
 
-static void more_help(void)
-{
-    puts("\nYour programs that are started so on one host get CPUs of their own, by their demand,\n"
-         "and wait passively. That never changes a result. With more programs than CPUs, the\n"
-         "kernel shares them out in time. 'wattif share status' shows who holds what.\n\n"
-         "--resize-teams is faster, but a program that counts on its number of threads breaks:\n"
-         "LAMMPS gives wrong energies and exits with 0, and OpenBLAS hangs. Compare the results\n"
-         "with and without it before you rely on it.\n\n"
-         "The exit status is the program's, or 125 if wattif failed, 126 if the program cannot\n"
-         "be executed and 127 if it was not found.\n\nPolicies:");
-    for (const struct demand_policy *policy = demand_policies; policy->name; policy++) {
-        printf("  %-8s %s\n", policy->name, policy->help);
-    }
-}
-
 const struct command share_run_command = {
     .name = "share run",
     .summary = "Run a program on its share of this host's cores",
     .usage = "[OPTION...] -- COMMAND...",
     .example = "wattif share run -- ./solver & wattif share run -- ./analysis",
+    .details =
+        "Your programs that are started so on one host get CPUs of their own, by their demand, and "
+        "wait passively. That never changes a result. With more programs than CPUs, the kernel "
+        "shares them out in time. 'wattif share status' shows who holds what.\n\n"
+        "--resize-teams is faster, but a program that counts on its number of threads breaks: "
+        "LAMMPS gives wrong energies and exits with 0, and OpenBLAS hangs. Compare the results "
+        "with and without it before you rely on it.\n\n"
+        "The exit status is the program's, or 125 if wattif failed, 126 if the program cannot be "
+        "executed and 127 if it was not found.",
+    .glossaries = {&demand_policy_glossary},
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .wraps_program = true,
     .run = run,
-    .more_help = more_help,
 };

@@ -7,6 +7,7 @@
 #include "base/units.h"
 #include "base/words.h"
 #include "cli/commands.h"
+#include "cli/glossaries.h"
 #include "cli/output.h"
 #include "cli/share_scenario.h"
 #include "share/policies.h"
@@ -14,9 +15,9 @@
 enum { POLICY, SEED, JSON };
 
 static const struct flag flags[] = {
-    [POLICY] = {"policy", "NAME", "A policy, such as ispeed:gap=2; may be repeated (default: all)"},
-    [SEED] = {"seed", "N", "Selects the sizes of tasks that have a spread (default 1)"},
-    [JSON] = {"json", NULL, "Print the comparison as JSON"},
+    [POLICY] = {"policy", "POLICY", "Try this, as in ispeed:gap=2 (default all); may be repeated"},
+    [SEED] = {"seed", "N", "Seed of the sizes of tasks that have a spread (default 1)"},
+    [JSON] = JSON_FLAG,
 };
 
 static const char STATIC_SPLIT[] = "static";
@@ -169,6 +170,12 @@ const struct command share_simulate_command = {
     .summary = "Compare the policies on described contexts, against a lower bound",
     .usage = "FILE [OPTION...]",
     .example = "wattif share simulate contexts.yaml --policy finish --policy ispeed",
+    .details = "FILE gives the workers, and each context's work and its speed on one of them:\n\n"
+               "  workers: {cpu: 30, gpu: 2}\n"
+               "  contexts:\n"
+               "    - {name: cholesky, work: 24000, task_work: 1, speed: {cpu: 40, gpu: 900}}\n"
+               "    - {name: stencil, work: 300, task_work: 0.05, speed: {cpu: 5}}",
+    .glossaries = {&share_policy_glossary},
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .run = run,

@@ -12,7 +12,7 @@
 enum { JSON };
 
 static const struct flag flags[] = {
-    [JSON] = {"json", NULL, "Print the result as JSON"},
+    [JSON] = JSON_FLAG,
 };
 
 // The others take no notice of a seat that is overdue.

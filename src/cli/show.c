@@ -9,7 +9,7 @@ enum { ALL, JSON };
 
 static const struct flag flags[] = {
     [ALL] = {"all", NULL, "Show every row of the tables, every decision, and every host's facts"},
-    [JSON] = {"json", NULL, "Print it as JSON, with its threads and samples"},
+    [JSON] = {"json", NULL, "Print the result as JSON, with its threads and samples"},
 };
 
 static int run(const struct arguments *arguments)
@@ -38,19 +38,13 @@ static int run(const struct arguments *arguments)
     return conclude(status, &err);
 }
 
-static void more_help(void)
-{
-    puts("\nRUN is an id or its start, a name, or 'last'. The last two mean the newest such run,\n"
-         "and show the medians of its repetitions.");
-}
-
 const struct command show_command = {
     .name = "show",
     .summary = "Show what was measured of a run",
     .usage = "RUN [OPTION...]",
     .example = "wattif show last",
+    .details = MEANING_OF_RUN " Of repetitions, the medians are shown.",
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .run = run,
-    .more_help = more_help,
 };

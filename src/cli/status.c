@@ -13,8 +13,8 @@ enum { WAIT, METRIC, JSON };
 
 static const struct flag flags[] = {
     [WAIT] = {"wait", NULL, "Follow the campaign to its end, as happens anyway on a terminal"},
-    [METRIC] = {"metric", "NAME", "Tabulate and fit this instead of the time"},
-    [JSON] = {"json", NULL, "Print the result as JSON"},
+    [METRIC] = {"metric", "METRIC", "Tabulate and fit this instead of the time"},
+    [JSON] = JSON_FLAG,
 };
 
 static void add_campaign(const char *home, struct table *table, json_t *array)
@@ -98,6 +98,9 @@ const struct command status_command = {
     .summary = "List the campaigns, or come back to one",
     .usage = "[EXPERIMENT] [OPTION...]",
     .example = "wattif status experiment.yaml",
+    .more_examples = "wattif status",
+    .details = "A campaign is a sweep, a noise study or a tuning. EXPERIMENT is its file or its "
+               "name. Without one, the newest campaign of each name is listed.",
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .run = run,

@@ -15,11 +15,11 @@ enum { REPEAT, SYSTEM, METRIC, LAUNCH, INIT = LAUNCH + LAUNCH_FLAG_COUNT, YES, W
 static const struct flag flags[] = {
     [REPEAT] = {"repeat", "N", "Run each combination N times, whatever the file says"},
     [SYSTEM] = {"system", "local|slurm|FILE", "Where to run (default the file's, or local)"},
-    [METRIC] = {"metric", "NAME", "Tabulate and fit this instead of the time"},
+    [METRIC] = {"metric", "METRIC", "Tabulate and fit this instead of the time"},
     LAUNCH_FLAGS(LAUNCH),
     [INIT] = {"init", NULL, "Write experiment.yaml and system.yaml, asking for what they need"},
     [YES] = {"yes", NULL, "With --init, take what is detected and ask nothing"},
-    [WORK] = {"work", "FOLDER", "What a campaign's own jobs call"},
+    [WORK] = {"work", "DIR", NULL},
 };
 
 // With no tracker there, a local job starts the retries itself.
@@ -92,29 +92,25 @@ static int run(const struct arguments *arguments)
     return exit_status;
 }
 
-static void more_help(void)
-{
-    puts(
-        "\nAn experiment file:\n"
-        "  name: sort-scaling\n"
-        "  command: mpirun -np {ranks} wattif bench sort --size {size}\n"
-        "  parameters:\n"
-        "    ranks: [1, 2, 4]\n"
-        "    size: {from: 100000, to: 10000000, factor: 10}\n"
-        "  repeat: 5\n"
-        "  resources: {tasks: \"{ranks}\", time: 10min}\n\n"
-        "Other keys: events, hosts, prologue, epilogue, environment, tags, retries, warmup, seed,\n"
-        "metric, knobs and system. A campaign has at most 100,000 runs. Sweeping again resumes\n"
-        "one that is unfinished. The exit status is 1 if some runs gave no result.");
-}
-
 const struct command sweep_command = {
     .name = "sweep",
-    .summary = "Run every combination of an experiment's parameters, here or on Slurm",
-    .usage = "EXPERIMENT.yaml [OPTION...] | --init [--yes]",
+    .summary = "Run every combination of parameters, here or on Slurm",
+    .usage = "EXPERIMENT.yaml [OPTION...]\n"
+             "--init [--yes]",
     .example = "wattif sweep experiment.yaml --system slurm",
+    .more_examples = "wattif sweep --init --yes",
+    .details = "An experiment is a command and the values to try; wattif-experiment(5) has all its "
+               "keys:\n\n"
+               "  name: sort-scaling\n"
+               "  command: mpirun -np {ranks} wattif bench sort --size {size}\n"
+               "  parameters:\n"
+               "    ranks: [1, 2, 4]\n"
+               "    size: {from: 100000, to: 10000000, factor: 10}\n"
+               "  repeat: 5\n"
+               "  resources: {tasks: \"{ranks}\", time: 10min}\n\n"
+               "A campaign has at most 100,000 runs. Sweeping again resumes one that is "
+               "unfinished. The exit status is 1 if some runs gave no result.",
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .run = run,
-    .more_help = more_help,
 };

@@ -10,10 +10,7 @@
 #define LAUNCH_FLAGS(first) \
     [first] = {"new", NULL, "Start over instead of resuming an unfinished campaign"}, \
     {"detach", NULL, "Start the jobs and return"}, \
-    {"dry-run", NULL, "Show the runs and job scripts, and start nothing"}, \
-    { \
-        "json", NULL, "Print the result as JSON" \
-    }
+    {"dry-run", NULL, "Show the runs and job scripts, and start nothing"}, JSON_FLAG
 enum { LAUNCH_FLAG_COUNT = 4 };
 
 struct launch_wishes {

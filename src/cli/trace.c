@@ -12,7 +12,7 @@
 enum { FLAG_JSON };
 
 static const struct flag flags[] = {
-    [FLAG_JSON] = {"json", NULL, "Print the summary as JSON"},
+    [FLAG_JSON] = JSON_FLAG,
 };
 
 static json_t *summary_as_json(const struct trace_summary *summary, const struct notes *notes)
@@ -139,8 +139,10 @@ static int run(const struct arguments *arguments)
 const struct command trace_command = {
     .name = "trace",
     .summary = "Summarise a trace, and say whether it can be replayed",
-    .usage = "PATH [--json]",
+    .usage = "PATH|RUN [OPTION...]",
     .example = "wattif trace melt",
+    .details = "PATH is an OTF2 or BigSim trace: its anchor file or its folder. RUN is the id or "
+               "the name of a run that was traced, or 'last'. An existing path wins over a name.",
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .run = run,

@@ -6,6 +6,7 @@
 #include "campaign/command_line.h"
 #include "campaign/sweep/layout.h"
 #include "cli/commands.h"
+#include "cli/glossaries.h"
 #include "cli/labels.h"
 #include "cli/output.h"
 #include "cli/sweep_setup.h"
@@ -29,16 +30,18 @@ enum {
 
 static const struct flag flags[] = {
     LABEL_FLAGS(LABELS),
-    [MAX_SLOWDOWN] = {"max-slowdown", "P", "Accept this much more time (default 5%; any for edp)"},
+    [MAX_SLOWDOWN] = {"max-slowdown", "PERCENT",
+                      "Accept this much more time (default 5%; any for edp)"},
     [GOAL] = {"goal", "energy|edp", "Minimise the energy (default), or energy times time"},
     [TRIALS] = {"trials", "N", "Try at most N settings, the baseline among them"},
-    [BASE_POWER] = {"base-power", "W", "Add this for the part of each node that no meter sees"},
+    [BASE_POWER] = {"base-power", "POWER",
+                    "Add this, such as 80W, for the part of each node that no meter sees"},
     [SHARED_METER] = {"shared-meter", NULL, "Tune even if other jobs may be on the meter"},
-    [KNOB] = {"knob", "NAME[=LOW..HIGH]", "Search this knob, in this range; may be repeated"},
+    [KNOB] = {"knob", "KNOB[=LOW..HIGH]", "Search this knob, in this range; may be repeated"},
     [SYSTEM] = {"system", "local|slurm|FILE", "Where to run (default local)"},
     [RESOURCE] = {"resource", "KEY=VALUE", "What the job needs, such as time=2h; may be repeated"},
     LAUNCH_FLAGS(LAUNCH),
-    [WORK] = {"work", "FOLDER", "What a tuning's own job calls"},
+    [WORK] = {"work", "DIR", NULL},
 };
 
 static wattif_status search(struct tuning *tuning, wattif_error *err)
@@ -226,22 +229,18 @@ static int run(const struct arguments *arguments)
     return exit_status;
 }
 
-static void more_help(void)
-{
-    puts(
-        "  wattif run --name melt --policy tuned -- lmp -in long.melt\n\n"
-        "Without --knob it searches the CPU's and the GPUs' clocks, or their power caps where the\n"
-        "clocks are closed, and the threads and the wait policy of an OpenMP or MPI program.\n"
-        "The program's output goes to stderr. The exit status is 0 also for 'change nothing'.");
-}
-
 const struct command tune_command = {
     .name = "tune",
-    .summary = "Find the clocks and other settings with which a program needs the least energy",
+    .summary = "Find the clocks and settings with which a program needs least energy",
     .usage = "[OPTION...] -- COMMAND...",
     .example = "wattif tune --name melt --max-slowdown 5% -- lmp -in short.melt",
+    .more_examples = "wattif run --name melt --policy tuned -- lmp -in long.melt",
+    .details =
+        "Without --knob it searches the CPU's and the GPUs' clocks, or their power caps where the "
+        "clocks are closed, and the threads and the wait policy of an OpenMP or MPI program. The "
+        "program's output goes to stderr. The exit status is 0 also for 'change nothing'.",
+    .glossaries = {&knob_glossary},
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .run = run,
-    .more_help = more_help,
 };
