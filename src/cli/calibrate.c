@@ -11,6 +11,7 @@
 #include "cli/commands.h"
 #include "cli/mpi_helper.h"
 #include "cli/output.h"
+#include "cli/progress.h"
 #include "store/draft.h"
 
 enum { OUTPUT, JSON, AS_RANK };
@@ -56,9 +57,7 @@ static wattif_status take_timings(const struct arguments *arguments, struct timi
     }
     memcpy(command, arguments->words, arguments->word_count * sizeof *command);
     memcpy(command + arguments->word_count, ours, sizeof ours);
-    if (isatty(STDERR_FILENO)) {
-        say("timing messages, for some ten seconds");
-    }
+    progress_foretell("timing messages", 10);
     wattif_status status = timings_take(command, timings, err);
     free(command);
     return status;

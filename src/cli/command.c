@@ -96,16 +96,23 @@ static wattif_status parse(const struct command *command, int argc, char **argv,
             return error_set(err, WATTIF_EINPUT,
                              "%s needs a value before --; see 'wattif %s --help'", argv[optind - 2],
                              command->name);
+        } else if (found == '?' && optopt >= FIRST_FLAG) {
+            return error_set(err, WATTIF_EINPUT, "--%s takes no value; give it alone",
+                             command->flags[optopt - FIRST_FLAG].name);
         } else if (found == '?') {
             struct label letter = label_format("-%c", optopt);
-            bool is_letter = optopt > 0 && optopt < FIRST_FLAG;
-            return unknown_flag(command, is_letter ? letter.text : argv[optind - 1], err);
+            return unknown_flag(command, optopt > 0 ? letter.text : argv[optind - 1], err);
         } else {
             struct given_flag given = {(size_t)(found - FIRST_FLAG), optarg ? optarg : ""};
             if (!ARRAY_PUSH(arguments->flags, given)) {
                 return error_no_memory(err);
             }
         }
+    }
+    if (command->takes_no_words && optind < argc && !*wants_help) {
+        return error_set(err, WATTIF_EINPUT,
+                         "%s takes only options, not '%s'; see 'wattif %s --help'", command->name,
+                         argv[optind], command->name);
     }
     arguments->all = argv;
     arguments->words = argv + optind;
@@ -128,7 +135,7 @@ static int run_subcommand(const struct command *parent, const struct arguments *
         }
     }
     if (!suggestion.word) {
-        say("%s takes a subcommand: %s; see 'wattif %s --help'", parent->name, names.text,
+        say("%s needs a subcommand: %s; see 'wattif %s --help'", parent->name, names.text,
             parent->name);
     } else if (suggestion.best) {
         say("%s has no subcommand '%s'; did you mean '%s'?", parent->name, suggestion.word,

@@ -67,6 +67,7 @@ struct command {
     size_t flag_count;
     // The first word starts another program's command line, and bad usage exits with 125.
     bool wraps_program;
+    bool takes_no_words;
     // Instead of `run`. They end with NULL, and each is named in full, as "noise rank".
     const struct command *const *subcommands;
     int (*run)(const struct arguments *arguments);

@@ -120,10 +120,6 @@ static wattif_status show_events(bool as_json, wattif_error *err)
 
 static int run(const struct arguments *arguments)
 {
-    if (arguments->word_count > 0) {
-        say("doctor takes only flags, not '%s'; see 'wattif doctor --help'", arguments->words[0]);
-        return EXIT_USAGE;
-    }
     bool as_json = arguments_value(arguments, FLAG_JSON);
     wattif_error err;
     wattif_status status = arguments_value(arguments, FLAG_EVENTS) ? show_events(as_json, &err)
@@ -140,5 +136,6 @@ const struct command doctor_command = {
     .details = "Run it where your programs run: a login node and a compute node differ.",
     .flags = flags,
     .flag_count = COUNT_OF(flags),
+    .takes_no_words = true,
     .run = run,
 };

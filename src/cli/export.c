@@ -4,11 +4,18 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "cli/commands.h"
 #include "cli/selection.h"
 
-enum { FLAG_FILTER, FLAG_FORMAT = FLAG_FILTER + FILTER_FLAG_COUNT, FLAG_OUTPUT, FLAG_DETAILS };
+enum {
+    FLAG_FILTER,
+    FLAG_FORMAT = FLAG_FILTER + FILTER_FLAG_COUNT,
+    FLAG_OUTPUT,
+    FLAG_DETAILS,
+    FLAG_JSON
+};
 
 static const struct flag flags[] = {
     FILTER_FLAGS(FLAG_FILTER),
@@ -16,15 +23,22 @@ static const struct flag flags[] = {
                      "What to write (default by the suffix of --output)"},
     [FLAG_OUTPUT] = {"output", "FILE", "Write this file, not standard output"},
     [FLAG_DETAILS] = {"details", NULL, "CSV: a row for each value of each rank, region and so on"},
+    [FLAG_JSON] = {"json", NULL, "Print the result as JSON, as --format json does"},
 };
 
 static wattif_status export_runs(const struct arguments *arguments, struct selection *selection,
                                  run_ids *ids, wattif_error *err)
 {
     const char *path = arguments_value(arguments, FLAG_OUTPUT);
+    const char *name = arguments_value(arguments, FLAG_FORMAT);
+    if (arguments_value(arguments, FLAG_JSON)) {
+        if (name && strcasecmp(name, json_format.name) != 0) {
+            return error_set(err, WATTIF_EINPUT, "give --format or --json, not both");
+        }
+        name = json_format.name;
+    }
     const struct export_format *format = NULL;
-    wattif_status status =
-        export_format_find(arguments_value(arguments, FLAG_FORMAT), path, &format, err);
+    wattif_status status = export_format_find(name, path, &format, err);
     if (status == WATTIF_OK) {
         status = selection_open(arguments, FLAG_FILTER, selection, err);
     }

@@ -5,8 +5,6 @@
 #include <string.h>
 #include <sys/ioctl.h>
 
-#include "cli/page.h"
-
 enum { LEAST_COLUMNS = 60, MOST_COLUMNS = 100, INDENT = 2, GAP = 2 };
 
 static int columns_of(FILE *out)
@@ -72,10 +70,16 @@ static void term(struct page *page, const char *name, const char *meaning, int w
 
 static const struct markup plain_text = {heading, paragraph, verbatim, term};
 
+struct page help_begin(FILE *out)
+{
+    struct page page = {&plain_text, .out = out};
+    page_heading(&page, "Usage");
+    return page;
+}
+
 void help_print(const struct command *command)
 {
-    struct page page = {&plain_text, .out = stdout};
-    page_heading(&page, "Usage");
+    struct page page = help_begin(stdout);
     page_usage(&page, command);
     page_text(&page, label_format("%s.", command->summary).text);
     page_command(&page, command);
@@ -83,8 +87,7 @@ void help_print(const struct command *command)
 
 void help_print_overview(FILE *out)
 {
-    struct page page = {&plain_text, .out = out};
-    page_heading(&page, "Usage");
+    struct page page = help_begin(out);
     page_overview_usage(&page);
     page_text(&page, OVERVIEW_SUMMARY ".");
     page_overview(&page);

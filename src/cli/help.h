@@ -5,7 +5,10 @@
 
 #include <stdio.h>
 
-#include "cli/command.h"
+#include "cli/page.h"
+
+// A page of plain text, whose usage comes next.
+struct page help_begin(FILE *out);
 
 void help_print(const struct command *command);
 void help_print_overview(FILE *out);

@@ -288,7 +288,7 @@ static int run(const struct arguments *arguments)
         return EXIT_USAGE;
     }
     if (arguments_value(arguments, OVERDUE) && !arguments_value(arguments, CHECK)) {
-        say("--overdue needs --check");
+        say("--overdue is for --check; add that");
         return EXIT_USAGE;
     }
     const char *last = arguments_value(arguments, LAST);
@@ -300,10 +300,15 @@ static int run(const struct arguments *arguments)
     if (status == WATTIF_OK) {
         status = selection_open(arguments, FILTER, &selection, &err);
     }
+    const char *name = NULL;
+    if (status == WATTIF_OK) {
+        status =
+            selection_name(selection.store, arguments->words[0], &selection.texts, &name, &err);
+    }
     struct history_query query = {selection.store, selection.filter,
                                   arguments_value(arguments, METRIC),
                                   arguments_value(arguments, BY)};
-    query.filter.names = (const char *const *)arguments->words;
+    query.filter.names = &name;
     query.filter.name_count = 1;
     query.filter.newest = newest;
     if (status == WATTIF_OK && !query.metric) {

@@ -47,8 +47,7 @@ static int import_all(struct store *store, const import_files *files, bool as_js
 static int run(const struct arguments *arguments)
 {
     if (arguments->word_count == 0) {
-        say("import takes JSON files, stores, .cubex profiles or folders; see 'wattif import "
-            "--help'");
+        say("import needs files or folders, as in: %s", import_command.example);
         return EXIT_USAGE;
     }
     struct store *store = NULL;

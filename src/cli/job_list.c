@@ -80,7 +80,10 @@ static wattif_status load_job(struct job_list *list, size_t j, bool is_divided,
     if (!pattern_is_meant(word)) {
         struct path trace;
         wattif_status status = stored_runs_find_trace(word, &trace, err);
-        return status == WATTIF_OK ? trace_load(trace.text, &options, job, notes, err) : status;
+        return status == WATTIF_OK
+                   ? stored_runs_advise(trace.text,
+                                        trace_load(trace.text, &options, job, notes, err), err)
+                   : status;
     }
     if (!edits_are_empty(options.edits)) {
         notes_add(notes, "%s: --iterations and --directive have no effect on a pattern", word);

@@ -69,8 +69,8 @@ static wattif_status add_row(void *context, const struct run *run, wattif_error 
 
 static wattif_status print_table(struct export_job *job, wattif_error *err)
 {
-    static const char *const headings[] = {"Id",   "Started", "Name",   "Status",
-                                           "Time", "Energy",  "Labels", "Command"};
+    static const char *const headings[] = {"id",   "started", "name",   "status",
+                                           "time", "energy",  "labels", "command"};
     struct page page = {0};
     for (size_t i = 0; i < COUNT_OF(headings); i++) {
         table_column(&page.table, "llllrrll"[i], headings[i]);
@@ -84,30 +84,25 @@ static wattif_status print_table(struct export_job *job, wattif_error *err)
     return status;
 }
 
-// Looks for one run more, since counting all the matches would take longer than the page.
-static wattif_status tell_of_others(const struct selection *selection, size_t shown,
+static wattif_status tell_of_others(struct store *store, size_t shown, bool has_more,
                                     wattif_error *err)
 {
-    if (shown > 0 && shown != selection->filter.newest) {
-        return WATTIF_OK;
-    }
-    struct run_filter wider = shown > 0 ? selection->filter : (struct run_filter){0};
-    wider.newest = shown + 1;
-    run_ids ids = {0};
-    wattif_status status = store_find(selection->store, &wider, &ids, err);
-    free(ids.items);
-    if (status != WATTIF_OK) {
-        return status;
-    }
     fflush(stdout);
-    if (ids.count == 0) {
-        say("no runs yet in %s; make one with 'wattif run -- COMMAND'", store_path().text);
-    } else if (shown == 0) {
-        say("no run matches");
-    } else if (ids.count > shown) {
+    if (has_more) {
         say("these are the newest %zu; --last N or --all shows more", shown);
     }
-    return WATTIF_OK;
+    if (shown > 0) {
+        return WATTIF_OK;
+    }
+    run_ids ids = {0};
+    wattif_status status = store_find(store, &(struct run_filter){.newest = 1}, &ids, err);
+    free(ids.items);
+    if (status == WATTIF_OK && ids.count == 0) {
+        say("no runs yet in %s; make one with 'wattif run -- COMMAND'", store_path().text);
+    } else if (status == WATTIF_OK) {
+        say("no run matches");
+    }
+    return status;
 }
 
 static wattif_status list(const struct arguments *arguments, struct selection *selection,
@@ -122,8 +117,13 @@ static wattif_status list(const struct arguments *arguments, struct selection *s
         status = selection_open(arguments, FLAG_FILTER, selection, err);
     }
     if (status == WATTIF_OK) {
-        selection->filter.newest = newest;
+        // One run more, since counting all the matches would take longer than the page.
+        selection->filter.newest = newest ? newest + 1 : 0;
         status = selection_find(selection, arguments, ids, err);
+    }
+    bool has_more = newest > 0 && ids->count > newest;
+    if (has_more) {
+        memmove(ids->items, ids->items + 1, --ids->count * sizeof *ids->items);
     }
     struct export_job job = {.store = selection->store, .ids = ids, .file = stdout};
     if (status == WATTIF_OK && is_json) {
@@ -132,7 +132,8 @@ static wattif_status list(const struct arguments *arguments, struct selection *s
     if (status == WATTIF_OK && ids->count > 0) {
         status = print_table(&job, err);
     }
-    return status == WATTIF_OK ? tell_of_others(selection, ids->count, err) : status;
+    return status == WATTIF_OK ? tell_of_others(selection->store, ids->count, has_more, err)
+                               : status;
 }
 
 static int run(const struct arguments *arguments)

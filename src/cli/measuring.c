@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "cli/command.h"
+#include "cli/summary.h"
 #include "cli/trace_report.h"
 #include "record/launcher.h"
 #include "record/orders.h"
@@ -59,6 +60,26 @@ struct process_end measuring_launch(const struct launch *launch, struct run *run
     }
     archives_clear(&outcome.archives);
     return end;
+}
+
+static bool print_json(runs *done)
+{
+    wattif_error err;
+    wattif_status status = summary_print_json(done, &err);
+    if (status == WATTIF_OK && (fflush(stdout) != 0 || ferror(stdout))) {
+        status = error_set(&err, WATTIF_ESYSTEM, "cannot write the results: %s", strerror(errno));
+        clearerr(stdout);
+    }
+    return conclude(status, &err) == EXIT_DONE;
+}
+
+void measuring_tell(runs *done, bool as_json, bool is_quiet, struct process_end *end)
+{
+    if (done->count > 0 && as_json && !print_json(done) && end->exit_status == 0) {
+        end->exit_status = EXIT_OWN_FAILURE;
+    } else if (done->count > 0 && !as_json && !is_quiet) {
+        summary_print(done, SUMMARY_BRIEF, stderr);
+    }
 }
 
 int measuring_end(struct process_end end)

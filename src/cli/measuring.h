@@ -3,6 +3,7 @@
 #ifndef WATTIF_CLI_MEASURING_H
 #define WATTIF_CLI_MEASURING_H
 
+#include "analyse/repetitions.h"
 #include "campaign/launch.h"
 
 enum { EXIT_OWN_FAILURE = 125, EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127 };
@@ -22,6 +23,9 @@ struct process_end measuring_refuse(int exit_status, const char *text);
 // Runs it while the signals are held, and says what went wrong. `is_ours` tells whether `run` is
 // complete and this process is the one to keep and report it.
 struct process_end measuring_launch(const struct launch *launch, struct run *run, bool *is_ours);
+
+// Prints the runs, if there are any. JSON that cannot be written turns a good end into a failure.
+void measuring_tell(runs *done, bool as_json, bool is_quiet, struct process_end *end);
 
 // Releases the signals, and dies as the command did or gives its exit status.
 int measuring_end(struct process_end end);

@@ -25,7 +25,7 @@ static wattif_status read_request(const struct arguments *arguments, struct nois
 {
     if (arguments->word_count != 1) {
         return error_set(err, WATTIF_EINPUT,
-                         "noise make takes one pattern, in quotes if it has spaces, as in: %s",
+                         "noise make needs one pattern, in quotes if it has spaces, as in: %s",
                          noise_make_command.example);
     }
     const char *duration = arguments_value(arguments, DURATION);

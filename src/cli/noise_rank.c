@@ -59,6 +59,7 @@ struct job {
     bool is_apart[NORC_DIMENSIONS];
     struct store *store; // NULL for NORC's results
     struct feed feed;
+    struct run texts;    // holds the name of the study
     json_t *json;        // NULL unless it was asked for
     double least_share;  // of a region that is printed
     json_t *recommended; // the names, from the ranking of all runs
@@ -292,6 +293,9 @@ static wattif_status open_stored(struct job *job, const char *name, const char *
                                  wattif_error *err)
 {
     wattif_status status = job->store ? WATTIF_OK : open_store(&job->store, err);
+    if (status == WATTIF_OK) {
+        status = selection_name(job->store, name, &job->texts, &name, err);
+    }
     return status == WATTIF_OK ? feed_open_stored(&job->feed, job->store, name, campaign, err)
                                : status;
 }
@@ -340,6 +344,7 @@ wattif_status noise_rank_study(const struct plan *plan, const char *campaign, js
         status = rank_all(&job, err);
     }
     feed_clear(&job.feed);
+    run_clear(&job.texts);
     store_close(job.store);
     return status;
 }
@@ -351,9 +356,8 @@ static int run(const struct arguments *arguments)
     wattif_status status =
         arguments->word_count == 1
             ? read_options(&job, &err)
-            : error_set(&err, WATTIF_EINPUT,
-                        "noise rank takes one folder or zip, or an experiment's name or file; see "
-                        "'wattif noise rank --help'");
+            : error_set(&err, WATTIF_EINPUT, "noise rank needs one study, folder or zip, as in: %s",
+                        noise_rank_command.example);
     if (status == WATTIF_OK) {
         status = open_feed(&job, arguments->words[0], &err);
     }
@@ -369,6 +373,7 @@ static int run(const struct arguments *arguments)
     }
     json_decref(job.json);
     feed_clear(&job.feed);
+    run_clear(&job.texts);
     store_close(job.store);
     return conclude_printably(status, &err);
 }
@@ -379,7 +384,8 @@ const struct command noise_rank_command = {
     .usage = "EXPERIMENT|DIR|FILE [OPTION...]",
     .example = "wattif noise rank solver-noise",
     .more_examples = "wattif noise rank experiment.zip --contribution 1% --visits 100",
-    .details = "EXPERIMENT is the file or the name of a study. DIR or FILE is a NORC experiment, "
+    .details = "EXPERIMENT is the file or the name of a study, or one of its runs. DIR or FILE is "
+               "a NORC experiment, "
                "as its folder or its zip.",
     .flags = flags,
     .flag_count = COUNT_OF(flags),

@@ -5,6 +5,7 @@
 #include "base/settings.h"
 #include "cli/commands.h"
 #include "cli/labels.h"
+#include "cli/progress.h"
 #include "cli/summary.h"
 #include "noise/sampler.h"
 
@@ -28,10 +29,6 @@ static void ask_to_stop(int signal_number)
 static wattif_status read_request(const struct arguments *arguments, double *seconds,
                                   struct noise_placement *placement, wattif_error *err)
 {
-    if (arguments->word_count > 0) {
-        return error_set(err, WATTIF_EINPUT, "noise sample takes only options, as in: %s",
-                         noise_sample_command.example);
-    }
     static const struct setting duration = {"--duration",    SETTING_QUANTITY, UNIT_SECONDS,
                                             .initial = "5s", .least = 1e-3,    .most = 3600};
     const char *given = arguments_value(arguments, DURATION);
@@ -69,15 +66,15 @@ static void print_text(const struct run *run)
     write_line(stdout, "sample %s: CPU%s %s of %s for %s", run->id, plural(run->series.count),
                run_fact(run, "", FACT_SAMPLED_CPUS), run->host, time_of(run, "wall_seconds").text);
     size_t count = (size_t)run_number(run, WHOLE_RUN, SAMPLE_COUNT);
-    printf("  lost        %.3g%% of the time, in %s interruption%s\n",
+    printf("  Lost        %.3g%% of the time, in %s interruption%s\n",
            100 * run_number(run, WHOLE_RUN, SAMPLE_SHARE), format_count(count).text, plural(count));
-    printf("  rate        %.1f a second on a CPU\n", run_number(run, WHOLE_RUN, SAMPLE_RATE));
+    printf("  Rate        %.1f a second on a CPU\n", run_number(run, WHOLE_RUN, SAMPLE_RATE));
     if (count > 0) {
-        printf("  length      median %s, 99th percentile %s, longest %s\n",
+        printf("  Length      median %s, 99th percentile %s, longest %s\n",
                time_of(run, SAMPLE_MEDIAN).text, time_of(run, SAMPLE_P99).text,
                time_of(run, SAMPLE_LONGEST).text);
     }
-    printf("  resolution  %s; shorter ones are not seen\n", time_of(run, SAMPLE_RESOLUTION).text);
+    printf("  Resolution  %s; shorter ones are not seen\n", time_of(run, SAMPLE_RESOLUTION).text);
 }
 
 static int run(const struct arguments *arguments)
@@ -91,6 +88,7 @@ static int run(const struct arguments *arguments)
         status = begin_run(arguments, &sample, &err);
     }
     if (status == WATTIF_OK) {
+        progress_foretell("recording interruptions", request.seconds);
         struct sigaction once = {.sa_handler = ask_to_stop, .sa_flags = (int)SA_RESETHAND};
         sigaction(SIGINT, &once, NULL);
         sigaction(SIGTERM, &once, NULL);
@@ -117,5 +115,6 @@ const struct command noise_sample_command = {
     .example = "wattif noise sample --duration 10s --name compute-node",
     .flags = flags,
     .flag_count = COUNT_OF(flags),
+    .takes_no_words = true,
     .run = run,
 };

@@ -7,8 +7,7 @@
 
 #include "cli/commands.h"
 
-// A longer name has its meaning on the next line.
-enum { NAME_WIDTH = 24, COMMAND_WIDTH = 14 };
+enum { COMMAND_WIDTH = 14 };
 
 void page_heading(struct page *page, const char *text)
 {
@@ -70,8 +69,9 @@ void page_settings(struct page *page, const struct settings *table)
 {
     for (size_t i = 0; i < table->count; i++) {
         const struct setting *row = &table->rows[i];
-        struct definition term = {label_format("%s=%s", row->key, row->initial), .meaning = row->help};
-        page_term(page, &term, NAME_WIDTH);
+        struct definition term = {label_format("%s=%s", row->key, row->initial),
+                                  .meaning = row->help};
+        page_term(page, &term, PAGE_NAME_WIDTH);
     }
 }
 
@@ -82,7 +82,8 @@ static void list_commands(struct page *page, const struct command *const *comman
         if (command->subcommands) {
             list_commands(page, command->subcommands);
         } else {
-            struct definition term = {label_format("%s", command->name), .meaning = command->summary};
+            struct definition term = {label_format("%s", command->name),
+                                      .meaning = command->summary};
             page_term(page, &term, COMMAND_WIDTH);
         }
     }
@@ -98,10 +99,10 @@ static void list_flags(struct page *page, const struct command *command)
             label_append(&term.name, " %s", flag->argument);
         }
         if (flag->help) {
-            page_term(page, &term, NAME_WIDTH);
+            page_term(page, &term, PAGE_NAME_WIDTH);
         }
     }
-    page_term(page, &(struct definition){{"--help"}, .meaning = "Show the help"}, NAME_WIDTH);
+    page_term(page, &(struct definition){{"--help"}, .meaning = "Show the help"}, PAGE_NAME_WIDTH);
 }
 
 static void list_glossary(struct page *page, const struct glossary *glossary)
@@ -154,8 +155,8 @@ void page_overview_usage(struct page *page)
 
 void page_overview(struct page *page)
 {
-    page_text(page, "wattif records a program's time, counters, energy and MPI calls, and answers "
-                    "four questions from them.");
+    page_text(page, "wattif answers four questions about a program from its time, counters, energy "
+                    "and MPI calls.");
     for (const struct command_group *group = command_groups; group->heading; group++) {
         page_heading(page, group->heading);
         list_commands(page, group->commands);

@@ -10,6 +10,8 @@
 #define OVERVIEW_SUMMARY \
     "Measure a parallel program, predict it on another machine, and make it cheaper"
 
+enum { PAGE_NAME_WIDTH = 24 }; // a longer name has its meaning on the next line
+
 struct page;
 
 struct markup {
@@ -35,7 +37,7 @@ void page_text(struct page *page, const char *text);
 // Each line of the text, after the prefix. Accepts NULL.
 void page_lines(struct page *page, const char *prefix, const char *text);
 void page_term(struct page *page, const struct definition *term, int width);
-// As KEY=DEFAULT, with what else it may be.
+// Each as KEY=DEFAULT.
 void page_settings(struct page *page, const struct settings *table);
 
 void page_usage(struct page *page, const struct command *command);

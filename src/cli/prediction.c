@@ -175,7 +175,7 @@ static void print_links(const struct replay_result *result)
 {
     uint32_t ports[PRINTED_LINKS];
     size_t count = traffic_busiest(result, ports, COUNT_OF(ports));
-    if (count == 0) {
+    if (count == 0 || result->fabric.ports[ports[0]].bytes == 0) {
         return;
     }
     struct table table = {0};

@@ -7,8 +7,11 @@
 #include <unistd.h>
 
 #include "base/process.h"
+#include "base/units.h"
+#include "cli/command.h"
 
 static const double QUIET_S = 1;
+static const double LONG_S = 2;
 static const double REDRAW_S = 0.2;
 
 struct progress progress_start(void)
@@ -37,6 +40,13 @@ void progress_end(struct progress *progress)
     if (progress->is_shown) {
         fputs("\r\033[K", stderr);
         progress->is_shown = false;
+    }
+}
+
+void progress_foretell(const char *what, double seconds)
+{
+    if (seconds > LONG_S && isatty(STDERR_FILENO)) {
+        say("%s, for about %s", what, format_seconds(seconds).text);
     }
 }
 

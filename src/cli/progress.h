@@ -21,6 +21,9 @@ void progress_show(struct progress *progress, double share, const char *format, 
 // Erases the line.
 void progress_end(struct progress *progress);
 
+// For work that redrawing would disturb: says on a terminal how long it will take, if that is long.
+void progress_foretell(const char *what, double seconds);
+
 // A callback for reading a trace; its context is a struct progress.
 void progress_of_reading(void *progress, double share);
 

@@ -50,7 +50,7 @@ static wattif_status print_removed(const run_ids *ids, bool as_json, wattif_erro
 static int run(const struct arguments *arguments)
 {
     if (arguments->word_count == 0) {
-        say("remove takes runs: ids, names or 'last'; see 'wattif remove --help'");
+        say("remove needs runs, as in: %s", remove_command.example);
         return EXIT_USAGE;
     }
     struct store *store = NULL;

@@ -23,46 +23,6 @@ static const struct flag flags[] = {
     [FLAG_PORT] = {"port", "N", "Serve on this port, not 8888; 0 for any that is free"},
 };
 
-static int compare_ids(const void *a, const void *b)
-{
-    return strcmp(a, b);
-}
-
-// A name means all its runs here, not only the newest.
-static wattif_status add_meant(struct store *store, const char *word, run_ids *ids,
-                               wattif_error *err)
-{
-    size_t before = ids->count;
-    wattif_status status =
-        store_find(store, &(struct run_filter){.names = &word, .name_count = 1}, ids, err);
-    return status == WATTIF_OK && ids->count == before ? store_resolve(store, word, ids, err)
-                                                       : status;
-}
-
-// The runs that pass the filter and, if there are words, that one of them means.
-static wattif_status choose(const struct arguments *arguments, struct selection *selection,
-                            run_ids *ids, wattif_error *err)
-{
-    run_ids meant = {0};
-    wattif_status status = store_find(selection->store, &selection->filter, ids, err);
-    for (size_t i = 0; status == WATTIF_OK && i < arguments->word_count; i++) {
-        status = add_meant(selection->store, arguments->words[i], &meant, err);
-    }
-    if (status == WATTIF_OK && meant.count > 0) {
-        qsort(meant.items, meant.count, sizeof *meant.items, compare_ids);
-        size_t kept = 0;
-        for (size_t i = 0; i < ids->count; i++) {
-            if (bsearch(&ids->items[i], meant.items, meant.count, sizeof *meant.items,
-                        compare_ids)) {
-                ids->items[kept++] = ids->items[i];
-            }
-        }
-        ids->count = kept;
-    }
-    free(meant.items);
-    return status;
-}
-
 static wattif_status write_report(struct export_job *job, const char *path, wattif_error *err)
 {
     bool is_to_path = strcmp(path, "-") != 0;
@@ -86,7 +46,7 @@ static wattif_status write_file(const struct arguments *arguments, struct select
     run_ids ids = {0};
     wattif_status status = open_store(&selection->store, err);
     if (status == WATTIF_OK) {
-        status = choose(arguments, selection, &ids, err);
+        status = selection_find(selection, arguments, &ids, err);
     }
     if (status == WATTIF_OK) {
         const char *path = arguments_value(arguments, FLAG_OUTPUT);
@@ -111,7 +71,7 @@ static wattif_status write_live_page(void *context, const char *run_id, FILE *fi
     run_ids ids = {0};
     wattif_status status = store_open_read_only(store_path().text, &selection->store, err);
     if (status == WATTIF_OK) {
-        status = choose(served->arguments, selection, &ids, err);
+        status = selection_find(selection, served->arguments, &ids, err);
     }
     if (status == WATTIF_OK && file) {
         struct export_job job = {.store = selection->store, .ids = &ids, .file = file};

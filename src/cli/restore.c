@@ -27,10 +27,6 @@ static void print_text(const struct recovery *recovery)
 
 static int run(const struct arguments *arguments)
 {
-    if (arguments->word_count > 0) {
-        say("restore takes only flags, not '%s'; see 'wattif restore --help'", arguments->words[0]);
-        return EXIT_USAGE;
-    }
     struct recovery recovery = {0};
     wattif_error err;
     wattif_status status = WATTIF_OK;
@@ -60,5 +56,6 @@ const struct command restore_command = {
     .example = "srun --nodelist node7 wattif restore",
     .flags = flags,
     .flag_count = COUNT_OF(flags),
+    .takes_no_words = true,
     .run = run,
 };

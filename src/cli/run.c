@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // wattif run: runs a program, says what it cost, and keeps that.
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -13,7 +12,6 @@
 #include "cli/labels.h"
 #include "cli/measuring.h"
 #include "cli/output.h"
-#include "cli/summary.h"
 #include "cli/trace_clock.h"
 #include "cli/trace_report.h"
 #include "cli/tuned.h"
@@ -142,8 +140,10 @@ static wattif_status read_policy(const struct arguments *arguments, struct energ
     if (units_parse(slowdown ? slowdown : "5%", UNIT_SHARE, &orders->max_slowdown, err) !=
             WATTIF_OK ||
         orders->max_slowdown < 0 || orders->max_slowdown > 10) {
-        return error_set(err, WATTIF_EINPUT, "--max-slowdown takes 0%% to 1000%%, not '%.80s'",
-                         slowdown);
+        return error_set(
+            err, WATTIF_EINPUT,
+            "--max-slowdown takes a percentage from 0%% to 1000%%, such as 5%%, not '%.80s'",
+            slowdown);
     }
     orders->policy = path_join("", policy);
     return pilot_check(policy, err);
@@ -260,17 +260,6 @@ static struct process_end run_all(struct plan *plan, runs *done)
     return end;
 }
 
-static bool print_json(runs *done)
-{
-    wattif_error err;
-    wattif_status status = summary_print_json(done, &err);
-    if (status == WATTIF_OK && (fflush(stdout) != 0 || ferror(stdout))) {
-        status = error_set(&err, WATTIF_ESYSTEM, "cannot write the results: %s", strerror(errno));
-        clearerr(stdout);
-    }
-    return conclude(status, &err) == EXIT_DONE;
-}
-
 static int run(const struct arguments *arguments)
 {
     struct plan plan = {.arguments = arguments};
@@ -281,11 +270,8 @@ static int run(const struct arguments *arguments)
     struct process_end end = read_plan(&plan, &err) == WATTIF_OK
                                  ? run_all(&plan, &done)
                                  : measuring_refuse(EXIT_OWN_FAILURE, err.text);
-    if (done.count > 0 && arguments_value(arguments, JSON)) {
-        end.exit_status = print_json(&done) || end.exit_status ? end.exit_status : EXIT_OWN_FAILURE;
-    } else if (done.count > 0 && !arguments_value(arguments, QUIET)) {
-        summary_print(&done, SUMMARY_BRIEF, stderr);
-    }
+    measuring_tell(&done, arguments_value(arguments, JSON), arguments_value(arguments, QUIET),
+                   &end);
     runs_clear(&done);
     for (size_t i = 0; i < plan.sets.count; i++) {
         free(plan.sets.items[i]);

@@ -108,18 +108,82 @@ wattif_status selection_open(const struct arguments *arguments, size_t first,
     return status == WATTIF_OK ? open_store(&selection->store, err) : status;
 }
 
+static int compare_ids(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+static bool is_name(struct store *store, const char *word)
+{
+    return store_check_name(store, word, &(wattif_error){0}) == WATTIF_OK;
+}
+
+// The filter knows no ids, so all that it finds is sifted.
+static wattif_status find_among(struct selection *selection, char *const *words, run_ids *ids,
+                                wattif_error *err)
+{
+    run_ids meant = {0};
+    wattif_status status = WATTIF_OK;
+    for (; status == WATTIF_OK && *words; words++) {
+        struct run_filter named = {.names = (const char *const *)words, .name_count = 1};
+        status = is_name(selection->store, *words)
+                     ? store_find(selection->store, &named, &meant, err)
+                     : store_resolve(selection->store, *words, &meant, err);
+    }
+    struct run_filter filter = selection->filter;
+    filter.newest = 0;
+    if (status == WATTIF_OK && meant.count > 0) {
+        qsort(meant.items, meant.count, sizeof *meant.items, compare_ids);
+        status = store_find(selection->store, &filter, ids, err);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; status == WATTIF_OK && meant.count > 0 && i < ids->count; i++) {
+        if (bsearch(&ids->items[i], meant.items, meant.count, sizeof *meant.items, compare_ids)) {
+            ids->items[kept++] = ids->items[i];
+        }
+    }
+    ids->count = selection->filter.newest ? MIN(kept, selection->filter.newest) : kept;
+    if (kept > ids->count) {
+        memmove(ids->items, ids->items + kept - ids->count, ids->count * sizeof *ids->items);
+    }
+    free(meant.items);
+    return status;
+}
+
 wattif_status selection_find(struct selection *selection, const struct arguments *arguments,
                              run_ids *ids, wattif_error *err)
 {
-    selection->filter.names = (const char *const *)arguments->words;
-    selection->filter.name_count = arguments->word_count;
     for (size_t i = 0; i < arguments->word_count; i++) {
-        wattif_status status = store_check_name(selection->store, arguments->words[i], err);
-        if (status != WATTIF_OK) {
-            return status;
+        if (!is_name(selection->store, arguments->words[i])) {
+            return find_among(selection, arguments->words, ids, err);
         }
     }
-    return store_find(selection->store, &selection->filter, ids, err);
+    struct run_filter filter = selection->filter;
+    filter.names = (const char *const *)arguments->words;
+    filter.name_count = arguments->word_count;
+    return store_find(selection->store, &filter, ids, err);
+}
+
+wattif_status selection_name(struct store *store, const char *word, struct run *owner,
+                             const char **name, wattif_error *err)
+{
+    *name = word;
+    if (is_name(store, word)) {
+        return WATTIF_OK;
+    }
+    run_ids ids = {0};
+    struct run run = {0};
+    wattif_status status = store_resolve(store, word, &ids, err);
+    if (status == WATTIF_OK) {
+        status = store_load(store, ids.items[ids.count - 1].text, DETAIL_SUMMARY, &run, err);
+    }
+    if (status == WATTIF_OK) {
+        *name = run_text(owner, run.name);
+        status = owner->is_out_of_memory ? error_no_memory(err) : WATTIF_OK;
+    }
+    run_clear(&run);
+    free(ids.items);
+    return status;
 }
 
 void selection_close(struct selection *selection)

@@ -41,9 +41,13 @@ wattif_status selection_open(const struct arguments *arguments, size_t first,
                              struct selection *selection, wattif_error *err);
 void selection_close(struct selection *selection);
 
-// The runs that match. The command's words, if any, are names, each of which some run must have.
+// The runs that match, of those that the command's words mean, as MEANING_OF_RUNS says.
 wattif_status selection_find(struct selection *selection, const struct arguments *arguments,
                              run_ids *ids, wattif_error *err);
+
+// The word if it is a name, or else the name of the run that it means, as a text of `owner`.
+wattif_status selection_name(struct store *store, const char *word, struct run *owner,
+                             const char **name, wattif_error *err);
 
 // `conclude` for an error that may quote a stored name or a file's content.
 int conclude_printably(wattif_status status, wattif_error *err);

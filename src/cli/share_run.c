@@ -11,7 +11,6 @@
 #include "cli/glossaries.h"
 #include "cli/labels.h"
 #include "cli/measuring.h"
-#include "cli/summary.h"
 #include "cores/tenant.h"
 #include "store/store.h"
 
@@ -21,7 +20,7 @@
 // A team that fits its CPUs may spin for about as long as waking a thread would take.
 #define TEAM_SPIN_COUNT "3000"
 
-enum { LABELS, POLICY = LABELS + LABEL_FLAG_COUNT, RESIZE_TEAMS, QUIET };
+enum { LABELS, POLICY = LABELS + LABEL_FLAG_COUNT, RESIZE_TEAMS, QUIET, JSON };
 
 static const struct flag flags[] = {
     LABEL_FLAGS(LABELS),
@@ -29,6 +28,7 @@ static const struct flag flags[] = {
     [RESIZE_TEAMS] = {"resize-teams", NULL,
                       "Fit OpenMP teams to the share; CORRUPTS some programs"},
     [QUIET] = {"quiet", NULL, "Print no summary"},
+    [JSON] = WRAPPER_JSON_FLAG,
 };
 
 struct sharing {
@@ -123,6 +123,7 @@ static int run(const struct arguments *arguments)
         .without_probe = true,
         .without_counters = true,
         .is_for_one_host = true,
+        .keeps_stdout_clear = arguments_value(arguments, JSON) != NULL,
         .store = store.text,
         .energy.knobs = "wait=passive",
     };
@@ -140,9 +141,8 @@ static int run(const struct arguments *arguments)
     tenant_close(sharing.tenant);
     if (is_ours) {
         keep_run(&run);
-    }
-    if (is_ours && !arguments_value(arguments, QUIET)) {
-        summary_print(&(runs){&run, 1, 1}, SUMMARY_BRIEF, stderr);
+        measuring_tell(&(runs){&run, 1, 1}, arguments_value(arguments, JSON),
+                       arguments_value(arguments, QUIET), &end);
     }
     run_clear(&run);
     return measuring_end(end);

@@ -134,7 +134,7 @@ static wattif_status simulate(const struct arguments *arguments, struct comparis
                               wattif_error *err)
 {
     if (arguments->word_count != 1) {
-        return error_set(err, WATTIF_EINPUT, "share simulate takes one file, as in: %s",
+        return error_set(err, WATTIF_EINPUT, "share simulate needs one file, as in: %s",
                          share_simulate_command.example);
     }
     const char *seed = arguments_value(arguments, SEED);

@@ -92,10 +92,6 @@ static void print_table(struct roster *roster, double now_seconds)
 
 static int run(const struct arguments *arguments)
 {
-    if (arguments->word_count > 0) {
-        say("share status takes no arguments; see 'wattif share status --help'");
-        return EXIT_USAGE;
-    }
     struct roster roster;
     wattif_error err;
     wattif_status status = roster_visit(&roster, &err);
@@ -118,5 +114,6 @@ const struct command share_status_command = {
     .example = "wattif share status --json",
     .flags = flags,
     .flag_count = COUNT_OF(flags),
+    .takes_no_words = true,
     .run = run,
 };

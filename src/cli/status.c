@@ -72,7 +72,8 @@ static int run(const struct arguments *arguments)
     bool waits = arguments_value(arguments, WAIT) != NULL;
     if (arguments->word_count > 1 || (waits && arguments->word_count == 0)) {
         return conclude(
-            error_set(&err, WATTIF_EINPUT, "status follows one experiment; give its file or name"),
+            error_set(&err, WATTIF_EINPUT,
+                      "status needs one experiment's file or name; 'wattif status' lists them"),
             &err);
     }
     if (arguments->word_count == 0) {

@@ -78,3 +78,11 @@ wattif_status stored_runs_find_trace(const char *word, struct path *trace, watti
     store_close(store);
     return status;
 }
+
+wattif_status stored_runs_advise(const char *path, wattif_status status, wattif_error *err)
+{
+    if (status == WATTIF_EINPUT && access(path, F_OK) != 0) {
+        error_append(err, "; 'wattif run --trace DIR -- COMMAND' records a trace");
+    }
+    return status;
+}

@@ -15,4 +15,7 @@ wattif_status stored_runs_load(struct store *store, const char *word, enum run_d
 // then it gives `word`.
 wattif_status stored_runs_find_trace(const char *word, struct path *trace, wattif_error *err);
 
+// Passes on the status of reading a trace, and adds the remedy if its path is not there.
+wattif_status stored_runs_advise(const char *path, wattif_status status, wattif_error *err);
+
 #endif

@@ -110,7 +110,7 @@ static void print_summary(const struct trace_summary *summary)
 static int run(const struct arguments *arguments)
 {
     if (arguments->word_count != 1) {
-        say("trace takes one trace: its folder or its .otf2 file; see 'wattif trace --help'");
+        say("trace needs one trace, or a run that has one, as in: %s", trace_command.example);
         return EXIT_USAGE;
     }
     struct progress progress = progress_start();
@@ -122,6 +122,7 @@ static int run(const struct arguments *arguments)
     wattif_status status = stored_runs_find_trace(arguments->words[0], &path, &err);
     if (status == WATTIF_OK) {
         status = trace_summarise(path.text, &options, &summary, &notes, &err);
+        status = stored_runs_advise(path.text, status, &err);
     }
     progress_end(&progress);
     if (status == WATTIF_OK) {

@@ -7,28 +7,21 @@
 
 #include "base/units.h"
 #include "cli/command.h"
+#include "cli/progress.h"
 
-static bool progress_is_shown;
+static struct progress writing;
 
 void trace_report_progress(double fraction)
 {
-    static double due_seconds;
-    double now_seconds = process_clock_seconds();
-    if (due_seconds == 0) {
-        due_seconds = now_seconds + 2;
-    } else if (now_seconds >= due_seconds) {
-        fprintf(stderr, "\rwattif: writing the trace, %.0f%%", 100 * fraction);
-        progress_is_shown = true;
-        due_seconds = now_seconds + 0.2;
+    if (!writing.is_wanted) {
+        writing = progress_start();
     }
+    progress_show(&writing, fraction, "writing the trace");
 }
 
 void trace_report_end_progress(void)
 {
-    if (progress_is_shown) {
-        fputs("\r\033[K", stderr);
-    }
-    progress_is_shown = false;
+    progress_end(&writing);
 }
 
 // As a word that a shell reads back.

@@ -8,6 +8,7 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "base/words.h"
+#include "cli/help.h"
 
 enum { DEFAULT_TIMER_FREQUENCY = 5000, LAST_SYNC_MODE = 5, PS_PER_NS = 1000 };
 
@@ -36,23 +37,39 @@ static const char *const names[] = {
     "clock-rate",
 };
 
+void tracer_options_page(struct page *page)
+{
+    static const struct definition acting[] = {
+        {{"--timer-frequency=N"},
+         .meaning =
+             "Rank 0 of each job prints its time at every Nth task (default 5000; 0 for never)"},
+        {{"--end=NS"}, .meaning = "Stop at this simulated time, in nanoseconds"},
+        {{"--lp-io-dir=DIR"}, .meaning = "Write links.csv and nodes.csv in this folder"},
+        {{"--synch=1..5"}, .meaning = "All give the same result"},
+        {{"--help"}, .meaning = "Show the help"},
+        {{"--version"}, .meaning = "Show the version"},
+    };
+    page_text(page, "It takes TraceR's command line and prints TraceR's lines. 'wattif replay' "
+                    "reads the same files, and tells more.");
+    page_heading(page, "Options");
+    for (size_t i = 0; i < COUNT_OF(acting); i++) {
+        page_term(page, &acting[i], PAGE_NAME_WIDTH);
+    }
+    wattif_error idle = {"Any option may be cut short. These are accepted, and without effect:"};
+    for (size_t i = FIRST_TUNING; i < COUNT_OF(names); i++) {
+        error_append(&idle, " --%s%c", names[i], i + 1 < COUNT_OF(names) ? ',' : '.');
+    }
+    page_text(page, idle.text);
+    page_heading(page, "Example");
+    page_lines(page, "", "mpirun -np 4 traceR --sync=3 -- torus.conf tracer_config");
+}
+
 void tracer_options_print_help(void)
 {
-    puts("Usage: [mpirun -np P] traceR [OPTION...] -- NETWORK.conf TRACER_CONFIG\n\n"
-         "Replays the jobs of a tracer_config on a CODES network, with wattif's engine.\n\n"
-         "Options, which may be cut short:\n"
-         "  --timer-frequency=N  Rank 0 of each job prints its time at every Nth task\n"
-         "                       (default 5000; 0 for never)\n"
-         "  --end=NS             Stop at this simulated time, in nanoseconds\n"
-         "  --lp-io-dir=DIR      Write links.csv and nodes.csv in this folder\n"
-         "  --synch=1..5         All give the same result\n"
-         "  --help, --version\n\n"
-         "Accepted, and without effect:");
-    for (size_t i = FIRST_TUNING; i < COUNT_OF(names); i++) {
-        size_t column = (i - FIRST_TUNING) % 5;
-        printf("%s--%s%s", column ? " " : "  ", names[i],
-               column == 4 || i + 1 == COUNT_OF(names) ? "\n" : "");
-    }
+    struct page page = help_begin(stdout);
+    page_lines(&page, "", TRACER_USAGE);
+    page_text(&page, TRACER_SUMMARY ".");
+    tracer_options_page(&page);
 }
 
 // Where a prefix fits several names the first wins, so an option that acts beats one that does not.

@@ -7,6 +7,10 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "cli/page.h"
+
+#define TRACER_USAGE "[mpirun -np P] traceR [OPTION...] -- NETWORK.conf TRACER_CONFIG"
+#define TRACER_SUMMARY "Replay the jobs of a tracer_config on a CODES network, with wattif's engine"
 
 // Strings point into argv.
 struct tracer_options {
@@ -21,6 +25,8 @@ struct tracer_options {
 
 wattif_status tracer_options_parse(int argc, char **argv, struct tracer_options *out,
                                    wattif_error *err);
+// All that follows the usage and the summary.
+void tracer_options_page(struct page *page);
 void tracer_options_print_help(void);
 
 #endif

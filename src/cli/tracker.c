@@ -130,9 +130,7 @@ wattif_status tracker_follow(struct campaign *campaign, wattif_error *err)
     }
     const char *erase = isatty(STDERR_FILENO) ? "\r\033[K" : "";
     double start_seconds = process_clock_seconds();
-    double quiet_until_seconds = 0;
     clock_t last_turn = clock();
-    struct label shown = {""};
     wattif_error told = {""};
     wattif_status status = WATTIF_OK;
     while ((status = campaign_advance(campaign, err)) == WATTIF_OK &&
@@ -145,11 +143,6 @@ wattif_status tracker_follow(struct campaign *campaign, wattif_error *err)
         }
         if (*erase) {
             redraw(campaign);
-        } else if (elapsed_seconds >= quiet_until_seconds &&
-                   strcmp(counts_line(campaign).text, shown.text) != 0) {
-            shown = counts_line(campaign);
-            say("%s", tracker_headline(campaign).text);
-            quiet_until_seconds = elapsed_seconds + fmin(0.5 + elapsed_seconds / 10, 60);
         }
         // A large campaign is looked at less often, so as not to disturb runs on this host.
         double cost_seconds = (double)(clock() - last_turn) / CLOCKS_PER_SEC;

@@ -27,7 +27,7 @@ static void write_knob(const struct tuning *tuning, size_t axis, FILE *out)
                      knob_format((struct knob_setting){knob, tuning->values[axis][count - 1]}).text,
                      count);
     }
-    write_line(out, "knob      %s: %s", knob->name, values.text);
+    write_line(out, "Knob      %s: %s", knob->name, values.text);
 }
 
 void tune_report_survey(const struct tuning *tuning, FILE *out)
@@ -35,13 +35,13 @@ void tune_report_survey(const struct tuning *tuning, FILE *out)
     const json_t *survey = json_object_get(tuning->state, "survey");
     const json_t *left_out = json_object_get(survey, "left_out");
     const char *covers = text_of(survey, "covers");
-    write_line(out, "host      %s: %s", text_of(survey, "host"), text_of(survey, "host_kind"));
+    write_line(out, "Host      %s: %s", text_of(survey, "host"), text_of(survey, "host_kind"));
     for (size_t i = 0; i < tuning->search.axis_count; i++) {
         write_knob(tuning, i, out);
     }
     for (size_t i = 0; i < json_array_size(left_out); i++) {
         const json_t *knob = json_array_get(left_out, i);
-        write_line(out, "left out  %s: %s", text_of(knob, "name"), text_of(knob, "why"));
+        write_line(out, "Left out  %s: %s", text_of(knob, "name"), text_of(knob, "why"));
     }
     struct label rest = {""};
     if (tuning->request.base_watts > 0) {
@@ -52,12 +52,12 @@ void tune_report_survey(const struct tuning *tuning, FILE *out)
             label_format("; not %sthe rest of the node, which --base-power adds",
                          json_is_true(json_object_get(survey, "sees_cpu")) ? "" : "the CPUs or ");
     }
-    write_line(out, "meter     %s%s%s", *covers ? "covers " : "none", covers, rest.text);
+    write_line(out, "Meter     %s%s%s", *covers ? "covers " : "none", covers, rest.text);
     if (*text_of(survey, "shared")) {
-        write_line(out, "shared    %s", text_of(survey, "shared"));
+        write_line(out, "Shared    %s", text_of(survey, "shared"));
     }
     if (tuning->search.axis_count > 0) {
-        write_line(out, "cost      a warm-up and at most %zu runs, over at most %zu setting%s",
+        write_line(out, "Cost      a warm-up and at most %zu runs, over at most %zu setting%s",
                    search_most_runs(&tuning->search), tuning->search.trials,
                    plural(tuning->search.trials));
     }

@@ -242,6 +242,7 @@ static struct outlook run_calendar(struct engine *engine)
     bool has_background = replay_has_background(engine->request);
     bool needs_each_outlook = has_background || engine->network.team;
     uint64_t next_progress = EVENTS_PER_PROGRESS;
+    tell_progress(engine); // many short replays make long work too
     for (;;) {
         struct outlook outlook = look_ahead(engine);
         if (outlook.is_out_of_memory || outlook.next_window >= engine->end_ps ||

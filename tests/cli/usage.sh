@@ -6,7 +6,7 @@ source "$SOURCE/tests/support/lib.sh"
 
 for command in run trace replay; do
   expect_status 0 wattif "$command" --help
-  expect_text out "Example:"
+  expect_text out "Example"
   expect_status 0 wattif --help
   expect_text out "  $command "
 done

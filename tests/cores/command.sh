@@ -25,7 +25,7 @@ expect_status 126 wattif share run ./job.sh
 expect_status 125 wattif share run
 expect_status 125 wattif share run --policy ispeed true
 expect_text err "choose demand or equal"
-expect_refusal "takes no arguments" wattif share status now
+expect_refusal "takes only options" wattif share status now
 expect_refusal "did you mean 'status'" wattif share statsu
 
 expect_status 0 wattif share run wattif share run wattif share status --json

@@ -58,7 +58,7 @@ if "${unprivileged[@]}" true; then
   expect_text out "- let users write cpufreq's"
 fi
 
-expect_refusal "takes only flags" wattif doctor everything
+expect_refusal "takes only options" wattif doctor everything
 
 expect_status 0 wattif doctor --json
 if jq -e '.counters[0].available' out >/dev/null; then

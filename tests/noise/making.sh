@@ -19,7 +19,7 @@ expect_no_survivor $!
 expect_equal "what is left" "$(ls -A disk)" ""
 
 expect_refusal "did you mean 'memory'" wattif noise make memroy
-expect_refusal "takes one pattern" wattif noise make cpu io
+expect_refusal "needs one pattern" wattif noise make cpu io
 expect_refusal "--duration takes" wattif noise make cpu --duration 5
 expect_refusal "not among this job's CPUs" wattif noise make "cpu cpus=60000"
 expect_refusal "cannot write in 'absent'" wattif noise make "io folder=absent"

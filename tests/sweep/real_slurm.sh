@@ -29,7 +29,7 @@ write e.yaml 'command: sh gate' 'parameters: {n: {from: 1, to: 20}}' 'repeat: 3'
   'resources: {time: 5min}'
 wattif sweep e.yaml --system slurm &>tracker &
 tracker=$!
-await grep -q "waiting" tracker
+await grep -q "starting campaign" tracker
 await has_begun 4
 mapfile -t running < <(tasks_in running)
 mapfile -t pending < <(tasks_in pending)
