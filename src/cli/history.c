@@ -288,7 +288,7 @@ static int run(const struct arguments *arguments)
         return EXIT_USAGE;
     }
     if (arguments_value(arguments, OVERDUE) && !arguments_value(arguments, CHECK)) {
-        say("--overdue is for --check; add that");
+        say("--overdue needs --check; add that");
         return EXIT_USAGE;
     }
     const char *last = arguments_value(arguments, LAST);
