@@ -55,12 +55,12 @@ wattif() {
   if [[ $1 == tune ]]; then
     set -- tune --shared-meter "${@:2}"
   fi
-  command wattif "$@"
+  command wattif "$@" || return
 }
 
 # The plain `wait` hides a failure.
 wait() {
-  builtin wait $!
+  builtin wait $! || return
 }
 export -f wattif wait
 
