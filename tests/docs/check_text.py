@@ -46,22 +46,27 @@ def help_of(*command):
                           encoding="utf-8").stdout
 
 
+def all_commands():
+    """As tuples of words, with groups such as `noise`."""
+    names = re.findall(r"(?m)^  ([a-z]+(?: [a-z]+)?)  ", help_of())
+    listed = {tuple(name.split()) for name in names}
+    return listed | {name[:1] for name in listed} | {("help",)}
+
+
 def unknown_words(text):
+    commands = all_commands()
+    groups = {name[:-1] for name in commands}
     for match in COMMAND.finditer(text.replace("\\\n", " ")):
         words = re.split(r" --(?: |$)", match[1])[0].split()
-        command = []
-        while words and re.fullmatch("[a-z]+", words[0]) and re.match(
-                r"Usage: [a-z ]+ (SUB)?COMMAND", help_of(*command)):
-            if not re.search(rf"(?m)^ +{words[0]}\s", help_of(*command)):
-                yield f"'{' '.join(['wattif', *command])}' has no command {words[0]}"
-                words = []
-                break
-            command.append(words.pop(0))
+        command = ()
+        while command in groups and words and re.fullmatch("[a-z]+", words[0]):
+            command += (words.pop(0),)
+        if command and command not in commands:
+            yield f"there is no command '{' '.join(command)}'"
         # A placeholder for the command says nothing of its flags.
-        if command or words[:1] and words[0].startswith("--"):
-            known = re.findall(r"--[a-z-]+", help_of(*command))
+        elif command not in groups or words[:1] and words[0].startswith("--"):
             for flag in re.findall(r"(?:^|[ \[])(--[a-z-]+)", " ".join(words)):
-                if flag not in known:
+                if flag != "--help" and flag not in re.findall(r"--[a-z-]+", help_of(*command)):
                     yield f"'{' '.join(['wattif', *command])}' has no option {flag}"
 
 

@@ -72,7 +72,7 @@ run_page() {
     rm -rf melt runs.db*
   fi
   WATTIF_STORE=$PWD/runs.db WATTIF_SYSFS=$PWD/sys bash -euo pipefail -c '
-    trap '\''echo "$0:$LINENO: exit status $? of: $BASH_COMMAND"'\'' ERR
+    trap '\''echo "$0:$LINENO: exit status $?"'\'' ERR
     source "../scripts/$0"' "$1" </dev/null >../log 2>&1 || fail "$(tail -n 20 ../log)"
   cd ..
   rm -rf page

@@ -21,7 +21,7 @@ srun --nodes 2 wattif run --quiet \
 END
 touch docs/{lost,README}.md
 SOURCE=$PWD expect_status 1 "${check[@]}"
-for fault in '#outdex' 'no nowhere.md' 'no command brew' 'no option --loud' lost.md gone.md; do
+for fault in '#outdex' 'no nowhere.md' 'noise brew' 'no option --loud' lost.md gone.md; do
   expect_text err "$fault"
 done
 expect_equal "the number of faults" "$(wc -l <err)" 6
