@@ -11,7 +11,7 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Kind of build" FORCE)
 endif()
 
-include(GNUInstallDirs)
+include(cmake/Layout.cmake)
 include(cmake/Compiler.cmake)
 include(cmake/Rooms.cmake)
 include(cmake/Mpi.cmake)
@@ -37,6 +37,7 @@ foreach(room base record sense energy share probe store noise workload network r
 endforeach()
 
 add_subdirectory(examples)
+include(cmake/Install.cmake)
 
 if(WATTIF_TESTS)
   enable_testing()

@@ -4,7 +4,9 @@
 BUILD ?= build
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
+PREFIX ?= /usr/local
 SANITIZED := $(BUILD)-sanitize
+PACKAGED := $(BUILD)-package
 MAKEFLAGS += --no-print-directory
 
 # $(call build,FOLDER,CMake options)
@@ -12,11 +14,34 @@ build = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_FLAGS) && cmake --bu
 # Many tests wait for a launcher, so one more runs than there are cores.
 run_tests = cd $(1) && ctest --output-on-failure -j $$(($(JOBS) + 1))
 
-.PHONY: all demo test test-gpu sanitize bench validate lint format clean
+.PHONY: all install package tarball shell demo test test-gpu sanitize bench validate lint format clean
 
 all:
 	@scripts/packages.sh build
 	$(call build,$(BUILD))
+
+install: all
+	cmake --install $(BUILD) --prefix "$(PREFIX:~/%=$(HOME)/%)"
+
+# Debian's layout needs a tree of its own. Plain mpicc and mpirun may be either MPI's there.
+package:
+	@command -v dpkg-deb >/dev/null || { echo "A .deb needs dpkg; try 'make tarball'." >&2; exit 1; }
+	@scripts/packages.sh build package
+	$(call build,$(PACKAGED),-DCMAKE_INSTALL_PREFIX=/usr \
+	  -DCMAKE_INSTALL_LIBDIR=lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH) \
+	  -DCMAKE_SKIP_INSTALL_RPATH=ON -DWATTIF_OPTIONAL=ON -DWATTIF_WITH_STARPU=AUTO \
+	  -DWATTIF_WITH_NVCC=OFF -DWATTIF_WITH_OPENBLAS=OFF \
+	  -DWATTIF_MPICC_openmpi=mpicc.openmpi -DWATTIF_MPICC_mpich=mpicc.mpich)
+	@packaging/deb.sh $(PACKAGED) $(PACKAGED)
+	@packaging/tarball.sh $(PACKAGED) $(PACKAGED)
+
+tarball:
+	@scripts/packages.sh build
+	cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
+	@packaging/tarball.sh $(BUILD) $(PACKAGED)
+
+shell:
+	@packaging/shell.sh $(PACKAGED)
 
 demo:
 	@scripts/packages.sh build
@@ -58,4 +83,4 @@ format:
 	git ls-files -z '*.c' '*.h' '*.cpp' | xargs -0 clang-format -i
 
 clean:
-	rm -rf $(BUILD) $(SANITIZED)
+	rm -rf $(BUILD) $(SANITIZED) $(PACKAGED)

@@ -72,13 +72,8 @@ function(wattif_mpi_executable name abi)
   target_link_options(${name} PRIVATE -fno-sanitize=all)
 endfunction()
 
-# Where the libraries that enter a user's process lie, seen from the executable. The build tree has
-# the same shape.
-file(RELATIVE_PATH WATTIF_PROBE_FOLDER ${CMAKE_INSTALL_FULL_BINDIR}
-                                       ${CMAKE_INSTALL_FULL_LIBDIR}/wattif)
-
-# Builds and installs wattif-NAME-ABI among those libraries, for each ABI: what wattif executes to
-# do its work under MPI.
+# Builds and installs wattif-NAME-ABI among the probes, for each ABI: what wattif executes to do
+# its work under MPI.
 function(wattif_mpi_helper name)
   cmake_parse_arguments(helper "" "" "SOURCES;LINKS" ${ARGN})
   foreach(abi IN LISTS WATTIF_MPIS)
@@ -86,7 +81,6 @@ function(wattif_mpi_helper name)
     wattif_mpi_executable(${target} ${abi} ${helper_SOURCES})
     target_link_libraries(${target} PRIVATE ${helper_LINKS})
     set_target_properties(${target} PROPERTIES
-      INSTALL_RPATH_USE_LINK_PATH ON
       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${WATTIF_PROBE_FOLDER})
     add_dependencies(wattif_guests ${target})
     install(TARGETS ${target} DESTINATION ${CMAKE_INSTALL_LIBDIR}/wattif)

@@ -12,7 +12,9 @@ declare -A groups=(
            node-d3 libmicrohttpd-dev"
   [test]="libcmocka-dev g++ gfortran jq time python3 python3-otf2 otf2-tools lammps lammps-examples
           hpcc iproute2 libucx-dev sqlite3 libstarpu-dev libopenblas-dev clang libomp-dev
-          slurmctld slurmd slurm-client munge procps chromium chromium-driver"
+          slurmctld slurmd slurm-client munge procps chromium chromium-driver
+          environment-modules"
+  [package]="dpkg-dev"
   [validate]="lammps lammps-examples gromacs iproute2 jq python3"
   [lint]="git clang-format clang-tidy shellcheck pyflakes3 pycodestyle eslint node-typescript"
   [bench]="eztrace libsimgrid-dev netpipe-openmpi linux-perf|linux-tools-generic"

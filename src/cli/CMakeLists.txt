@@ -106,7 +106,6 @@ foreach(abi IN LISTS WATTIF_MPIS)
   target_compile_options(wattif-team-${abi} PRIVATE -Wno-unknown-warning-option
                                                     -Wno-stringop-overflow)
   set_target_properties(wattif-team-${abi} PROPERTIES
-    INSTALL_RPATH_USE_LINK_PATH ON
     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${WATTIF_PROBE_FOLDER})
   add_dependencies(wattif_cli wattif-team-${abi})
   install(TARGETS wattif-team-${abi} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/wattif)

@@ -18,7 +18,11 @@ static bool is_built(const char *name, const char *abi, struct path *path)
 wattif_status mpi_helper_find(const char *name, struct path *path, wattif_error *err)
 {
     bool any_will_do = launcher_place().size == 1 && !getenv("WATTIF_MPI");
-    if (is_built(name, launcher_mpi(), path) || (any_will_do && is_built(name, "openmpi", path))) {
+    const char *abi = launcher_mpi();
+    if (any_will_do && !launcher_is_installed(abi) && launcher_is_installed("openmpi")) {
+        abi = "openmpi";
+    }
+    if (is_built(name, abi, path) || (any_will_do && is_built(name, "openmpi", path))) {
         return WATTIF_OK;
     }
     return error_set(err, WATTIF_EUNAVAILABLE,

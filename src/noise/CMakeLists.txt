@@ -14,9 +14,7 @@ wattif_room(noise USES base record LINKS PkgConfig::HWLOC Threads::Threads SOURC
   sampler.c
   talkers.c
 )
-target_compile_definitions(wattif_noise PRIVATE HELPER_FOLDER="${WATTIF_PROBE_FOLDER}"
-                           MPIRUN_OPENMPI="${WATTIF_MPIRUN_openmpi}"
-                           MPIRUN_MPICH="${WATTIF_MPIRUN_mpich}")
+target_compile_definitions(wattif_noise PRIVATE HELPER_FOLDER="${WATTIF_PROBE_FOLDER}")
 # Without vectors, one CPU cannot load the memory system.
 set_source_files_properties(kinds/memory.c PROPERTIES COMPILE_OPTIONS -O3)
 

@@ -16,28 +16,33 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "base/words.h"
+#include "record/launcher.h"
 
 enum { ANSWER_PATIENCE_MS = 60000, MOST_WORDS = 64 };
 static const double END_PATIENCE_S = 3;
 
 static const struct mpi {
     const char *abi;
-    const char *mpirun; // "" if wattif was built without it
     const char *options;
 } mpis[] = {
-    {"openmpi", MPIRUN_OPENMPI, "--oversubscribe --bind-to none -np 2"},
-    {"mpich", MPIRUN_MPICH, "-np 2"},
+    {"openmpi", "--oversubscribe --bind-to none -np 2"},
+    {"mpich", "-np 2"},
 };
 
 static const struct mpi *choose_mpi(void)
 {
     const char *wanted = getenv("WATTIF_MPI");
+    const struct mpi *chosen = NULL;
     for (size_t i = 0; i < COUNT_OF(mpis); i++) {
-        if (*mpis[i].mpirun && (!wanted || !*wanted || strcmp(wanted, mpis[i].abi) == 0)) {
-            return &mpis[i];
+        const char *abi = mpis[i].abi;
+        if (*launcher_built_with(abi) && (!wanted || !*wanted || strcmp(wanted, abi) == 0)) {
+            if (launcher_is_installed(abi)) {
+                return &mpis[i];
+            }
+            chosen = chosen ? chosen : &mpis[i];
         }
     }
-    return NULL;
+    return chosen;
 }
 
 static char *launcher_line(const struct mpi *mpi)
@@ -51,7 +56,7 @@ static char *launcher_line(const struct mpi *mpi)
     return nodes > 1 ? text_format("srun --overlap --nodes=%ld --ntasks=%ld --ntasks-per-node=1 "
                                    "--cpu-bind=none --input=0",
                                    nodes, nodes)
-                     : text_format("%s %s", mpi->mpirun, mpi->options);
+                     : text_format("%s %s", launcher_built_with(mpi->abi), mpi->options);
 }
 
 // With these, the new job would take itself for a part of the one that we are a rank of.

@@ -10,3 +10,5 @@ wattif_room(record GUEST USES base SOURCES
   timeline.c
   usage.c
 )
+set_property(SOURCE launcher.c PROPERTY COMPILE_DEFINITIONS
+             MPIRUN_OPENMPI="${WATTIF_MPIRUN_openmpi}" MPIRUN_MPICH="${WATTIF_MPIRUN_mpich}")

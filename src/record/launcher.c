@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include "base/array.h"
 
@@ -84,4 +85,20 @@ const char *launcher_mpi(void)
         return chosen;
     }
     return getenv("OMPI_COMM_WORLD_SIZE") || getenv("PMIX_RANK") ? "openmpi" : "mpich";
+}
+
+const char *launcher_built_with(const char *abi)
+{
+    static const char *const mpiruns[][2] = {{"openmpi", MPIRUN_OPENMPI}, {"mpich", MPIRUN_MPICH}};
+    for (size_t i = 0; i < COUNT_OF(mpiruns); i++) {
+        if (strcmp(abi, mpiruns[i][0]) == 0) {
+            return mpiruns[i][1];
+        }
+    }
+    return "";
+}
+
+bool launcher_is_installed(const char *abi)
+{
+    return access(launcher_built_with(abi), X_OK) == 0;
 }

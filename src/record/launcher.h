@@ -3,6 +3,7 @@
 #ifndef WATTIF_RECORD_LAUNCHER_H
 #define WATTIF_RECORD_LAUNCHER_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 struct launcher_place {
@@ -15,6 +16,12 @@ struct launcher_place launcher_place(void);
 
 // The ABI of the launcher's MPI, "openmpi" or "mpich", unless WATTIF_MPI names one.
 const char *launcher_mpi(void);
+
+// The mpirun that wattif was built with for that ABI, or "".
+const char *launcher_built_with(const char *abi);
+
+// Whether that mpirun is here. A package is built for both ABIs, and a host may have only one.
+bool launcher_is_installed(const char *abi);
 
 // FNV-1a, continued from `hash`.
 static inline uint64_t hash_text(uint64_t hash, const char *text)

@@ -6,11 +6,13 @@ source "$SOURCE/tests/support/lib.sh"
 
 # expect_cause CAUSE ARGUMENT...
 expect_cause() {
+  local untried=0
+  has_feature scotch || untried=1 # the optimised placement
   expect_status 0 wattif replay "${@:2}" --explain --json
   expect_json ".explanation.causes[0].name == \"$1\""
   expect_json '([.explanation.critical_path[].picoseconds] | add) ==
                (.jobs[.explanation.job].predicted_seconds * 1e12 | round)'
-  expect_json '[.warnings[] | select(startswith("could not try"))] == []'
+  expect_json "[.warnings[] | select(startswith(\"could not try\"))] | length <= $untried"
 }
 
 for model in packet flow; do

@@ -29,3 +29,10 @@ for feature; do
       ;;
   esac
 done
+
+# Each switch has its variant in the Spack recipe, and its row in the manual.
+recipe=$SOURCE/packaging/spack_repo/wattif/packages/wattif/package.py
+while read -r switch; do
+  expect_text "$recipe" "variant(\"${switch,,}\""
+  expect_text "$SOURCE/docs/install.md" "| \`WATTIF_WITH_$switch\`"
+done < <(grep -oP '^wattif_switch\(\K\w+' "$SOURCE/cmake/Features.cmake")
