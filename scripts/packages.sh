@@ -61,7 +61,14 @@ if ((EUID != 0)) && [[ -z ${CI:-} ]]; then
   fi
 fi
 
-"${as_root[@]}" apt-get update -qq
+# Without a network, CMake can still say whether what is here is enough.
+go_on() {
+  [[ -z ${CI:-} ]] || exit 1
+  echo "Going on without these packages, which could not be installed: ${missing[*]%%|*}" >&2
+  exit 0
+}
+
+"${as_root[@]}" apt-get update -qq || go_on
 available=()
 for package in "${missing[@]}"; do
   for name in ${package//|/ }; do
@@ -71,4 +78,4 @@ for package in "${missing[@]}"; do
 done
 echo "Installing ${available[*]}" >&2
 "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-  apt-get install -qq -y --no-install-recommends "${available[@]}" >/dev/null
+  apt-get install -qq -y --no-install-recommends "${available[@]}" >/dev/null || go_on
