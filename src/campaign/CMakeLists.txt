@@ -6,10 +6,12 @@ wattif_room(campaign USES base record sense energy store noise workload network 
   energy_total.c
   environment.c
   gathering.c
+  history_results.c
   launch.c
   observer.c
   setting.c
   spool_folder.c
+  stored_runs.c
   totals.c
   trace_folder.c
 )

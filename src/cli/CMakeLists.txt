@@ -18,7 +18,6 @@ wattif_room(cli USES base record sense energy share store noise workload network
   help.c
   history.c
   history_check.c
-  history_results.c
   import.c
   job_list.c
   labels.c
@@ -62,7 +61,6 @@ wattif_room(cli USES base record sense energy share store noise workload network
   share_status.c
   show.c
   status.c
-  stored_runs.c
   summary.c
   summary_tables.c
   sweep.c
@@ -79,7 +77,6 @@ wattif_room(cli USES base record sense energy share store noise workload network
   tune.c
   tune_follow.c
   tune_report.c
-  tuned.c
 )
 
 add_executable(wattif main.c)

@@ -4,10 +4,10 @@
 #include <stdio.h>
 
 #include "analyse/comparison.h"
+#include "campaign/stored_runs.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/selection.h"
-#include "cli/stored_runs.h"
 
 enum { JSON };
 

@@ -10,11 +10,11 @@
 #include "analyse/metrics.h"
 #include "base/units.h"
 #include "base/words.h"
+#include "campaign/stored_runs.h"
 #include "cli/commands.h"
 #include "cli/history_check.h"
 #include "cli/output.h"
 #include "cli/selection.h"
-#include "cli/stored_runs.h"
 
 enum { FILTER, METRIC = FILTER + FILTER_FLAG_COUNT, BY, LAST, CHECK, OVERDUE, JSON };
 enum { LISTED_RUNS = 30, MOST_RUNS = 100000, BAR_WIDTH = 30 };

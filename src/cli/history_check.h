@@ -3,7 +3,7 @@
 #ifndef WATTIF_CLI_HISTORY_CHECK_H
 #define WATTIF_CLI_HISTORY_CHECK_H
 
-#include "cli/history_results.h"
+#include "campaign/history_results.h"
 #include "cli/output.h"
 
 // With `object` NULL it prints; otherwise it sets keys of that.

@@ -2,7 +2,7 @@
 // Loads the jobs of a replay with their edits, and the maps that a tracer_config names.
 #include "cli/job_list.h"
 
-#include "cli/stored_runs.h"
+#include "campaign/stored_runs.h"
 #include "replay/map_files.h"
 #include "workload/patterns/pattern.h"
 

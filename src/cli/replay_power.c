@@ -6,8 +6,8 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "campaign/stored_runs.h"
 #include "cli/output.h"
-#include "cli/stored_runs.h"
 #include "network/machine_power.h"
 #include "workload/patterns/pattern.h"
 

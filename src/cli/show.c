@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // wattif show: tells all about one stored run.
+#include "campaign/stored_runs.h"
 #include "cli/commands.h"
 #include "cli/selection.h"
-#include "cli/stored_runs.h"
 #include "cli/summary.h"
 
 enum { ALL, JSON };

@@ -3,10 +3,10 @@
 #include <math.h>
 
 #include "base/units.h"
+#include "campaign/stored_runs.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/progress.h"
-#include "cli/stored_runs.h"
 #include "workload/trace.h"
 
 enum { FLAG_JSON };

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "cli/stored_runs.h"
+#include "campaign/stored_runs.h"
 #include "record/launcher.h"
 #include "sense/counters.h"
 

@@ -4,5 +4,6 @@ target_sources(wattif_campaign PRIVATE
   result.c
   runner.c
   survey.c
+  tuned.c
   tuning.c
 )

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Loading the runs that a word on the command line means.
-#include "cli/stored_runs.h"
+#include "campaign/stored_runs.h"
 
 #include <stdlib.h>
 #include <string.h>

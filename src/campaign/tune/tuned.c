@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Turns a stored tuning into the orders for a run.
-#include "cli/tuned.h"
+#include "campaign/tune/tuned.h"
 
 #include <strings.h>
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Reading what `history --check` judges: each run's value, and what makes it like another.
-#ifndef WATTIF_CLI_HISTORY_RESULTS_H
-#define WATTIF_CLI_HISTORY_RESULTS_H
+#ifndef WATTIF_CAMPAIGN_HISTORY_RESULTS_H
+#define WATTIF_CAMPAIGN_HISTORY_RESULTS_H
 
 #include "analyse/rounds.h"
 #include "store/store.h"

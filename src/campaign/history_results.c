@@ -2,13 +2,13 @@
 // Reading what `history --check` judges: each run's value, and what makes it like another.
 // Loading whole runs is slow. So a sample of them tells which parameters there are, and each of
 // those is then read for all runs at once.
-#include "cli/history_results.h"
+#include "campaign/history_results.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/sweep_results.h"
+#include "campaign/sweep/plan.h"
 
 enum { NEWEST_SAMPLED = 48, OLDER_SAMPLED = 48, MOST_FAILURES = 1000 };
 

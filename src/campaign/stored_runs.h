@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Loading the runs that a word on the command line means.
-#ifndef WATTIF_CLI_STORED_RUNS_H
-#define WATTIF_CLI_STORED_RUNS_H
+#ifndef WATTIF_CAMPAIGN_STORED_RUNS_H
+#define WATTIF_CAMPAIGN_STORED_RUNS_H
 
 #include "analyse/repetitions.h"
 #include "store/store.h"

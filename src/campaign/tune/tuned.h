@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // --policy tuned: the knobs that wattif tune has chosen for a run's name.
-#ifndef WATTIF_CLI_TUNED_H
-#define WATTIF_CLI_TUNED_H
+#ifndef WATTIF_CAMPAIGN_TUNE_TUNED_H
+#define WATTIF_CAMPAIGN_TUNE_TUNED_H
 
 #include "base/error.h"
 #include "record/orders.h"
