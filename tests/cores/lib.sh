@@ -25,14 +25,6 @@ has_mask() {
   [[ $(mask_of "$1") == "$2" ]]
 }
 
-await() {
-  local deadline=$((SECONDS + 30))
-  until "$@"; do
-    ((SECONDS < deadline)) || fail "never: $* ($(wattif share status))"
-    sleep 0.02
-  done
-}
-
 # shows CONDITION: of the programs by name.
 shows() {
   wattif share status --json | jq -e ".programs | INDEX(.name) | $1" >/dev/null

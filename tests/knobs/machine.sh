@@ -64,15 +64,6 @@ has_no_journal() {
   ! compgen -G 'state/*' >/dev/null
 }
 
-# await COMMAND...
-await() {
-  local deadline=$((SECONDS + 60))
-  until "$@"; do
-    ((SECONDS < deadline)) || fail "never: $*"
-    sleep 0.01
-  done
-}
-
 # start OPTION...: a run that waits, as the process group $runner.
 start() {
   rm -f started

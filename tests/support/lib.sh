@@ -55,6 +55,15 @@ need_hosts() {
   fi
 }
 
+# await COMMAND...: repeats it until it succeeds.
+await() {
+  local deadline=$((SECONDS + 100))
+  until "$@"; do
+    ((SECONDS < deadline)) || fail "waited in vain for: $*"
+    sleep 0.02
+  done
+}
+
 # expect_status N COMMAND...: runs it, leaving its output in the files out and err.
 expect_status() {
   local expected=$1 status=0

@@ -9,15 +9,6 @@ write() {
   printf '%s\n' "${@:2}" >"$1"
 }
 
-# await COMMAND...
-await() {
-  local deadline=$((SECONDS + 100))
-  until "$@"; do
-    ((SECONDS < deadline)) || fail "waited in vain for: $*"
-    sleep 0.05
-  done
-}
-
 # expect_stored NAME COUNT: leaves the runs in the file out.
 expect_stored() {
   expect_status 0 wattif list --json --where "name=$1"
