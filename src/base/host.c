@@ -3,7 +3,6 @@
 #include "base/host.h"
 
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 struct label host_name(void)
@@ -15,9 +14,7 @@ struct label host_name(void)
 
 double host_date_seconds(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return host_clock_seconds(CLOCK_REALTIME);
 }
 
 const char *host_sysfs(void)

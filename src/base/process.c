@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/host.h"
 #include "base/witness.h"
 
 static sigset_t held;
@@ -180,7 +181,5 @@ void process_sleep(double seconds)
 
 double process_clock_seconds(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return host_steady_seconds();
 }

@@ -10,6 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/host.h"
 #include "energy/pilot_waits.h"
 #include "energy/policies/policies.h"
 #include "sense/node/tally.h"
@@ -83,9 +84,7 @@ static double read_cpu_seconds(const struct senses *senses)
         seconds = (double)strtoull(text + strlen(senses->version->key), NULL, 10) *
                   senses->version->unit_seconds;
     }
-    struct timespec own;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &own);
-    return seconds - ((double)own.tv_sec + (double)own.tv_nsec / 1e9);
+    return seconds - host_clock_seconds(CLOCK_THREAD_CPUTIME_ID);
 }
 
 // One knob sets all the job's GPUs, so the busiest counts, and one that cannot be read spoils it.

@@ -18,9 +18,7 @@
 
 static int64_t now_ns(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+    return (int64_t)host_clock_ns(CLOCK_MONOTONIC);
 }
 
 struct board *board_open(const char *spool)

@@ -10,6 +10,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/host.h"
 #include "base/random.h"
 #include "base/statistics.h"
 #include "base/units.h"
@@ -40,9 +41,7 @@ static int64_t run_lap(uint64_t *hash)
     for (int i = 0; i < HASHES_IN_LAP; i++) {
         *hash = hash_mix(*hash + 1);
     }
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC_RAW, &now);
-    return now.tv_sec * (int64_t)NS_PER_S + now.tv_nsec;
+    return (int64_t)host_clock_ns(CLOCK_MONOTONIC_RAW);
 }
 
 static int64_t usual_lap_ns(uint64_t *hash)

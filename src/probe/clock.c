@@ -47,9 +47,7 @@ void clock_choose(void)
 
 uint64_t clock_ns(clockid_t clock)
 {
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+    return host_clock_ns(clock);
 }
 
 struct spool_reading clock_reading(void)

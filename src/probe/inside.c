@@ -10,6 +10,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/host.h"
+
 #define INSIDE_MPI "_inside_mpi"
 
 // Unless the user has named the events, reading them may cost this much, and a 100th of the time.
@@ -37,13 +39,6 @@ static uint64_t call_cost_ns;
 static atomic_uint_least64_t spent_ns;
 static atomic_uint_least64_t budget_ns; // as of its last raise
 
-static uint64_t now_ns(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
-}
-
 static void stop(const char *reason)
 {
     why_stopped = reason;
@@ -57,7 +52,7 @@ static void spend(uint64_t cost_ns)
     }
     uint64_t spent = atomic_fetch_add(&spent_ns, cost_ns) + cost_ns;
     if (spent > budget_ns) {
-        budget_ns = ALLOWANCE_NS + (now_ns(CLOCK_MONOTONIC) - started_ns) / ELAPSED_PER_COST;
+        budget_ns = ALLOWANCE_NS + (host_clock_ns(CLOCK_MONOTONIC) - started_ns) / ELAPSED_PER_COST;
         if (spent > budget_ns) {
             stop("reading the counters at each MPI call would slow this program by more than 1%; "
                  "name the events with --events to accept that");
@@ -68,7 +63,7 @@ static void spend(uint64_t cost_ns)
 static bool open_account(void)
 {
     int saved = errno;
-    uint64_t from_ns = now_ns(CLOCK_THREAD_CPUTIME_ID);
+    uint64_t from_ns = host_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     struct counters *counters = guest_thread_counters();
     size_t width = counters ? 1 + counters_width(counters) : 0;
     own = counters ? calloc(1, sizeof *own + 3 * width * sizeof *own->sum) : NULL;
@@ -80,19 +75,19 @@ static bool open_account(void)
     *own = (struct account){newest, counters, width, own->sum + width, own->sum + 2 * width};
     while (!atomic_compare_exchange_weak(&newest, &own->older, own)) {
     }
-    spend(now_ns(CLOCK_THREAD_CPUTIME_ID) - from_ns);
+    spend(host_clock_ns(CLOCK_THREAD_CPUTIME_ID) - from_ns);
     return true;
 }
 
 static void read_on_entry(void)
 {
     counters_read(own->counters, own->entered + 1);
-    own->entered[0] = now_ns(CLOCK_THREAD_CPUTIME_ID);
+    own->entered[0] = host_clock_ns(CLOCK_THREAD_CPUTIME_ID);
 }
 
 static void read_on_leaving(void)
 {
-    own->left[0] = now_ns(CLOCK_THREAD_CPUTIME_ID);
+    own->left[0] = host_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     counters_read(own->counters, own->left + 1);
 }
 
@@ -108,10 +103,10 @@ static uint64_t least_call_cost_ns(void)
 {
     uint64_t least_ns = UINT64_MAX;
     for (int attempt = 0; attempt < 8; attempt++) {
-        uint64_t from_ns = now_ns(CLOCK_MONOTONIC);
+        uint64_t from_ns = host_clock_ns(CLOCK_MONOTONIC);
         read_on_entry();
         read_on_leaving();
-        uint64_t cost_ns = now_ns(CLOCK_MONOTONIC) - from_ns;
+        uint64_t cost_ns = host_clock_ns(CLOCK_MONOTONIC) - from_ns;
         least_ns = MIN(least_ns, cost_ns);
     }
     return least_ns;
@@ -130,7 +125,7 @@ void inside_start(void)
              "--events to accept that");
     } else if (open_account()) {
         call_cost_ns = least_call_cost_ns();
-        started_ns = now_ns(CLOCK_MONOTONIC);
+        started_ns = host_clock_ns(CLOCK_MONOTONIC);
         has_budget = !orders->names_events;
         pthread_atfork(NULL, NULL, forget_parent);
         is_counting = true;

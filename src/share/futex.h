@@ -13,23 +13,18 @@
 #include <time.h>
 #include <unistd.h>
 
-static inline double steady_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
+#include "base/host.h"
 
 // Returns when the word differs from `value`, or after so long.
 static inline void futex_sleep(_Atomic uint32_t *word, uint32_t value, double seconds)
 {
     int saved = errno;
-    double end = steady_seconds() + seconds;
+    double end = host_steady_seconds() + seconds;
     while (seconds > 0 && *word == value) {
         double step = fmin(seconds, 3600);
         struct timespec pause = {(time_t)step, (long)((step - floor(step)) * 1e9)};
         syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, &pause, NULL, 0);
-        seconds = end - steady_seconds();
+        seconds = end - host_steady_seconds();
     }
     errno = saved;
 }

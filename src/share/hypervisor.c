@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/host.h"
 #include "share/choice.h"
 #include "share/futex.h"
 
@@ -15,7 +16,8 @@ static const double DEFAULT_PERIOD_SECONDS = 0.01;
 double share_seconds(const wattif_share *share)
 {
     const wattif_share_options *options = &share->options;
-    return (options->clock_seconds ? options->clock_seconds(options->user) : steady_seconds()) -
+    return (options->clock_seconds ? options->clock_seconds(options->user)
+                                   : host_steady_seconds()) -
            share->start_seconds;
 }
 

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <string.h>
 
+#include "base/host.h"
 #include "share/futex.h"
 #include "share/hypervisor.h"
 
@@ -68,13 +69,13 @@ static void *keep_deciding(void *argument)
 
         quiet = is_active ? 0 : quiet + (quiet < QUIET_DECISIONS);
         rest = fmin(period, fmax(SHORTEST_REST_SECONDS, was_rung && !has_moved ? 2 * rest : 0));
-        double start = steady_seconds();
+        double start = host_steady_seconds();
         uint32_t deaf = BELL_DEAF;
         if (atomic_compare_exchange_strong(&share->bell, &deaf, BELL_LISTENING)) {
             futex_sleep(&share->bell, BELL_LISTENING,
                         share->is_dozing ? fmax(period, DOZE_SECONDS) : period);
         }
-        double slept = steady_seconds() - start;
+        double slept = host_steady_seconds() - start;
         futex_sleep(&share->is_closing, false, rest - slept);
         rest = slept > 2 * rest ? 0 : rest;
     }

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/host.h"
 #include "probe/regions/tracks.h"
 
 struct routine {
@@ -37,18 +38,13 @@ static bool program_has_ended(void)
     return at && strtol(at, NULL, 10) <= running + 1;
 }
 
-static double steady_seconds(void)
-{
-    return (double)clock_ns(CLOCK_MONOTONIC) / 1e9;
-}
-
 static void *repeat(void *argument)
 {
     tracks_ignore_thread();
     running++;
     struct routine routine = *(struct routine *)argument;
-    double turn_seconds = steady_seconds() + routine.pause_seconds;
-    double check_seconds = steady_seconds() + 1;
+    double turn_seconds = host_steady_seconds() + routine.pause_seconds;
+    double check_seconds = host_steady_seconds() + 1;
     for (;;) {
         double wake_seconds = MIN(turn_seconds, check_seconds);
         time_t whole = (time_t)wake_seconds;
@@ -56,11 +52,11 @@ static void *repeat(void *argument)
         clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &wake, NULL);
         if (turn_seconds < check_seconds) {
             double pause_seconds = routine.job();
-            turn_seconds = steady_seconds() + pause_seconds;
+            turn_seconds = host_steady_seconds() + pause_seconds;
         } else if (program_has_ended()) {
             break;
         } else {
-            check_seconds = steady_seconds() + 1;
+            check_seconds = host_steady_seconds() + 1;
         }
     }
     running--;

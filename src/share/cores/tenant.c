@@ -218,13 +218,6 @@ static void confine(struct tenant *tenant, const struct cpus *mask)
     }
 }
 
-static double own_cpu_seconds(void)
-{
-    struct timespec used;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
-}
-
 double tenant_tick(struct tenant *tenant)
 {
     if (!tenant->is_running) {
@@ -235,10 +228,11 @@ double tenant_tick(struct tenant *tenant)
     uint32_t wanted = seat->claim.wanted;
     bool is_due = now >= tenant->next_look_seconds;
     if (is_due) {
-        double before = own_cpu_seconds();
+        double before = host_clock_seconds(CLOCK_THREAD_CPUTIME_ID);
         find_family(tenant);
         weigh(tenant, now);
-        double pause = fmax((own_cpu_seconds() - before) / LOOK_SHARE, LOOK_SECONDS);
+        double pause =
+            fmax((host_clock_seconds(CLOCK_THREAD_CPUTIME_ID) - before) / LOOK_SHARE, LOOK_SECONDS);
         tenant->next_look_seconds = now + fmin(pause, LONGEST_LOOK_SECONDS);
     }
     bool must_move = renew_grant(tenant, now) && !tenant->is_starting;
