@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/library.h"
 
 #if MHD_VERSION < 0x00097002
 typedef int mhd_result;
@@ -42,7 +43,7 @@ static wattif_status load(wattif_error *err)
     void *library = dlopen(MICROHTTPD_LIBRARY, RTLD_NOW);
     library = library ? library : dlopen("libmicrohttpd.so.12", RTLD_NOW);
     bool is_whole = library != NULL;
-#define LOAD(name) is_whole = is_whole && (*(void **)&mhd.name = dlsym(library, "MHD_" #name));
+#define LOAD(name) is_whole = is_whole && library_find(library, "MHD_" #name, &mhd.name);
     MHD_CALLS(LOAD)
     return is_whole ? WATTIF_OK
                     : error_set(err, WATTIF_EUNAVAILABLE,

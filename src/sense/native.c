@@ -9,6 +9,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/library.h"
+
 #define PFM_FUNCTIONS(F) \
     F(initialize) \
     F(strerror) \
@@ -24,7 +26,7 @@ static bool load(void)
 {
     void *library = dlopen("libpfm.so.4", RTLD_NOW | RTLD_LOCAL);
     bool is_whole = library != NULL;
-#define LOAD(name) is_whole = is_whole && (*(void **)&pfm.name = dlsym(library, "pfm_" #name));
+#define LOAD(name) is_whole = is_whole && library_find(library, "pfm_" #name, &pfm.name);
     PFM_FUNCTIONS(LOAD)
     return is_whole;
 }

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/library.h"
 
 struct known_preset {
     const char *name;
@@ -52,7 +53,7 @@ static const char *learn_presets(void *library)
 {
     struct papi papi;
     bool is_whole = true;
-#define LOAD(name) is_whole = is_whole && (*(void **)&papi.name = dlsym(library, "PAPI_" #name));
+#define LOAD(name) is_whole = is_whole && library_find(library, "PAPI_" #name, &papi.name);
     PAPI_FUNCTIONS(LOAD)
     bool is_ours = is_whole && papi.is_initialized() == PAPI_NOT_INITED;
     if (!is_whole || (is_ours && papi.library_init(PAPI_VER_CURRENT) != PAPI_VER_CURRENT)) {

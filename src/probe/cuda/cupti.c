@@ -11,6 +11,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/files.h"
+#include "base/library.h"
 
 // The plain name comes last, and stands for any other release.
 static const char *const library_names[] = {
@@ -96,13 +97,12 @@ wattif_status cupti_load(struct cupti *cupti, wattif_error *err)
                          "libcupti was not found; set CUDA_HOME to a CUDA toolkit");
     }
     for (size_t i = 0; i < COUNT_OF(functions); i++) {
-        void *function = dlsym(library, functions[i].name);
-        if (!function && !functions[i].is_optional) {
+        if (!library_find(library, functions[i].name, functions[i].slot) &&
+            !functions[i].is_optional) {
             return error_set(err, WATTIF_EUNAVAILABLE,
                              "libcupti lacks %s; set CUDA_HOME to a newer CUDA toolkit",
                              functions[i].name);
         }
-        memcpy(functions[i].slot, &function, sizeof function);
     }
     return WATTIF_OK;
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/library.h"
 #include "replay/placement/mapping.h"
 
 #include <scotch.h>
@@ -33,20 +34,13 @@ struct scotch {
     SCOTCH_CALLS(DECLARE)
 };
 
-static bool find(void *library, const char *name, void *function)
-{
-    void *address = dlsym(library, name);
-    memcpy(function, &address, sizeof address);
-    return address != NULL;
-}
-
 static wattif_status load(struct scotch *scotch, wattif_error *err)
 {
     // The first has the functions through which the second reports errors.
     bool ok = dlopen(SCOTCH_ERROR_LIBRARY, RTLD_NOW | RTLD_GLOBAL) != NULL;
     void *library = ok ? dlopen(SCOTCH_LIBRARY, RTLD_NOW) : NULL;
     ok = library != NULL;
-#define FIND(name) ok = ok && find(library, "SCOTCH_" #name, &scotch->name);
+#define FIND(name) ok = ok && library_find(library, "SCOTCH_" #name, &scotch->name);
     SCOTCH_CALLS(FIND)
     if (!ok) {
         return error_set(err, WATTIF_EUNAVAILABLE,

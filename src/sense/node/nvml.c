@@ -4,15 +4,10 @@
 
 #include <dlfcn.h>
 #include <stdlib.h>
-#include <string.h>
+
+#include "base/library.h"
 
 #define LIBRARY "libnvidia-ml.so.1"
-
-static void resolve(void *library, const char *symbol, void *member)
-{
-    void *address = dlsym(library, symbol);
-    memcpy(member, &address, sizeof address);
-}
 
 wattif_status nvml_open(struct nvml **out, wattif_error *err)
 {
@@ -25,10 +20,10 @@ wattif_status nvml_open(struct nvml **out, wattif_error *err)
     if (!nvml) {
         return error_no_memory(err);
     }
-#define NVML_CALL(member, symbol, parameters) resolve(library, #symbol, &nvml->member);
+#define NVML_CALL(member, symbol, parameters) library_find(library, #symbol, &nvml->member);
 #include "sense/node/nvml_calls.def"
 #undef NVML_CALL
-    resolve(library, "nvmlErrorString", &nvml->error_text);
+    library_find(library, "nvmlErrorString", &nvml->error_text);
     int status = nvml->init ? nvml->init() : NVML_NO_FUNCTION;
     if (status != NVML_DONE) {
         error_format(err, "NVML does not start (%s)", nvml_explain(nvml, status));
