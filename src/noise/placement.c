@@ -72,9 +72,11 @@ static void add_other_ranks(struct survey *survey)
 
 static bool look_around(struct survey *survey, enum noise_neighbour neighbour)
 {
+#if HWLOC_API_VERSION >= 0x00020100
     // The x86 component would move this process from CPU to CPU.
     hwloc_topology_set_components(survey->topology, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST,
                                   "x86");
+#endif
     if (hwloc_topology_load(survey->topology) != 0 ||
         hwloc_get_cpubind(survey->topology, survey->program, HWLOC_CPUBIND_THREAD) != 0) {
         return false;

@@ -2,12 +2,12 @@
 // Describes a node's hardware and system, and tells whether the job has all of it.
 #include "sense/node/facts.h"
 
-#include <hwloc.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 
+#include "sense/node/hardware.h"
 #include "sense/node/source.h"
 
 struct sheet {
@@ -27,33 +27,6 @@ static void put_number(const struct sheet *sheet, const char *key, double number
     if (number > 0) {
         put_text(sheet, key, label_format("%.0f", number).text);
     }
-}
-
-// Its plugins would load OpenCL and X11 only to find devices, and only a variable stops them.
-static bool start_hwloc(hwloc_topology_t *topology)
-{
-    static const char variable[] = "HWLOC_PLUGINS_PATH";
-    bool is_ours = !getenv(variable) && setenv(variable, "", 1) == 0;
-    bool is_started = hwloc_topology_init(topology) == 0;
-    if (is_ours) {
-        unsetenv(variable);
-    }
-    return is_started;
-}
-
-static bool load_topology(hwloc_topology_t topology)
-{
-    unsigned long flags = HWLOC_TOPOLOGY_FLAG_WHOLE_SYSTEM;
-#if HWLOC_API_VERSION >= 0x00020100
-    // It would visit every CPU in turn, to learn what the kernel has told already.
-    hwloc_topology_set_components(topology, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
-#endif
-#if HWLOC_API_VERSION >= 0x00020800
-    flags |= HWLOC_TOPOLOGY_FLAG_NO_DISTANCES | HWLOC_TOPOLOGY_FLAG_NO_MEMATTRS |
-             HWLOC_TOPOLOGY_FLAG_NO_CPUKINDS;
-#endif
-    hwloc_topology_set_flags(topology, flags);
-    return hwloc_topology_load(topology) == 0;
 }
 
 static void describe_topology(const struct sheet *sheet, hwloc_topology_t topology)
@@ -86,11 +59,9 @@ static void describe_topology(const struct sheet *sheet, hwloc_topology_t topolo
 static void describe_hardware(const struct sheet *sheet)
 {
     static struct run known;
-    hwloc_topology_t topology;
-    if (known.facts.count == 0 && start_hwloc(&topology)) {
-        if (load_topology(topology)) {
-            describe_topology(&(struct sheet){&known, ""}, topology);
-        }
+    hwloc_topology_t topology = known.facts.count == 0 ? hardware_load() : NULL;
+    if (topology) {
+        describe_topology(&(struct sheet){&known, ""}, topology);
         hwloc_topology_destroy(topology);
     }
     for (size_t i = 0; i < known.facts.count; i++) {
