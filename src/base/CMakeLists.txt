@@ -10,6 +10,7 @@ wattif_room(base GUEST LINKS m SOURCES
   notes.c
   options.c
   settings.c
+  shell.c
   spill.c
   statistics.c
   process.c

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/shell.h"
 #include "campaign/sweep/client.h"
 #include "campaign/sweep/template.h"
 #include "cli/command.h"

@@ -2,6 +2,7 @@
 // The dry run: what would run, in which order, and in which jobs.
 #include <stdlib.h>
 
+#include "base/shell.h"
 #include "campaign/sweep/submitting.h"
 #include "campaign/sweep/template.h"
 #include "cli/output.h"

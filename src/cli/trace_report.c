@@ -3,8 +3,10 @@
 #include "cli/trace_report.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/shell.h"
 #include "base/units.h"
 #include "cli/command.h"
 #include "cli/progress.h"
@@ -27,17 +29,9 @@ void trace_report_end_progress(void)
 // As a word that a shell reads back.
 static struct path quoted(const char *path)
 {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./,=@%";
-    if (path[strspn(path, plain)] == '\0') {
-        return path_join("", path);
-    }
-    struct path word = {"'"};
-    char *end = word.text + 1;
-    for (; *path && end + sizeof "'\\'''" < word.text + sizeof word.text; path++) {
-        end = stpcpy(end, *path == '\'' ? "'\\''" : (char[]){*path, '\0'});
-    }
-    *end = '\'';
+    char *text = shell_quoted(path);
+    struct path word = path_join("", text ? text : path);
+    free(text);
     return word;
 }
 

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/shell.h"
 #include "campaign/sweep/template.h"
 #include "cli/command.h"
 #include "cli/output.h"

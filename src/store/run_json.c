@@ -2,25 +2,10 @@
 // Writing a run as JSON.
 #include "store/run_json.h"
 
-#include <ctype.h>
 #include <string.h>
 
+#include "base/shell.h"
 #include "store/utf8.h"
-
-static void write_word(FILE *line, const char *word, bool is_first)
-{
-    bool is_plain = *word;
-    for (const char *at = word; *at; at++) {
-        // With '=', a first word would be taken for an assignment.
-        is_plain &=
-            isalnum((unsigned char)*at) || strchr(is_first ? "+,-./:@_" : "%+,-./:=@_", *at);
-    }
-    fprintf(line, "%s%s", is_first ? "" : " ", is_plain ? "" : "'");
-    for (; *word; word++) {
-        fprintf(line, *word == '\'' ? "'\\''" : "%c", *word);
-    }
-    fputs(is_plain ? "" : "'", line);
-}
 
 char *run_command_line(const struct run *run)
 {
@@ -31,7 +16,8 @@ char *run_command_line(const struct run *run)
         return NULL;
     }
     for (size_t i = 0; i < run->command.count; i++) {
-        write_word(line, run->command.items[i], i == 0);
+        fputs(i == 0 ? "" : " ", line);
+        shell_write(line, run->command.items[i], i == 0);
     }
     if (fclose(line) != 0) {
         free(text);

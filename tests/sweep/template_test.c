@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/random.h"
+#include "base/shell.h"
 #include "campaign/sweep/plan.h"
 #include "campaign/sweep/template.h"
 

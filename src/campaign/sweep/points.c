@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/shell.h"
 #include "campaign/command_line.h"
 #include "campaign/sweep/grid.h"
 #include "campaign/sweep/parameters.h"

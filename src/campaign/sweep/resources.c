@@ -7,6 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/shell.h"
 #include "base/units.h"
 #include "base/words.h"
 #include "campaign/sweep/plan.h"

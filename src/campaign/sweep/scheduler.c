@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/shell.h"
 #include "campaign/sweep/template.h"
 
 static const struct scheduler *const schedulers[] = {&local_scheduler, &slurm_scheduler};
@@ -22,9 +23,9 @@ const struct scheduler *scheduler_find(const char *name)
 
 static void write_word(FILE *script, const char *before, const char *word, const char *after)
 {
-    char *quoted = shell_quoted(word);
-    fprintf(script, "%s%s%s", before, quoted ? quoted : "''", after);
-    free(quoted);
+    fputs(before, script);
+    shell_write(script, word, false);
+    fputs(after, script);
 }
 
 void scheduler_write_script(const struct scheduler *scheduler, const struct submission *submission,

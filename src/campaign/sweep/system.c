@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "base/shell.h"
 #include "base/units.h"
 #include "campaign/sweep/scheduler.h"
 #include "campaign/sweep/template.h"

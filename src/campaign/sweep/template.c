@@ -20,27 +20,6 @@ bool is_identifier(const char *text)
     return *text && !text[identifier_bytes(text)];
 }
 
-bool is_plain_word(const char *text)
-{
-    return *text && !text[strspn(text, ALPHANUMERIC "_-+.,:/=@%")];
-}
-
-char *shell_quoted(const char *text)
-{
-    if (is_plain_word(text)) {
-        return strdup(text);
-    }
-    char *quoted = malloc(4 * strlen(text) + 3);
-    if (quoted) {
-        char *end = stpcpy(quoted, "'");
-        for (; *text; text++) {
-            end = stpcpy(end, *text == '\'' ? "'\\''" : (char[]){*text, '\0'});
-        }
-        stpcpy(end, "'");
-    }
-    return quoted;
-}
-
 static wattif_status take_word(const char **rest, char *word, wattif_error *err)
 {
     char quote = '\0';

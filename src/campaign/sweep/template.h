@@ -8,12 +8,6 @@
 // Letters, digits and '_', and no digit first.
 bool is_identifier(const char *text);
 
-// Whether neither a shell nor sbatch finds anything in it to act on.
-bool is_plain_word(const char *text);
-
-// The text in single quotes, unless it is plain. The caller frees it.
-char *shell_quoted(const char *text);
-
 // Appends a command's words to the array: a list's items, or a text split at white space with
 // quotes and backslashes as in a shell. Nothing is expanded.
 wattif_status template_words(const struct entry *command, json_t *words, wattif_error *err);
