@@ -44,11 +44,6 @@ static void print_checkup(const struct checkup *checkup)
     }
 }
 
-static json_t *text_or_null(const char *text)
-{
-    return *text ? json_text(text) : json_null();
-}
-
 static json_t *checkup_as_json(const struct checkup *checkup)
 {
     json_t *object = json_object();
@@ -61,7 +56,7 @@ static json_t *checkup_as_json(const struct checkup *checkup)
             json_object_get(object, topics[finding->topic].key),
             json_pack("{s:o, s:b, s:o, s:o}", "name", json_text(finding->name.text), "available",
                       finding->is_available, "detail", json_text(finding->detail.text), "remedy",
-                      text_or_null(finding->remedy.text)));
+                      json_text_or_null(finding->remedy.text)));
     }
     json_object_set_new(object, "energy_covers", json_notes(&checkup->covers));
     json_object_set_new(object, "requests", json_notes(&checkup->requests));

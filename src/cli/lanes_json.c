@@ -25,15 +25,6 @@ static json_t *base64(const uint8_t *bytes, size_t count)
     return string;
 }
 
-static json_t *appended(json_t *array, json_t *item)
-{
-    if (json_array_append_new(array, item) != 0) {
-        json_decref(array);
-        return NULL;
-    }
-    return array;
-}
-
 // Null for a state that no rank is ever in.
 static json_t *shares_of(const struct lanes *lanes, unsigned state)
 {
@@ -58,7 +49,7 @@ static json_t *bins_as_json(const struct lanes *lanes)
 {
     json_t *shares = json_array();
     for (unsigned state = 0; state < LANE_STATES; state++) {
-        shares = appended(shares, shares_of(lanes, state));
+        shares = json_appended(shares, shares_of(lanes, state));
     }
     return json_pack("{s:s, s:i, s:i, s:o}", "detail", "bins", "ranks_per_row",
                      (int)lanes->ranks_per_row, "columns", (int)lanes->columns, "shares", shares);
@@ -71,8 +62,8 @@ static json_t *log_as_json(const struct lanes *lanes, enum lane_detail detail,
     json_t *calls = json_array();
     for (unsigned call = 0; detail == LANE_CALLS && call <= UINT16_MAX; call++) {
         if (lanes->has_call[call]) {
-            calls = appended(calls, json_pack("[i, o]", (int)call,
-                                              json_text(job->ops->name(job, (uint16_t)call))));
+            calls = json_appended(calls, json_pack("[i, o]", (int)call,
+                                                   json_text(job->ops->name(job, (uint16_t)call))));
         }
     }
     return json_pack("{s:s, s:I, s:o, s:o}", "detail", detail == LANE_CALLS ? "calls" : "states",
@@ -89,9 +80,10 @@ static json_t *path_as_json(const struct trail *trail)
         json_t *step = json_pack("[I, I, b]", (json_int_t)mark->rank,
                                  (json_int_t)(mark->messages - last->messages), mark->is_merged);
         for (int part = 0; part < PATH_PARTS; part++) {
-            step = appended(step, json_integer(mark->path.parts[part] - last->path.parts[part]));
+            step =
+                json_appended(step, json_integer(mark->path.parts[part] - last->path.parts[part]));
         }
-        steps = appended(steps, step);
+        steps = json_appended(steps, step);
     }
     return steps;
 }

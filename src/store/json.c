@@ -30,6 +30,38 @@ json_t *json_text(const char *text)
     return string;
 }
 
+json_t *json_text_or_null(const char *text)
+{
+    return *text ? json_text(text) : json_null();
+}
+
+json_t *json_appended(json_t *array, json_t *value)
+{
+    if (json_array_append_new(array, value) != 0) {
+        json_decref(array);
+        return NULL;
+    }
+    return array;
+}
+
+const char *text_of(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+const char *text_at(const json_t *array, size_t index)
+{
+    const char *text = json_string_value(json_array_get(array, index));
+    return text ? text : "";
+}
+
+double json_number_of(const json_t *object, const char *key)
+{
+    const json_t *number = json_object_get(object, key);
+    return json_is_number(number) ? json_number_value(number) : NAN;
+}
+
 json_t *json_notes(const struct notes *notes)
 {
     json_t *array = json_array();

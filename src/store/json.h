@@ -15,7 +15,16 @@ json_t *json_quantity(double number);
 
 // Any bytes, such as a path's: those that are not UTF-8 become '?'.
 json_t *json_text(const char *text);
+json_t *json_text_or_null(const char *text); // null for ""
 json_t *json_notes(const struct notes *notes);
+
+// Takes over both, and gives the array; or NULL if either is, or if memory runs out.
+json_t *json_appended(json_t *array, json_t *value);
+
+// These give "" or NAN where there is no such member.
+const char *text_of(const json_t *object, const char *key);
+const char *text_at(const json_t *array, size_t index);
+double json_number_of(const json_t *object, const char *key);
 
 // The shortest spelling that reads back as the same number.
 struct label json_number_text(const json_t *number);

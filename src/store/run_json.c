@@ -52,20 +52,6 @@ static json_t *with(json_t *object, const char *key, json_t *value)
     return is_set ? object : NULL;
 }
 
-static json_t *appended(json_t *array, json_t *value)
-{
-    if (json_array_append_new(array, value) != 0) {
-        json_decref(array);
-        return NULL;
-    }
-    return array;
-}
-
-static json_t *text_or_null(const char *text)
-{
-    return *text ? json_text(text) : json_null();
-}
-
 static json_t *index_or_null(int32_t index)
 {
     return index == SCOPE_ALL ? json_null() : json_integer(index);
@@ -86,7 +72,8 @@ static json_t *meters_to_json(const char *covers)
     char *copy = utf8_mended(covers ? covers : "");
     for (char *meter = copy, *end; meter && *meter; meter = end ? end + 2 : NULL) {
         end = strstr(meter, ", ");
-        array = appended(array, json_stringn(meter, end ? (size_t)(end - meter) : strlen(meter)));
+        array =
+            json_appended(array, json_stringn(meter, end ? (size_t)(end - meter) : strlen(meter)));
     }
     free(copy);
     return array;
@@ -110,9 +97,9 @@ static json_t *metric_to_json(const struct run *run, const struct value *value)
 
 static json_t *scope_to_json(struct scope scope)
 {
-    return json_pack("{s:o, s:o, s:o, s:s, s:o}", "host", text_or_null(scope.host), "rank",
+    return json_pack("{s:o, s:o, s:o, s:s, s:o}", "host", json_text_or_null(scope.host), "rank",
                      index_or_null(scope.rank), "thread", index_or_null(scope.thread), "kind",
-                     part_kind_names[scope.kind], "part", text_or_null(scope.part));
+                     part_kind_names[scope.kind], "part", json_text_or_null(scope.part));
 }
 
 static json_t *value_to_json(const struct value *value)
@@ -120,7 +107,7 @@ static json_t *value_to_json(const struct value *value)
     json_t *object = with(scope_to_json(value->scope), "name", json_text(value->name));
     object = with(object, "value", json_quantity(value->number));
     object = with(object, "source", json_string(source_names[value->source]));
-    return with(object, "note", text_or_null(value->note));
+    return with(object, "note", json_text_or_null(value->note));
 }
 
 static json_t *series_to_json(const struct run_series *series)
@@ -129,13 +116,13 @@ static json_t *series_to_json(const struct run_series *series)
     json_t *mean = json_array();
     json_t *peak = json_array();
     for (size_t i = 0; i < series->points.count; i++) {
-        seconds = appended(seconds, json_quantity(series->points.items[i].seconds));
-        mean = appended(mean, json_quantity(series->points.items[i].mean));
-        peak = appended(peak, json_quantity(series->points.items[i].peak));
+        seconds = json_appended(seconds, json_quantity(series->points.items[i].seconds));
+        mean = json_appended(mean, json_quantity(series->points.items[i].mean));
+        peak = json_appended(peak, json_quantity(series->points.items[i].peak));
     }
-    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o}", "host", text_or_null(series->host), "device",
-                     json_text(series->device), "name", json_text(series->name), "seconds", seconds,
-                     "mean", mean, "peak", peak);
+    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o}", "host", json_text_or_null(series->host),
+                     "device", json_text(series->device), "name", json_text(series->name),
+                     "seconds", seconds, "mean", mean, "peak", peak);
 }
 
 static json_t *span_to_json(const struct span *span)
@@ -149,7 +136,7 @@ static json_t *labels_to_json(const struct run *run)
 {
     json_t *argv = json_array();
     for (size_t i = 0; i < run->command.count; i++) {
-        argv = appended(argv, json_text(run->command.items[i]));
+        argv = json_appended(argv, json_text(run->command.items[i]));
     }
     char *command = run_command_line(run);
     json_t *object = with(json_object(), "version", json_integer(RUN_JSON_VERSION));
@@ -166,7 +153,7 @@ static json_t *labels_to_json(const struct run *run)
     object = with(object, "parameters", pairs_to_json(&run->parameters, parameter_to_json));
     object = with(object, "tags", pairs_to_json(&run->tags, json_text));
     free(command);
-    return with(object, "trace", text_or_null(run->trace));
+    return with(object, "trace", json_text_or_null(run->trace));
 }
 
 void run_attach_json(struct run *run, const char *name, json_t *document)
@@ -201,23 +188,23 @@ json_t *run_to_json(const struct run *run)
         if (scope_is_whole_run(value->scope)) {
             metrics = with(metrics, value->name, metric_to_json(run, value));
         } else {
-            values = appended(values, value_to_json(value));
+            values = json_appended(values, value_to_json(value));
         }
     }
     json_t *facts = json_array();
     for (size_t i = 0; i < run->facts.count; i++) {
         const struct fact *fact = &run->facts.items[i];
-        facts =
-            appended(facts, json_pack("{s:o, s:o, s:o}", "host", text_or_null(fact->host), "key",
-                                      json_text(fact->key), "value", json_text(fact->text)));
+        facts = json_appended(
+            facts, json_pack("{s:o, s:o, s:o}", "host", json_text_or_null(fact->host), "key",
+                             json_text(fact->key), "value", json_text(fact->text)));
     }
     json_t *series = json_array();
     for (size_t i = 0; i < run->series.count; i++) {
-        series = appended(series, series_to_json(&run->series.items[i]));
+        series = json_appended(series, series_to_json(&run->series.items[i]));
     }
     json_t *spans = json_array();
     for (size_t i = 0; i < run->spans.count; i++) {
-        spans = appended(spans, span_to_json(&run->spans.items[i]));
+        spans = json_appended(spans, span_to_json(&run->spans.items[i]));
     }
     json_t *object = with(labels_to_json(run), "metrics", metrics);
     object = with(object, "warnings", json_notes(&run->notes));

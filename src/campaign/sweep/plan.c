@@ -9,18 +9,6 @@
 #include "record/launcher.h"
 #include "store/draft.h"
 
-const char *text_of(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
-const char *text_at(const json_t *array, size_t index)
-{
-    const char *text = json_string_value(json_array_get(array, index));
-    return text ? text : "";
-}
-
 uint64_t json_hash(const json_t *value)
 {
     uint64_t hash = hash_text(1, json_is_string(value) ? json_string_value(value) : "");

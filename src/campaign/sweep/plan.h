@@ -66,10 +66,6 @@ int task_executions(const struct plan *plan, struct task task);
 // "ranks=2 size=100 on node7, repetition 3"
 struct label task_describe(const struct plan *plan, struct task task);
 
-// These give "" for what is not a text.
-const char *text_of(const json_t *object, const char *key);
-const char *text_at(const json_t *array, size_t index);
-
 // Of all that is in it; the order of an object's keys does not count.
 uint64_t json_hash(const json_t *value);
 

@@ -14,12 +14,6 @@ static struct path state_file(const struct tuning *tuning)
     return path_join(tuning->folder, "tuning.json");
 }
 
-static double number_of(const json_t *object, const char *key)
-{
-    const json_t *number = json_object_get(object, key);
-    return json_is_number(number) ? json_number_value(number) : NAN;
-}
-
 static bool derive_axis(struct tuning *tuning, const json_t *axis)
 {
     size_t at = tuning->search.axis_count;
@@ -39,8 +33,8 @@ static bool derive_axis(struct tuning *tuning, const json_t *axis)
 
 static bool derive_run(struct tuning *tuning, const json_t *record)
 {
-    struct search_run run = {.seconds = number_of(record, "seconds"),
-                             .joules = number_of(record, "joules")};
+    struct search_run run = {.seconds = json_number_of(record, "seconds"),
+                             .joules = json_number_of(record, "joules")};
     for (size_t i = 0; i < tuning->search.axis_count; i++) {
         json_int_t steps = json_integer_value(json_array_get(json_object_get(record, "steps"), i));
         if ((size_t)steps >= tuning->search.axes[i].count) {
@@ -212,7 +206,7 @@ size_t tuning_tried(const struct tuning *tuning, struct tried_setting tried[SEAR
 
 double tuning_number(const struct tuning *tuning, const char *key)
 {
-    return number_of(tuning->state, key);
+    return json_number_of(tuning->state, key);
 }
 
 bool tuning_is_estimate(const struct tuning *tuning)
