@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "base/settings.h"
+#include "base/statistics.h"
 
 // In the order in which they get to explain the samples.
 enum term { TERM_NODE, TERM_CORE, TERM_WAITING, TERM_EXPONENT, TERMS };
@@ -49,20 +50,11 @@ static double term_of(const struct problem *problem, size_t index, enum term ter
     return problem->uses[term] ? quantity_or(terms[term], 0) / sample->joules : 0;
 }
 
-static double dot(const double *a, const double *b, size_t count)
-{
-    double sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        sum += a[i] * b[i];
-    }
-    return sum;
-}
-
 // Takes from `column` its part along `axis`, and gives the multiple of `axis` that this was.
 static double project_out(double *column, const double *axis, size_t count)
 {
-    double length = dot(axis, axis, count);
-    double multiple = length > 0 ? dot(column, axis, count) / length : 0;
+    double length = dot_product(axis, axis, count);
+    double multiple = length > 0 ? dot_product(column, axis, count) / length : 0;
     for (size_t i = 0; i < count; i++) {
         column[i] -= multiple * axis[i];
     }
@@ -86,14 +78,15 @@ static struct solution solve(const struct problem *problem, double exponent)
     for (enum term t = 0; t < TERMS; t++) {
         // A trace of waiting says nothing, however novel it is.
         double whole =
-            fmax(dot(columns[t], columns[t], count),
+            fmax(dot_product(columns[t], columns[t], count),
                  t == TERM_WAITING ? pow(multiples[TERM_NODE][TERM_CORE], 2) *
-                                         dot(columns[TERM_NODE], columns[TERM_NODE], count)
+                                         dot_product(columns[TERM_NODE], columns[TERM_NODE], count)
                                    : 0);
         for (enum term before = 0; before < t; before++) {
             multiples[before][t] = project_out(columns[t], columns[before], count);
         }
-        solution.novelty[t] = whole > 0 ? sqrt(dot(columns[t], columns[t], count) / whole) : 0;
+        solution.novelty[t] =
+            whole > 0 ? sqrt(dot_product(columns[t], columns[t], count) / whole) : 0;
         solution.watts[t] = t == TERM_EXPONENT ? 0 : project_out(rest, columns[t], count);
     }
     for (enum term t = TERM_WAITING; t > 0; t--) {
@@ -101,7 +94,7 @@ static struct solution solve(const struct problem *problem, double exponent)
             solution.watts[before] -= multiples[before][t] * solution.watts[t];
         }
     }
-    solution.squares = dot(rest, rest, count);
+    solution.squares = dot_product(rest, rest, count);
     return solution;
 }
 

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/statistics.h"
 
 // How a logarithm goes with the depth on an axis. All but the first two are standard deviations.
 struct prior {
@@ -95,15 +96,6 @@ static void whiten(const struct regression *regression, double *vector, size_t c
     }
 }
 
-static double dot(const double *a, const double *b, size_t count)
-{
-    double sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        sum += a[i] * b[i];
-    }
-    return sum;
-}
-
 // Gives the logarithm of the trials' likelihood, but for a constant.
 static double condition(struct regression *regression, const struct prior *prior,
                         const struct belief *belief)
@@ -123,13 +115,14 @@ static double condition(struct regression *regression, const struct prior *prior
         }
         whiten(regression, row, i);
         double own_noise = trial->runs > 0 ? noise / (double)trial->runs : UNKNOWN_VARIANCE;
-        row[i] = sqrt(fmax(row[i] + own_noise - dot(row, row, i), LEAST_VARIANCE));
+        row[i] = sqrt(fmax(row[i] + own_noise - dot_product(row, row, i), LEAST_VARIANCE));
         regression->residuals[i] =
             (is_power ? trial->power : trial->time) - expect(belief->search, prior, trial->setting);
         likelihood -= log(row[i]);
     }
     whiten(regression, regression->residuals, evidence->count);
-    return likelihood - dot(regression->residuals, regression->residuals, evidence->count) / 2;
+    return likelihood -
+           dot_product(regression->residuals, regression->residuals, evidence->count) / 2;
 }
 
 void belief_form(struct belief *belief, const struct search *search,
@@ -156,9 +149,10 @@ static struct normal predict(const struct belief *belief, const struct regressio
     }
     whiten(regression, links, count);
     double variance =
-        covariance(search, regression->prior, setting, setting) - dot(links, links, count);
+        covariance(search, regression->prior, setting, setting) - dot_product(links, links, count);
     return (struct normal){
-        expect(search, regression->prior, setting) + dot(links, regression->residuals, count),
+        expect(search, regression->prior, setting) +
+            dot_product(links, regression->residuals, count),
         sqrt(fmax(variance, LEAST_VARIANCE)),
     };
 }

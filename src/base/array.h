@@ -13,6 +13,16 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define CEIL_DIV(a, b) (((a) + (b)-1) / (b))
 
+static inline int lesser(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static inline int greater(int a, int b)
+{
+    return a > b ? a : b;
+}
+
 // A zeroed ARRAY(type) is empty. Its owner frees `items`.
 #define ARRAY(type) \
     struct { \

@@ -51,8 +51,7 @@ wattif_status options_parse(const struct settings *table, const char *keys, cons
     struct setting rows[MOST_OPTIONS];
     struct settings allowed = {rows, 0};
     for (size_t i = 0; i < table->count; i++) {
-        if (strstr(label_format(" %s ", keys).text,
-                   label_format(" %s ", table->rows[i].key).text)) {
+        if (text_has_word(keys, table->rows[i].key)) {
             rows[allowed.count++] = table->rows[i];
         }
     }

@@ -35,4 +35,10 @@ static inline uint32_t random_below(struct random *random, uint32_t bound)
     return (uint32_t)(((random_next(random) >> 32) * bound) >> 32);
 }
 
+// From 0 up to, but not including, 1.
+static inline double random_share(struct random *random)
+{
+    return (double)(random_next(random) >> 11) * 0x1p-53;
+}
+
 #endif

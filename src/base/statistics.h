@@ -37,4 +37,13 @@ struct interval welch_interval(struct moments a, struct moments b, double confid
 // whatever their distribution. That becomes their true chance, or NAN. Sorts the samples.
 struct interval median_interval(double *samples, size_t count, double *confidence);
 
+static inline double dot_product(const double *a, const double *b, size_t count)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        sum += a[i] * b[i];
+    }
+    return sum;
+}
+
 #endif

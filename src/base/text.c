@@ -52,6 +52,11 @@ bool text_ends_with(const char *text, const char *suffix)
     return length >= tail && strcmp(text + length - tail, suffix) == 0;
 }
 
+bool text_has_word(const char *list, const char *word)
+{
+    return strstr(label_format(" %s ", list).text, label_format(" %s ", word).text) != NULL;
+}
+
 char *text_trim(char *text)
 {
     while (isspace((unsigned char)*text)) {

@@ -22,6 +22,9 @@ char *text_format(const char *format, ...) PRINTF_LIKE(1, 2);
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
 
+// Whether it is among the words of `list`, which have spaces between them.
+bool text_has_word(const char *list, const char *word);
+
 // Cuts white space from both ends, in place.
 char *text_trim(char *text);
 

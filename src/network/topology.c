@@ -21,11 +21,6 @@ const struct topology_ops *topology_ops_of(enum topology_kind kind)
     return topologies[kind];
 }
 
-static bool has_word(const char *list, const char *word)
-{
-    return strstr(label_format(" %s ", list).text, label_format(" %s ", word).text) != NULL;
-}
-
 static wattif_status check_keys(const struct machine_topology *given, wattif_error *err)
 {
     static const char section[] = "topology.";
@@ -37,8 +32,8 @@ static wattif_status check_keys(const struct machine_topology *given, wattif_err
         }
         const char *key = setting->key + strlen(section);
         const char *own_keys = topologies[given->kind]->keys;
-        if (!has_word("kind routing nodes nodes_per_switch rails card_per_rail", key) &&
-            !has_word(own_keys, key)) {
+        if (!text_has_word("kind routing nodes nodes_per_switch rails card_per_rail", key) &&
+            !text_has_word(own_keys, key)) {
             return error_set(
                 err, WATTIF_EINPUT,
                 "%s does not apply to this kind of topology, whose own settings are: %s",

@@ -13,7 +13,7 @@ struct player {
 static uint32_t draw_member(struct player *player, uint32_t group)
 {
     const struct noise_node *nodes = player->nodes;
-    double left = (double)(random_next(&player->random) >> 11) * 0x1p-53;
+    double left = random_share(&player->random);
     uint32_t member = group + 1;
     while (nodes[member].end < nodes[group].end && left >= nodes[member].share) {
         left -= nodes[member].share;

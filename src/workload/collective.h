@@ -113,4 +113,10 @@ static inline bool collective_round(const struct collective_plan *plan,
     return call->size > 1 && plan->algorithm->round(plan, call, index, round);
 }
 
+static inline bool has_offsets(enum collective_kind kind)
+{
+    return kind == COLLECTIVE_GATHERV || kind == COLLECTIVE_SCATTERV ||
+           kind == COLLECTIVE_ALLGATHERV || kind == COLLECTIVE_REDUCE_SCATTER;
+}
+
 #endif

@@ -54,8 +54,7 @@ struct reading {
 // Without one, it is called after its file.
 static wattif_status read_name(const struct entry *root, struct label *name, wattif_error *err)
 {
-    const char *slash = strrchr(root->file, '/');
-    const char *stem = slash ? slash + 1 : root->file;
+    const char *stem = basename(root->file);
     const char *dot = strrchr(stem, '.');
     *name = label_format("%.*s", (int)(dot ? (size_t)(dot - stem) : strlen(stem)), stem);
     const struct entry *source = root;

@@ -32,8 +32,7 @@ static inline struct path done_file(const char *folder, size_t task)
 
 static inline const char *campaign_id(const char *folder)
 {
-    const char *slash = strrchr(folder, '/');
-    return slash ? slash + 1 : folder;
+    return basename(folder);
 }
 
 #endif

@@ -58,9 +58,8 @@ static wattif_status read_set(const struct entry *set, json_t *options, wattif_e
 static bool is_shell(const char *program)
 {
     static const char *const shells[] = {"sh", "bash", "dash", "ksh", "zsh", "csh", "tcsh", "fish"};
-    const char *slash = strrchr(program, '/');
     for (size_t i = 0; i < COUNT_OF(shells); i++) {
-        if (strcmp(slash ? slash + 1 : program, shells[i]) == 0) {
+        if (strcmp(basename(program), shells[i]) == 0) {
             return true;
         }
     }

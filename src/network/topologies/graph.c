@@ -126,9 +126,7 @@ static wattif_status build_from(const struct edge_file *file, const char *path,
     status = measure(graph, file, path, &diameter, err);
     topology->virtual_channels =
         MAX(diameter, 1) * (topology->routing == ROUTING_NONMINIMAL ? 2 : 1);
-    const char *slash = strrchr(path, '/');
-    topology->summary =
-        label_format("graph of diameter %u from %.80s", diameter, slash ? slash + 1 : path);
+    topology->summary = label_format("graph of diameter %u from %.80s", diameter, basename(path));
     return status;
 }
 

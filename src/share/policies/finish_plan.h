@@ -3,6 +3,7 @@
 #ifndef WATTIF_SHARE_POLICIES_FINISH_PLAN_H
 #define WATTIF_SHARE_POLICIES_FINISH_PLAN_H
 
+#include "base/array.h"
 #include "share/policies/finish_curve.h"
 
 // What a context has and needs. The arrays are by kind.
@@ -27,16 +28,6 @@ typedef struct {
     int parked[WATTIF_WORKER_KINDS];  // and free to move
     int workers[WATTIF_WORKER_KINDS]; // those, and all of the open contexts'
 } share_plan;
-
-static inline int lesser(int a, int b)
-{
-    return a < b ? a : b;
-}
-
-static inline int greater(int a, int b)
-{
-    return a > b ? a : b;
-}
 
 static inline int claim_held(const share_claim *claim)
 {

@@ -6,6 +6,8 @@
 
 #include <wattif/share_policy.h>
 
+#include "base/array.h"
+
 enum {
     CPU = WATTIF_WORKER_CPU,
     GPU = WATTIF_WORKER_GPU,
@@ -30,16 +32,6 @@ struct roster {
     bool has_pending_move;
     struct roster_row rows[POOL + 1];
 };
-
-static inline int lesser(int a, int b)
-{
-    return a < b ? a : b;
-}
-
-static inline int greater(int a, int b)
-{
-    return a > b ? a : b;
-}
 
 static inline int row_size(const struct roster_row *row)
 {

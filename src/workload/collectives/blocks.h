@@ -26,12 +26,6 @@ static inline uint64_t element_count(uint64_t bytes)
     return bytes / element_bytes(bytes);
 }
 
-static inline bool has_offsets(enum collective_kind kind)
-{
-    return kind == COLLECTIVE_GATHERV || kind == COLLECTIVE_SCATTERV ||
-           kind == COLLECTIVE_ALLGATHERV || kind == COLLECTIVE_REDUCE_SCATTER;
-}
-
 static inline bool has_peer_sizes(enum collective_kind kind)
 {
     return kind == COLLECTIVE_ALLTOALLV || kind == COLLECTIVE_ALLTOALLW;

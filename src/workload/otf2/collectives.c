@@ -66,12 +66,6 @@ static bool flows_to_root(enum collective_kind kind)
     return kind == COLLECTIVE_REDUCE || kind == COLLECTIVE_GATHER || kind == COLLECTIVE_GATHERV;
 }
 
-static bool has_offsets(enum collective_kind kind)
-{
-    return kind == COLLECTIVE_GATHERV || kind == COLLECTIVE_SCATTERV ||
-           kind == COLLECTIVE_ALLGATHERV || kind == COLLECTIVE_REDUCE_SCATTER;
-}
-
 static bool has_pairs(enum collective_kind kind)
 {
     return kind == COLLECTIVE_ALLTOALLV || kind == COLLECTIVE_ALLTOALLW;

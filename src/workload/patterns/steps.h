@@ -66,7 +66,7 @@ static inline struct op step_compute(const struct pattern *pattern, struct patte
     if (pattern->options.imbalance > 0) {
         struct random random =
             random_stream(pattern->options.seed, (uint64_t)at.iteration << 32 | at.rank);
-        double share = (double)(random_next(&random) >> 11) * 0x1p-53;
+        double share = random_share(&random);
         duration = ps_round((double)duration * (1 + share * pattern->options.imbalance));
     }
     return (struct op){.kind = OP_COMPUTE, .duration = duration};
