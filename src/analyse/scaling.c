@@ -71,7 +71,7 @@ static bool is_constant(struct term term)
     return term.numerator == 0 && term.logs == 0;
 }
 
-double law_value(const struct law *law, double x)
+static double law_value(const struct law *law, double x)
 {
     double sum = 0;
     for (size_t i = 0; i < law->term_count; i++) {

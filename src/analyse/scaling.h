@@ -37,7 +37,6 @@ struct scaling {
 bool scaling_fit(const struct scaling_point *points, size_t count, double noise_share,
                  struct scaling *scaling);
 
-double law_value(const struct law *law, double x);
 bool law_is_poor(const struct law *law); // its error is too large to rely on it
 // As "0.12 + 3.1e-9 n log n".
 struct label law_text(const struct law *law, const char *x);

@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-const struct codes_entry *codes_take(struct codes_reading *reading, const char *key)
+static const struct codes_entry *codes_take(struct codes_reading *reading, const char *key)
 {
     (void)ARRAY_PUSH(reading->asked, key);
     return codes_file_take(&reading->file, key);

@@ -20,7 +20,6 @@ struct codes_reading {
     wattif_error idle_keys;
 };
 
-const struct codes_entry *codes_take(struct codes_reading *reading, const char *key);
 void codes_refuse(struct codes_reading *reading, const char *key, const char *format, ...)
     PRINTF_LIKE(3, 4);
 

@@ -24,7 +24,8 @@ static int usable(const share_claim *claim, int kind)
     return lesser(claim->useful[kind], greater(0, tasks));
 }
 
-int claim_movable(const share_claim *claim, int kind)
+// The workers of a kind that the context may give away.
+static int claim_movable(const share_claim *claim, int kind)
 {
     return greater(
         0, lesser(claim->held[kind] - claim->pinned[kind], claim_held(claim) - claim->least));

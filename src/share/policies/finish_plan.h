@@ -50,8 +50,7 @@ void share_plan_balance(share_plan *plan);
 // Gives parked workers to contexts that have tasks for them, even if they seem to add no speed.
 void share_plan_offer_parked(share_plan *plan);
 
-// The workers of a kind that the context may give away, and of those the ones that it cannot use.
-int claim_movable(const share_claim *claim, int kind);
+// The workers of a kind that the context may give away and cannot use.
 int claim_spare(const share_claim *claim, int kind);
 
 // Chooses the workers that take the present owners to the plan, and gives the reason.
