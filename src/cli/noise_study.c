@@ -53,14 +53,7 @@ static wattif_status read_plan(const struct arguments *arguments, struct plan *p
 
 static int run(const struct arguments *arguments)
 {
-    struct plan plan = {0};
-    wattif_error err;
-    wattif_status status = read_plan(arguments, &plan, &err);
-    int exit_status = status == WATTIF_OK
-                          ? sweep_launch(&plan, launch_wishes_read(arguments, LAUNCH))
-                          : conclude(status, &err);
-    plan_clear(&plan);
-    return exit_status;
+    return sweep_launch(arguments, LAUNCH, read_plan);
 }
 
 const struct command noise_study_command = {

@@ -83,13 +83,7 @@ static int run(const struct arguments *arguments)
                 : sweep_init(!arguments_value(arguments, YES), &err),
             &err);
     }
-    struct plan plan = {0};
-    wattif_status status = read_plan(arguments, &plan, &err);
-    int exit_status = status == WATTIF_OK
-                          ? sweep_launch(&plan, launch_wishes_read(arguments, LAUNCH))
-                          : conclude(status, &err);
-    plan_clear(&plan);
-    return exit_status;
+    return sweep_launch(arguments, LAUNCH, read_plan);
 }
 
 const struct command sweep_command = {

@@ -34,7 +34,7 @@ static wattif_status launch(struct launch_wishes wishes, struct plan *plan,
     return status;
 }
 
-int sweep_launch(struct plan *plan, struct launch_wishes wishes)
+static int carry_out(struct plan *plan, struct launch_wishes wishes)
 {
     struct campaign campaign = {0};
     wattif_error err;
@@ -65,4 +65,15 @@ wattif_status launch_repeat_read(const char *word, int *repeat, wattif_error *er
         word ? word_as_count(word, "--repeat", 1, PLAN_MOST_RUNS, &count, err) : WATTIF_OK;
     *repeat = (int)count;
     return status;
+}
+
+int sweep_launch(const struct arguments *arguments, size_t first, plan_reader *read_plan)
+{
+    struct plan plan = {0};
+    wattif_error err;
+    wattif_status status = read_plan(arguments, &plan, &err);
+    int exit_status = status == WATTIF_OK ? carry_out(&plan, launch_wishes_read(arguments, first))
+                                          : conclude(status, &err);
+    plan_clear(&plan);
+    return exit_status;
 }

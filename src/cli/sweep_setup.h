@@ -25,8 +25,12 @@ struct launch_wishes launch_wishes_read(const struct arguments *arguments, size_
 // The value of --repeat, or 0 for NULL.
 wattif_status launch_repeat_read(const char *word, int *repeat, wattif_error *err);
 
-// Carries the plan out and reports on it. Returns the exit status; the caller clears the plan.
-int sweep_launch(struct plan *plan, struct launch_wishes wishes);
+typedef wattif_status plan_reader(const struct arguments *arguments, struct plan *plan,
+                                  wattif_error *err);
+
+// Reads the plan, carries it out as the LAUNCH_FLAGS from `first` wish, and reports on it. Returns
+// the exit status.
+int sweep_launch(const struct arguments *arguments, size_t first, plan_reader *read_plan);
 
 // Writes experiment.yaml and system.yaml in the working folder, but replaces neither.
 wattif_status sweep_init(bool asks, wattif_error *err);
