@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// What the views of a replay's network share: a scale of colours, and the packing of their data.
+// The scale of colours of all heat maps, and the packing of a replay's network data.
 
 const HEAT_STEPS = 10;
+const FIRST_STRONG_HEAT = 4; // from this step on, text needs the colour of the paper
 const HEAT_KEY_HEIGHT = 58;
 
 /**

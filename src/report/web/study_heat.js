@@ -54,9 +54,9 @@ function heatScale(name, numbers) {
     d3.scaleLinear([most, 0], [0, 1])).clamp(true);
 }
 
-/** @param {number} merit from 0 to 1 */
-function heatShade(merit) {
-  return d3.interpolateYlGnBu(0.92 - 0.84 * merit);
+/** The worst stands out most. @param {number} merit from 0 to 1 */
+function meritStep(merit) {
+  return heatStep(d3.scaleLinear([1, 0], [0, 1]), merit);
 }
 
 /**
@@ -74,7 +74,7 @@ function heatChart(name, down, across, cells, pick) {
   /** @type {[string, string][]} */
   const legend = [1, 0.75, 0.5, 0.25, 0].map(merit => [
     `${norcText(name, Math.abs(scale.invert(merit)))}${merit === 1 ? ', best' : ''}`,
-    heatShade(merit)]);
+    heat(meritStep(merit))]);
   const csv = [[down.name, across.name, ...NORC_FIGURES, 'source'],
     ...cells.map(({row, column, score}) => [rows[row], columns[column],
       ...NORC_FIGURES.map(each => (Number.isFinite(score[each]) ? score[each] : null)),
@@ -91,16 +91,17 @@ function heatChart(name, down, across, cells, pick) {
     for (const cell of cells) {
       const {row, column, pool, score} = cell;
       const [x, y, number] = [left + column * step, top + row * pitch, score[name]];
-      const shade = Number.isFinite(number) ? heatShade(scale(number)) : null;
+      const level = Number.isFinite(number) ? meritStep(scale(number)) : -1;
       const mark = shape(plot, 'rect', {x, y, 'width': step - 2, 'height': pitch - 2, 'rx': 2,
-        ...paint(shade || 'var(--wash)', score.source), 'fill-opacity': 1, 'cursor': 'pointer',
+        ...paint(level < 0 ? 'var(--wash)' : heat(level), score.source),
+        'fill-opacity': 1, 'cursor': 'pointer',
         'stroke': score.source === 'measured' ? null : 'var(--ink)',
         'click': () => pick(cell, mark),
         'data-tip': [score.counter, ...poolWords(pool), ...scoreWords(score)].join('\n')});
       const text = norcText(name, number);
       if (7 * text.length > step) continue;
       shape(plot, 'text', {'x': x + step / 2 - 1, 'y': y + pitch / 2 + 3, 'text-anchor': 'middle',
-        'style': shade && `fill: ${d3.lab(shade).l > 55 ? '#000' : '#fff'}`}, text);
+        'style': `fill: var(${level < FIRST_STRONG_HEAT ? '--ink' : '--paper'})`}, text);
     }
   });
 }
