@@ -6,6 +6,7 @@ wattif_room(workload SHARED USES base LINKS PkgConfig::OTF2 SOURCES
   otf2/archive.c
   otf2/calls.c
   otf2/collectives.c
+  otf2/collectives_serve.c
   otf2/computing.c
   otf2/definitions.c
   otf2/ending.c
