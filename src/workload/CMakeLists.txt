@@ -20,6 +20,7 @@ wattif_room(workload SHARED USES base LINKS PkgConfig::OTF2 SOURCES
   otf2/stored.c
   otf2/threads.c
   otf2/translator.c
+  otf2/verdict.c
   task_graph.c
   work_clock.c
   trace.c
