@@ -76,12 +76,14 @@ static bool spells(const char *word, const char *known, size_t length)
 wattif_status settings_find(const struct settings *table, const char *key,
                             const struct setting **out, wattif_error *err)
 {
-    struct suggestion suggestion = {.word = key};
     for (size_t i = 0; i < table->count; i++) {
         if (spells(key, table->rows[i].key, strlen(table->rows[i].key))) {
             *out = &table->rows[i];
             return WATTIF_OK;
         }
+    }
+    struct suggestion suggestion = {.word = key};
+    for (size_t i = 0; i < table->count; i++) {
         suggestion_offer(&suggestion, table->rows[i].key);
     }
     if (suggestion.best) {

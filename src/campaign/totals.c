@@ -36,7 +36,7 @@ static void count_ranks(const struct takings *takings, struct run *run, struct r
         const struct value *value = &pieces->values.items[i];
         if (is_of_rank(value, "max_mpi_ranks")) {
             run->is_out_of_memory |= !ARRAY_PUSH(ranks->mpi, value->scope);
-            ranks->expected = MAX(ranks->expected, (uint32_t)value->number);
+            ranks->expected = (uint32_t)fmin(fmax(ranks->expected, value->number), INT32_MAX);
             ranks->is_any_on_own_host |= strcmp(value->scope.host, run->host) == 0;
             finished += run_number(pieces, value->scope, "mpi_finished") >= 1;
         }

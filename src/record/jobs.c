@@ -38,6 +38,7 @@ static bool read_header(struct spool_rank *rank, struct notes *notes)
         return false;
     }
     if (header->magic != SPOOL_MAGIC || header->rank >= header->size ||
+        header->size > SPOOL_MOST_RANKS || header->first_wall_ns > INT64_MAX / 2 ||
         header->meeting_count > SPOOL_MEETINGS) {
         notes_add(notes, "a rank's file is damaged or comes from another version of wattif; "
                          "install the same version on all hosts");

@@ -18,6 +18,8 @@
 #define SPOOL_MAGIC UINT64_C(0x0003666974746177)
 
 enum { SPOOL_MEETINGS = 32, SPOOL_BLOCK_RECORDS = 4096, SPOOL_VISIT_DEPTHS = 64 };
+// A file that claims more is taken for damaged.
+enum { SPOOL_MOST_RANKS = 1 << 24, SPOOL_MOST_THREADS = 1 << 22 };
 
 enum spool_state {
     SPOOL_RUNNING,   // or killed

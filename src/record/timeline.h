@@ -25,8 +25,10 @@ void timeline_clear(struct timeline *timeline);
 
 static inline int64_t host_clock_ns(const struct host_clock *clock, uint64_t ticks)
 {
-    double elapsed_ticks = (double)(int64_t)(ticks - clock->origin_ticks);
-    return clock->origin_ns + (int64_t)(elapsed_ticks * clock->ns_per_tick);
+    // Nine years. Only a damaged record is further off, and sums of such times must not overflow.
+    const double most_ns = 0x1p58;
+    double elapsed_ns = (double)(int64_t)(ticks - clock->origin_ticks) * clock->ns_per_tick;
+    return clock->origin_ns + (int64_t)MAX(-most_ns, MIN(elapsed_ns, most_ns));
 }
 
 #endif

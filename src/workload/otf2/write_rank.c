@@ -141,7 +141,7 @@ static wattif_status take_definition(struct rank_file *file, uint64_t offset,
 static wattif_status note_records(struct rank_file *file, uint64_t offset, uint64_t thread,
                                   wattif_error *err)
 {
-    if (thread > INT32_MAX) {
+    if (thread >= SPOOL_MOST_THREADS) {
         return damaged(file, err);
     }
     if (!ARRAY_RESERVE(file->threads, thread + 1)) {

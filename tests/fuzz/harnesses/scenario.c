@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// A scenario for sharing workers, and its simulation if that is short.
+#include "cli/share_scenario.h"
+#include "fuzz/harness.h"
+#include "share/policies.h"
+
+enum { MOST_TASKS = 500, MOST_WORKERS = 64, MOST_PERIODS = 100 };
+
+static bool is_short(const share_scenario *scenario)
+{
+    int tasks = 0;
+    for (int c = 0; c < scenario->context_count; c++) {
+        for (int p = 0; p < scenario->contexts[c].phase_count; p++) {
+            tasks += scenario->contexts[c].phases[p].tasks;
+        }
+    }
+    return scenario_bound_seconds(scenario) <= MOST_PERIODS * scenario->period_seconds &&
+           tasks <= MOST_TASKS &&
+           scenario->workers[WATTIF_WORKER_CPU] + scenario->workers[WATTIF_WORKER_GPU] <=
+               MOST_WORKERS;
+}
+
+wattif_status fuzz_scenario(struct input input, wattif_error *err)
+{
+    static share_scenario scenario;
+    scenario = (share_scenario){0};
+    wattif_status status = share_scenario_read(input_save(input, "scenario.yaml"), &scenario, err);
+    if (status != WATTIF_OK || !is_short(&scenario)) {
+        return status;
+    }
+    size_t count = 0;
+    while (share_policies[count]) {
+        count++;
+    }
+    // The input's length picks the policy, or else the static split.
+    const wattif_share_policy *policy = share_policies[input.size % (count + 1)];
+    scenario_outcome outcome;
+    return scenario_run(&scenario, policy ? policy->name : NULL, 1, &outcome, err);
+}
