@@ -7,6 +7,8 @@ CMAKE_FLAGS ?=
 PREFIX ?= /usr/local
 SANITIZED := $(BUILD)-sanitize
 PACKAGED := $(BUILD)-package
+FUZZED := $(BUILD)-fuzz
+SECONDS ?= 600
 MAKEFLAGS += --no-print-directory
 
 # $(call build,FOLDER,CMake options)
@@ -14,7 +16,8 @@ build = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_FLAGS) && cmake --bu
 # Many tests wait for a launcher, so one more runs than there are cores.
 run_tests = cd $(1) && ctest --output-on-failure -j $$(($(JOBS) + 1))
 
-.PHONY: all install package tarball shell demo test test-gpu sanitize bench validate lint format clean
+.PHONY: all install package tarball shell demo test test-gpu sanitize fuzz bench validate lint \
+        format clean
 
 all:
 	@scripts/packages.sh build
@@ -62,6 +65,15 @@ sanitize:
 	$(call build,$(SANITIZED),-DWATTIF_TESTS=ON -DWATTIF_SANITIZE=ON)
 	$(call run_tests,$(SANITIZED))
 
+# SECONDS for each harness, or for those that ONLY names; see tests/fuzz/README.md.
+fuzz:
+	@scripts/packages.sh build test fuzz
+	CC=clang cmake -S . -B $(FUZZED) --log-level=WARNING -DWATTIF_TESTS=ON -DWATTIF_SANITIZE=ON \
+	  -DCMAKE_BUILD_TYPE=Fuzz "-DCMAKE_C_FLAGS=-O1 -gline-tables-only -fsanitize=fuzzer-no-link" \
+	  $(CMAKE_FLAGS)
+	cmake --build $(FUZZED) -j $(JOBS) --target fuzzer
+	@tests/fuzz/fuzz.py $(FUZZED) --seconds $(SECONDS) --jobs $(JOBS) $(ONLY)
+
 bench:
 	@scripts/packages.sh build test bench
 	$(call build,$(BUILD),-DWATTIF_TESTS=ON)
@@ -83,4 +95,4 @@ format:
 	git ls-files -z '*.c' '*.h' '*.cpp' | xargs -0 clang-format -i
 
 clean:
-	rm -rf $(BUILD) $(SANITIZED) $(PACKAGED)
+	rm -rf $(BUILD) $(SANITIZED) $(PACKAGED) $(FUZZED)

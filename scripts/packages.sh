@@ -15,6 +15,7 @@ declare -A groups=(
           slurmctld slurmd slurm-client munge procps chromium chromium-driver
           environment-modules"
   [package]="dpkg-dev"
+  [fuzz]="libclang-rt-dev"
   [validate]="lammps lammps-examples gromacs iproute2 jq python3"
   [lint]="git clang-format clang-tidy shellcheck pyflakes3 pycodestyle eslint node-typescript"
   [bench]="eztrace libsimgrid-dev netpipe-openmpi linux-perf|linux-tools-generic"

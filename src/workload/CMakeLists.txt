@@ -12,6 +12,7 @@ wattif_room(workload SHARED USES base LINKS PkgConfig::OTF2 SOURCES
   otf2/ending.c
   otf2/errors.c
   otf2/events.c
+  otf2/framing.c
   otf2/predicted.c
   otf2/raw_definitions.c
   otf2/reader.c

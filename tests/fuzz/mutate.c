@@ -33,9 +33,9 @@ static uint64_t edge_integer(struct random *random)
 
 static void change_number(struct mutant *mutant, size_t at)
 {
-    static const char *const odd[] = {"-1",   "0.0",  "0.5",    "1e-9",  "1e-320", "1e9",
-                                      "1e15", "1e19", "1e308",  "1e999", "-1e308", "nan",
-                                      "inf",  "auto", "0x7fff", "",      "1000000"};
+    static const char *const odd[] = {
+        "-1",     "0.0", "0.5", "1e-9", "1e-320", "1e9", "1e15",    "1e19", "1e308", "1e999",
+        "-1e308", "nan", "inf", "auto", "0x7fff", "",    "1000000", "1e-4", "2e-7",  "1000"};
     while (at < mutant->size && !isdigit(mutant->data[at])) {
         at++;
     }

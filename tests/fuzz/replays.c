@@ -7,14 +7,21 @@
 
 enum { MOST_PACKETS = 2000, MOST_OPERATIONS = 5000, MOST_RANKS = 256, MOST_PORTS = 20000 };
 
+static struct workload *job_of(const char *pattern)
+{
+    struct workload *job = NULL;
+    wattif_error err;
+    require(pattern_create(pattern, &job, &err) == WATTIF_OK, err.text);
+    return job;
+}
+
 struct workload *const *small_jobs(void)
 {
     static struct workload *jobs[2];
-    wattif_error err;
-    require(*jobs || (pattern_create("halo2d:ranks=8,bytes=600,compute=2us", &jobs[0], &err) ==
-                          WATTIF_OK &&
-                      pattern_create("allreduce:ranks=8,bytes=5000", &jobs[1], &err) == WATTIF_OK),
-            "the small jobs are refused");
+    if (!*jobs) {
+        jobs[0] = job_of("halo2d:ranks=8,bytes=600,compute=2us");
+        jobs[1] = job_of("allreduce:ranks=8,bytes=5000");
+    }
     return jobs;
 }
 
@@ -84,7 +91,12 @@ wattif_status replay_on(const struct machine *machine, wattif_error *err)
     wattif_status status = fabric_build(machine, 1, &fabric, err);
     bool is_small = fabric.port_count <= MOST_PORTS;
     fabric_clear(&fabric);
-    return status == WATTIF_OK && is_small
-               ? replay_small((struct replay_request){.machine = machine}, err)
-               : status;
+    if (status != WATTIF_OK || !is_small) {
+        return status;
+    }
+    // It may well pass the end of the simulated clock, and must then be refused.
+    struct workload *heavy = job_of("allreduce:ranks=5,bytes=16TiB,compute=1000s");
+    replay_small((struct replay_request){.machine = machine, .jobs = &heavy, .job_count = 1}, err);
+    workload_destroy(heavy);
+    return replay_small((struct replay_request){.machine = machine}, err);
 }

@@ -7,6 +7,7 @@
 #include "workload/otf2/dialect.h"
 #include "workload/otf2/ending.h"
 #include "workload/otf2/errors.h"
+#include "workload/otf2/framing.h"
 #include "workload/otf2/regions.h"
 
 enum { EVENTS_PER_BATCH = 1 << 18, EMPTY_FILE_BYTES = 20 };
@@ -460,6 +461,9 @@ static wattif_status read_local_definitions(const struct event_reading *reading,
         OTF2_EvtReader_ApplyClockOffsets(events, false);
         return WATTIF_OK;
     }
+    if (!framing_of_local_definitions(reading->reader, reading->stem, location->id)) {
+        return damaged(location, "def", FRAMING_FAULT, err);
+    }
     OTF2_DefReader *file = OTF2_Reader_GetDefReader(reading->reader, location->id);
     if (!file) {
         const char *cause = otf2_cause(OTF2_ERROR_ENOENT);
@@ -507,6 +511,9 @@ wattif_status events_read(struct event_reading *reading, const struct location *
     uint64_t too_many = ending_of_location(reading->stem, location->id, "evt");
     if (too_many == 0) {
         return damaged(location, "evt", NO_END, err);
+    }
+    if (!framing_of_events(reading->stem, location->id)) {
+        return damaged(location, "evt", FRAMING_FAULT, err);
     }
     OTF2_EvtReader *file = OTF2_Reader_GetEvtReader(reading->reader, location->id);
     if (!file) {

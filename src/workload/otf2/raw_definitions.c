@@ -8,6 +8,7 @@
 
 #include "workload/otf2/ending.h"
 #include "workload/otf2/errors.h"
+#include "workload/otf2/framing.h"
 
 // The library fixes the callbacks' parameters.
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -156,6 +157,9 @@ wattif_status raw_definitions_read(const struct archive *archive, struct raw_def
     uint64_t too_many = ending_of_definitions(archive->stem);
     if (too_many == 0) {
         return damaged("it has no end", err);
+    }
+    if (!framing_of_definitions(reader, archive->stem)) {
+        return damaged(FRAMING_FAULT, err);
     }
     OTF2_GlobalDefReaderCallbacks *callbacks = make_callbacks();
     if (!callbacks) {

@@ -4,20 +4,27 @@
 #include "fuzz/harness.h"
 #include "share/policies.h"
 
-enum { MOST_TASKS = 500, MOST_WORKERS = 64, MOST_PERIODS = 100 };
+enum { MOST_TASKS = 500, MOST_WORKERS = 64, MOST_PERIODS = 2000 };
 
+// Even if the slowest worker does all the work.
 static bool is_short(const share_scenario *scenario)
 {
     int tasks = 0;
+    double seconds = 0;
     for (int c = 0; c < scenario->context_count; c++) {
-        for (int p = 0; p < scenario->contexts[c].phase_count; p++) {
-            tasks += scenario->contexts[c].phases[p].tasks;
+        const scenario_context *context = &scenario->contexts[c];
+        seconds += context->arrival_seconds;
+        for (const scenario_phase *phase = context->phases;
+             phase < context->phases + context->phase_count; phase++) {
+            tasks += phase->tasks;
+            for (int kind = 0; kind < WATTIF_WORKER_KINDS; kind++) {
+                seconds += phase->speeds[kind] > 0 ? phase->work / phase->speeds[kind] : 0;
+            }
         }
     }
-    return scenario_bound_seconds(scenario) <= MOST_PERIODS * scenario->period_seconds &&
-           tasks <= MOST_TASKS &&
-           scenario->workers[WATTIF_WORKER_CPU] + scenario->workers[WATTIF_WORKER_GPU] <=
-               MOST_WORKERS;
+    int workers = scenario->workers[WATTIF_WORKER_CPU] + scenario->workers[WATTIF_WORKER_GPU];
+    return seconds <= MOST_PERIODS * scenario->period_seconds && tasks <= MOST_TASKS &&
+           workers <= MOST_WORKERS;
 }
 
 wattif_status fuzz_scenario(struct input input, wattif_error *err)
@@ -28,6 +35,7 @@ wattif_status fuzz_scenario(struct input input, wattif_error *err)
     if (status != WATTIF_OK || !is_short(&scenario)) {
         return status;
     }
+    require(scenario_bound_seconds(&scenario) > 0, "the bound is not a time");
     size_t count = 0;
     while (share_policies[count]) {
         count++;

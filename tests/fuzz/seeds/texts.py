@@ -62,9 +62,10 @@ SHAPES = ["torus, dims: 2x2x2, routing: adaptive",
 
 EXPERIMENT = """version: 1
 name: all
-command: [./app, "--size={size}", "{{kept}}", 'a b']
+command: [./app, "--size={size}", "{{kept}}{depth}", 'a b']
 parameters:
-  size: 1..8 x2
+  size: {from: 1KiB, to: 4KiB, factor: 2}
+  depth: {from: 0.1, to: 0.2, step: 0.1}
   ranks: [1, 2]
 repeat: 2
 retries: 1
@@ -136,7 +137,9 @@ TEXTS = {
                  "1KiB=0.4, 64KiB=0.9", "8x8x4", "2min"],
     "route_tables": ["\n@@\n".join([table(1, 2, 3, 4), table(3, 4, 1, 2)] +
                                    2 * [table(1, 1, 2, 2)])],
-    "run_json": files("tests/store/runs.json"),
+    "run_json": files("tests/store/runs.json") + [
+        '{"id": "aaaa00000003", "kind": "replay", "name": "x", "started_seconds": 1.5, "tags": {},'
+        ' "status": "failed", "exit_status": 3, "metrics": {}, "attachments": {"a": [1, {}]}}'],
     "scenario": [SCENARIO + "#" * length for length in range(6)],
     "system": files("examples/experiments/site.yaml") + ["scheduler: local\nsetup: [a, b]\n"],
 }

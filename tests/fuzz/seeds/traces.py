@@ -10,14 +10,17 @@ from archive import collective, finished, got, irecv, isend, recv, send, sent, s
 from bigsim import Task
 
 DIVIDER = b"\n@@\n"
+SAME_REGIONS = bytes([5, 9, 3, 1, 3, 0, 0, 1, 1, 1, 2])  # a mapping table of three regions
 
 
 def otf2():
     with tempfile.TemporaryDirectory(dir=".") as folder:
-        trace = archive.Archive(folder, 3)
+        trace = archive.Archive(folder, 3, init=False)
+        trace.ranks[0].write("ProgramBegin", 1, [0, 1])
         pair = trace.communicator([0, 2])
         for number, rank in enumerate(trace.ranks):
             after, before = (number + 1) % 3, (number - 1) % 3
+            rank.enter("main").call("Init", ms=70)
             rank.enter("TRACER_Loop").enter("solve").work(1).leave("solve")
             rank.call("Irecv", irecv(1)).call("Isend", isend(2, after, 70000, 5))
             rank.call("Waitall", got(1, before, 70000, 5), sent(2), ms=1).leave("TRACER_Loop")
@@ -29,6 +32,7 @@ def otf2():
         trace.close()
         names = [".otf2", ".def"] + [f"/{i}.{kind}" for i in range(3) for kind in ("def", "evt")]
         parts = [pathlib.Path(f"{folder}/traces{name}").read_bytes() for name in names]
+    parts[2] = parts[2][:18] + SAME_REGIONS + parts[2][18:]
     # The anchor has a random id, and seeds should be the same each time.
     return DIVIDER.join([parts[0][:-19] + bytes(8) + parts[0][-11:], *parts[1:]])
 
