@@ -17,7 +17,7 @@ build = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_FLAGS) && cmake --bu
 run_tests = cd $(1) && ctest --output-on-failure -j $$(($(JOBS) + 1))
 
 .PHONY: all install package tarball shell demo test test-gpu sanitize fuzz bench validate lint \
-        format clean
+        format clean reference
 
 all:
 	@scripts/packages.sh build
@@ -93,6 +93,12 @@ lint:
 format:
 	@scripts/packages.sh lint
 	git ls-files -z '*.c' '*.h' '*.cpp' | xargs -0 clang-format -i
+
+reference:
+	@scripts/packages.sh build
+	cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
+	cmake --build $(BUILD) -j $(JOBS) --target wattif-pages
+	cp $(BUILD)/share/reference.md docs/reference.md
 
 clean:
 	rm -rf $(BUILD) $(SANITIZED) $(PACKAGED) $(FUZZED)

@@ -93,6 +93,8 @@ add_executable(traceR tracer_main.c)
 target_link_libraries(traceR PRIVATE wattif_cli)
 install(TARGETS wattif traceR)
 
+add_subdirectory(reference)
+
 target_compile_definitions(wattif_cli PRIVATE PLUGIN_FOLDER="${WATTIF_PROBE_FOLDER}")
 foreach(abi IN LISTS WATTIF_MPIS)
   add_library(wattif-team-${abi} MODULE team_mpi.c)

@@ -57,8 +57,8 @@ void page_lines(struct page *page, const char *prefix, const char *text)
 
 void page_term(struct page *page, const struct definition *term, int width)
 {
-    char *meaning =
-        text_format("%s%s%s", term->meaning, *term->aside.text ? "; " : "", term->aside.text);
+    char *meaning = *term->aside.text ? text_format("%s (%s)", term->meaning, term->aside.text)
+                                      : text_format("%s", term->meaning);
     page->is_out_of_memory |= !meaning;
     page->markup->term(page, term->name.text, meaning ? meaning : "", width);
     page->last = BLOCK_TERMS;

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-3-Clause
-foreach(name machine_files replay usage)
+foreach(name completion machine_files reference replay usage)
   wattif_script_test(${name})
 endforeach()
 if(WATTIF_MPIS)

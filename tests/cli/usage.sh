@@ -4,12 +4,34 @@
 # shellcheck source=tests/support/lib.sh
 source "$SOURCE/tests/support/lib.sh"
 
-for command in run trace replay; do
-  expect_status 0 wattif "$command" --help
-  expect_text out "Example"
-  expect_status 0 wattif --help
-  expect_text out "  $command "
+export WATTIF_STATE=$PWD/state
+
+wattif help >overview
+for question in "What did it cost?" "can I trust?" "What if the network" "make it cheaper?"; do
+  expect_text overview "$question"
 done
+mapfile -t commands < <(sed -n '/?$/,/^Examples/s/^  \([a-z]\+\( [a-z]\+\)\?\)  .*/\1/p' overview)
+((${#commands[@]} >= 26)) || fail "the overview lists only ${commands[*]}"
+for command in "${commands[@]}"; do
+  read -ra words <<<"$command"
+  wattif help "${words[@]}" >page
+  wattif "${words[@]}" --help | cmp - page
+  expect_text page "  wattif $command "
+  [[ $command == report ]] || expect_text page "  --json  "
+  sed '1,/^Example/d' page >>examples
+done
+# With --help, a command checks its flags and stops.
+grep -o 'wattif [^&]*' examples | sed 's/ -- .*//; s/$/ --help/' >checks
+bash -e checks >/dev/null || fail "an example has a flag that its command lacks"
+
+expect_refusal "did you mean 'replay'" wattif help repaly
+expect_refusal "make, study, rank or sample" wattif noise
+expect_refusal "did you mean 'rank'" wattif noise rnak
+expect_refusal "--json takes no value" wattif list --json=yes
+expect_refusal "run --trace DIR" wattif trace absent
+expect_status 3 wattif share run --json -- sh -c 'echo said; exit 3'
+expect_json '.exit_status == 3'
+expect_text err said
 expect_refusal "did you mean 'replay'" wattif repaly
 expect_refusal "did you mean --machine" wattif replay x --machien torus
 expect_refusal "--machine needs a value" wattif replay x --machine

@@ -22,6 +22,10 @@ expect_runs 234 --since 2023-11-15
 expect_runs 34 --since "2023-11-16 02:00:05"
 expect_runs "" --since 7d
 expect_runs 34 --last 2
+expect_runs 4 last
+expect_runs 14 last aaaa00000001
+expect_runs 4 last aaaa00000001 --last 1
+expect_runs 14 melt last --where host=n1
 expect_refusal "did you mean 'melt'" wattif list metl
 expect_refusal "KEY=VALUE" wattif list --where ranks
 for time in soon 2023-02-30 7 -1h; do
