@@ -6,6 +6,7 @@ wattif_room(base GUEST LINKS m SOURCES
   error.c
   files.c
   host.c
+  kernel_file.c
   map.c
   notes.c
   options.c

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/host.h"
+#include "base/kernel_file.h"
 
 // Inside a launcher every rank's wattif writes the same orders, so the file is replaced whole.
 bool orders_write(const struct orders *orders, const char *spool)
@@ -45,32 +46,12 @@ bool orders_claim_host(const char *spool)
     return file >= 0 && close(file) == 0;
 }
 
-struct lineage {
-    int64_t parent; // 0 if it has none, or cannot be read
-    uint64_t started_ticks;
-};
-
-static struct lineage lineage_of(int64_t pid)
+// Zeroed if it cannot be read.
+static struct process_stat lineage_of(int64_t pid)
 {
-    enum { PARENT_FIELD = 4, STARTED_FIELD = 22 };
-    char text[1024] = "";
-    int file = open(label_format("/proc/%lld/stat", (long long)pid).text, O_RDONLY | O_CLOEXEC);
-    bool is_read = file >= 0 && read(file, text, sizeof text - 1) > 0;
-    if (file >= 0) {
-        close(file);
-    }
-    struct lineage lineage = {0};
-    // The second field, the program's name, may hold anything.
-    const char *space = is_read ? strrchr(text, ')') : NULL;
-    for (int field = 3; space && field <= STARTED_FIELD && (space = strchr(space + 1, ' '));
-         field++) {
-        if (field == PARENT_FIELD) {
-            lineage.parent = strtoll(space, NULL, 10);
-        } else if (field == STARTED_FIELD) {
-            lineage.started_ticks = strtoull(space, NULL, 10);
-        }
-    }
-    return lineage;
+    struct process_stat stat;
+    process_stat_read((pid_t)pid, &stat);
+    return stat;
 }
 
 void orders_sign(struct orders *orders)
@@ -82,7 +63,7 @@ void orders_sign(struct orders *orders)
 bool orders_come_from_ancestor(const struct orders *orders)
 {
     for (int64_t pid = getppid(); pid > 0;) {
-        struct lineage lineage = lineage_of(pid);
+        struct process_stat lineage = lineage_of(pid);
         if (pid == orders->pid) {
             return lineage.started_ticks == orders->pid_started_ticks;
         }

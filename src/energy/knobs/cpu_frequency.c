@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/kernel_file.h"
 #include "energy/dial.h"
 #include "sense/node/source.h"
 
@@ -12,13 +13,9 @@ static const struct drive drive;
 
 static void read_table(struct dial *dial)
 {
-    char text[4096] = "";
-    int file = open(path_join(dial->folder.text, "scaling_available_frequencies").text,
-                    O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (file >= 0) {
-        (void)!read(file, text, sizeof text - 1);
-        close(file);
-    }
+    char text[4096];
+    kernel_file_read(path_join(dial->folder.text, "scaling_available_frequencies").text, text,
+                     sizeof text);
     char *at = text;
     for (double kilohertz; (kilohertz = strtod(at, &at)) > 0;) {
         stops_add(dial->stops, &dial->stop_count, kilohertz * 1e3);

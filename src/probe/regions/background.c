@@ -5,10 +5,10 @@
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/host.h"
+#include "base/kernel_file.h"
 #include "probe/regions/tracks.h"
 
 struct routine {
@@ -21,21 +21,11 @@ static atomic_long running;
 // After pthread_exit in main, a process ends with its last thread, and must not wait for ours.
 static bool program_has_ended(void)
 {
-    enum { STATE_FIELD = 3, THREADS_FIELD = 20 };
-    FILE *file = fopen("/proc/self/stat", "re");
-    if (!file) {
+    struct process_stat stat;
+    if (!process_stat_read(PROCESS_SELF, &stat)) {
         return errno == ENOENT;
     }
-    char line[512] = "";
-    const char *at = fgets(line, sizeof line, file) ? strrchr(line, ')') : NULL;
-    fclose(file);
-    if (!at || strncmp(at, ") Z", 3) != 0) {
-        return false;
-    }
-    for (int field = STATE_FIELD; at && field <= THREADS_FIELD; field++) {
-        at = strchr(at + 1, ' ');
-    }
-    return at && strtol(at, NULL, 10) <= running + 1;
+    return stat.state == 'Z' && stat.threads <= running + 1;
 }
 
 static void *repeat(void *argument)

@@ -4,37 +4,13 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-// False, with errno, if it gives no text.
-static bool reread(int file, char *text, size_t size)
-{
-    ssize_t length = pread(file, text, size - 1, 0);
-    text[length > 0 ? length : 0] = '\0';
-    if (length == 0) {
-        errno = ENODATA;
-    }
-    return length > 0;
-}
-
-static bool read_once(const char *folder, const char *name, char *text, size_t size)
-{
-    *text = '\0';
-    int file = open(path_join(folder, name).text, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (file < 0) {
-        return false;
-    }
-    bool is_read = reread(file, text, size);
-    int cause = errno;
-    close(file);
-    errno = cause;
-    return is_read;
-}
+#include "base/kernel_file.h"
 
 static double leading_number(const char *text)
 {
@@ -55,7 +31,7 @@ bool sysfs_has(const char *folder, const char *name)
 struct label sysfs_text(const char *folder, const char *name)
 {
     struct label line;
-    read_once(folder, name, line.text, sizeof line.text);
+    kernel_file_read(path_join(folder, name).text, line.text, sizeof line.text);
     line.text[strcspn(line.text, "\n")] = '\0';
     return label_format("%s", text_trim(line.text));
 }
@@ -63,13 +39,14 @@ struct label sysfs_text(const char *folder, const char *name)
 double sysfs_number(const char *folder, const char *name)
 {
     char text[64];
-    return read_once(folder, name, text, sizeof text) ? leading_number(text) : NAN;
+    return kernel_file_read(path_join(folder, name).text, text, sizeof text) ? leading_number(text)
+                                                                             : NAN;
 }
 
 double sysfs_reread(int file)
 {
     char text[64];
-    return reread(file, text, sizeof text) ? leading_number(text) : NAN;
+    return kernel_file_reread(file, text, sizeof text) ? leading_number(text) : NAN;
 }
 
 struct listing sysfs_list(const char *folder, const char *pattern)
@@ -98,7 +75,7 @@ void listing_clear(struct listing *listing)
 void sysfs_cpus(const char *folder, const char *name, struct cpu_list *list)
 {
     char text[4096];
-    read_once(folder, name, text, sizeof text);
+    kernel_file_read(path_join(folder, name).text, text, sizeof text);
     list->count = 0;
     for (char *at = text; isdigit((unsigned char)*at); at += *at == ',' || *at == ' ') {
         unsigned long first = strtoul(at, &at, 10);

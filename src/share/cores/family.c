@@ -4,16 +4,13 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/kernel_file.h"
 #include "base/text.h"
-
-// Fields of /proc/PID/stat, as proc(5) numbers them.
-enum { STAT_STATE = 3, STAT_UTIME = 14, STAT_CSTIME = 17, STAT_STARTTIME = 22 };
 
 wattif_status family_check_kernel(wattif_error *err)
 {
@@ -29,34 +26,13 @@ wattif_status family_check_kernel(wattif_error *err)
     return WATTIF_OK;
 }
 
-static bool read_text(const char *path, char *text, size_t size)
-{
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0) {
-        return false;
-    }
-    ssize_t length = read(file, text, size - 1);
-    close(file);
-    text[MAX(length, 0)] = '\0';
-    return length > 0;
-}
-
 // Gives its birth, or 0.
 static uint64_t read_stat(pid_t process, uint64_t *cpu_ticks)
 {
-    char text[1024];
-    // The name before the bracket may hold anything.
-    const char *at = read_text(label_format("/proc/%d/stat", process).text, text, sizeof text)
-                         ? strrchr(text, ')')
-                         : NULL;
-    for (int field = STAT_STATE; at && (at = strchr(at + 1, ' ')); field++) {
-        if (field >= STAT_UTIME && field <= STAT_CSTIME) {
-            *cpu_ticks += strtoull(at, NULL, 10);
-        } else if (field == STAT_STARTTIME) {
-            return strtoull(at, NULL, 10);
-        }
-    }
-    return 0;
+    struct process_stat stat;
+    process_stat_read(process, &stat);
+    *cpu_ticks += stat.cpu_ticks;
+    return stat.started_ticks;
 }
 
 uint64_t family_birth_ticks(pid_t process)
@@ -125,7 +101,7 @@ double family_weigh(struct family *family)
     for (size_t i = 0; i < family->threads.count; i++) {
         pid_t thread = family->threads.items[i];
         char text[80];
-        if (read_text(label_format("/proc/%d/schedstat", thread).text, text, sizeof text)) {
+        if (kernel_file_read(label_format("/proc/%d/schedstat", thread).text, text, sizeof text)) {
             char *rest = NULL;
             ran_seconds += seconds_gained(&family->ran_ns, &ran, thread, strtoull(text, &rest, 10));
             waited_seconds +=
