@@ -31,6 +31,7 @@ lay_out() {
   find $root -path '*/share/man/*' -type f -exec gzip -9n {} +
 
   mv $doc/LICENSE $doc/copyright
+  ln -s copyright $doc/LICENSE
   if [[ -e $doc/LICENSE.d3 ]]; then
     printf '\nThe executable holds a copy of D3, under these terms:\n\n' >>$doc/copyright
     cat $doc/LICENSE.d3 >>$doc/copyright
