@@ -29,7 +29,8 @@ function(wattif_install_relocatable template folder name)
 endfunction()
 
 wattif_install_relocatable(wattif.pc ${CMAKE_INSTALL_LIBDIR}/pkgconfig wattif.pc)
-wattif_install_relocatable(modulefile ${CMAKE_INSTALL_DATADIR}/modulefiles/wattif ${PROJECT_VERSION})
+wattif_install_relocatable(modulefile ${CMAKE_INSTALL_DATADIR}/modulefiles/wattif
+                           ${PROJECT_VERSION})
 if(WATTIF_HAVE_STARPU)
   install(EXPORT wattif-starpu-targets NAMESPACE wattif:: DESTINATION ${package_folder})
   wattif_install_relocatable(wattif-starpu.pc ${CMAKE_INSTALL_LIBDIR}/pkgconfig wattif-starpu.pc)

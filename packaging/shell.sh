@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: BSD-3-Clause
-# shell.sh FOLDER: builds the container and opens a shell in it, with the user's own identity, folder
-# and store. ENGINE chooses docker, podman or apptainer, whose image is kept in FOLDER.
+# shell.sh FOLDER: builds the container and opens a shell in it, with the user's identity, folder
+# and store. ENGINE chooses docker, podman or apptainer; Apptainer's image is kept in FOLDER.
 set -euo pipefail
 source_folder=$(realpath "$(dirname "$0")/..")
 image=$(realpath -m "$1")/wattif.sif

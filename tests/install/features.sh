@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: BSD-3-Clause
-# features.sh [LEFT OUT...]: --version lists the features, and one that is missing says how to get it.
+# features.sh [LEFT OUT...]: --version lists the features, and a missing one says how to get it.
 # shellcheck source=tests/support/lib.sh
 source "$SOURCE/tests/support/lib.sh"
 

@@ -66,7 +66,8 @@ if [[ -x $BUILD/examples/heat ]]; then
   expect_status 0 wattif bench sort --size 1000
   workload=heat
 fi
-expect_status 0 wattif replay $workload --machine "$examples/machines/torus.yaml" --name moved --json
+expect_status 0 wattif replay $workload --machine "$examples/machines/torus.yaml" --name moved \
+  --json
 expect_json '.jobs[0].predicted_seconds > 0'
 if has_feature d3; then
   expect_status 0 wattif report moved --output report.html

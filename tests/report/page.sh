@@ -5,5 +5,6 @@
 source "$SOURCE/tests/support/lib.sh"
 need_command python3 chromium chromedriver
 
+has_feature microhttpd || export LEFT_OUT=check_serve
 cd "${KEEP_IN:-.}"
 env -u LD_PRELOAD python3 -B "$SOURCE/tests/report/views.py" "$@"
