@@ -54,7 +54,7 @@ function heatScale(name, numbers) {
     d3.scaleLinear([most, 0], [0, 1])).clamp(true);
 }
 
-/** The worst stands out most. @param {number} merit from 0 to 1 */
+/** @param {number} merit from 0, which stands out most, to 1 */
 function meritStep(merit) {
   return heatStep(d3.scaleLinear([1, 0], [0, 1]), merit);
 }
