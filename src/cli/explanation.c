@@ -117,7 +117,7 @@ size_t explanation_conclude(const struct explanation *explanation,
                                           best->change, 100 * gain_of(explanation, best));
     }
     if (ideal) {
-        sentences[count++] = label_format("An ideal network would save %.1f%%.",
+        sentences[count++] = label_format("An ideal network would save %.0f%%.",
                                           100 * MAX(gain_of(explanation, ideal), 0));
     }
     if (bandwidth_is_idle) {

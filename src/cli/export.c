@@ -50,10 +50,8 @@ static wattif_status export_runs(const struct arguments *arguments, struct selec
     }
     struct export_job job = {.store = selection->store,
                              .ids = ids,
-                             .has_details = arguments_value(arguments, FLAG_DETAILS),
-                             .file = stdout};
-    bool is_to_path = path && strcmp(path, "-") != 0;
-    status = is_to_path ? export_to_path(format, &job, path, err) : format->write(&job, err);
+                             .has_details = arguments_value(arguments, FLAG_DETAILS)};
+    status = selection_write(format, &job, path, err);
     if (status == WATTIF_OK && ids->count == 0) {
         notes_add(&job.notes, "no run matches, so the export is empty");
     }

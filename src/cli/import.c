@@ -5,6 +5,7 @@
 #include "base/units.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/progress.h"
 #include "cli/selection.h"
 
 enum { FLAG_JSON };
@@ -35,8 +36,15 @@ static int import_all(struct store *store, const import_files *files, bool as_js
     wattif_error err;
     int exit_status = EXIT_DONE;
     bool has_any = false;
+    struct progress progress = progress_start();
     for (size_t i = 0; i < files->count; i++) {
-        int outcome = conclude_printably(import_file(store, files->items[i], &tally, &err), &err);
+        progress_show(&progress, (double)i / (double)files->count, "file %zu of %zu", i + 1,
+                      files->count);
+        wattif_status status = import_file(store, files->items[i], &tally, &err);
+        if (status != WATTIF_OK || i + 1 == files->count) {
+            progress_end(&progress);
+        }
+        int outcome = conclude_printably(status, &err);
         exit_status = MAX(exit_status, outcome);
         has_any |= outcome == EXIT_DONE;
     }

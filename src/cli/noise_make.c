@@ -8,6 +8,7 @@
 #include "base/units.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/progress.h"
 #include "noise/generator.h"
 #include "record/launcher.h"
 
@@ -100,6 +101,7 @@ static int run(const struct arguments *arguments)
     wattif_error err;
     wattif_status status = read_request(arguments, &pattern, &seconds, &err);
     if (status == WATTIF_OK) {
+        progress_foretell("making noise", seconds);
         process_hold_signals();
         status = make(&pattern, seconds, &load, &err);
         process_release_signals();

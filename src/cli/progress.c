@@ -46,7 +46,8 @@ void progress_end(struct progress *progress)
 void progress_foretell(const char *what, double seconds)
 {
     if (seconds > LONG_S && isatty(STDERR_FILENO)) {
-        say("%s, for about %s", what, format_seconds(seconds).text);
+        say("%s, %s%s", what, isinf(seconds) ? "until Ctrl-C" : "for about ",
+            isinf(seconds) ? "" : format_seconds(seconds).text);
     }
 }
 

@@ -26,8 +26,7 @@ static const struct flag flags[] = {
 static wattif_status write_report(struct export_job *job, const char *path, wattif_error *err)
 {
     bool is_to_path = strcmp(path, "-") != 0;
-    wattif_status status =
-        is_to_path ? export_to_path(&report_format, job, path, err) : report_format.write(job, err);
+    wattif_status status = selection_write(&report_format, job, path, err);
     if (status == WATTIF_OK && job->ids->count == 0) {
         notes_add(&job->notes, "no run matches; make one with 'wattif run -- COMMAND'");
     }
@@ -50,7 +49,7 @@ static wattif_status write_file(const struct arguments *arguments, struct select
     }
     if (status == WATTIF_OK) {
         const char *path = arguments_value(arguments, FLAG_OUTPUT);
-        struct export_job job = {.store = selection->store, .ids = &ids, .file = stdout};
+        struct export_job job = {.store = selection->store, .ids = &ids};
         status = write_report(&job, path ? path : "report.html", err);
     }
     free(ids.items);

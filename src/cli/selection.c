@@ -7,11 +7,13 @@
 #include <string.h>
 #include <strings.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "base/host.h"
 #include "base/units.h"
 #include "cli/labels.h"
 #include "cli/output.h"
+#include "cli/progress.h"
 
 enum { FILTER_WHERE, FILTER_SINCE };
 
@@ -183,6 +185,27 @@ wattif_status selection_name(struct store *store, const char *word, struct run *
     }
     run_clear(&run);
     free(ids.items);
+    return status;
+}
+
+static void show_progress(void *progress, double share)
+{
+    progress_show(progress, share, "reading the runs");
+}
+
+wattif_status selection_write(const struct export_format *format, struct export_job *job,
+                              const char *path, wattif_error *err)
+{
+    bool is_to_path = path && strcmp(path, "-") != 0;
+    struct progress progress = progress_start();
+    job->progress = is_to_path || !isatty(STDOUT_FILENO) ? show_progress : NULL;
+    job->context = &progress;
+    job->file = stdout;
+    wattif_status status =
+        is_to_path ? export_to_path(format, job, path, err) : format->write(job, err);
+    progress_end(&progress);
+    job->progress = NULL;
+    job->context = NULL;
     return status;
 }
 

@@ -4,7 +4,7 @@
 #define WATTIF_CLI_SELECTION_H
 
 #include "cli/command.h"
-#include "store/store.h"
+#include "store/export.h"
 
 // Two rows of a table of flags, from index `first`.
 #define FILTER_FLAGS(first) \
@@ -48,6 +48,10 @@ wattif_status selection_find(struct selection *selection, const struct arguments
 // The word if it is a name, or else the name of the run that it means, as a text of `owner`.
 wattif_status selection_name(struct store *store, const char *word, struct run *owner,
                              const char **name, wattif_error *err);
+
+// Writes the job's runs to the file, or to stdout for NULL or "-", and shows the progress.
+wattif_status selection_write(const struct export_format *format, struct export_job *job,
+                              const char *path, wattif_error *err);
 
 // `conclude` for an error that may quote a stored name or a file's content.
 int conclude_printably(wattif_status status, wattif_error *err);

@@ -103,6 +103,9 @@ wattif_status report_write(struct export_job *job, const char *wanted_id, wattif
     wattif_status status = WATTIF_OK;
     for (size_t i = 0; status == WATTIF_OK && i < source.run_count; i++) {
         status = store_load(job->store, job->ids->items[i].text, DETAIL_SUMMARY, &runs[i], err);
+        if (job->progress) {
+            job->progress(job->context, (double)(i + 1) / (double)source.run_count);
+        }
     }
     if (status == WATTIF_OK) {
         fputs((const char *)report_frame, job->file);

@@ -45,6 +45,9 @@ wattif_status export_each(struct export_job *job, enum run_detail detail, export
             status = visit(context, &run, err);
         }
         run_clear(&run);
+        if (job->progress) {
+            job->progress(job->context, (double)(i + 1) / (double)job->ids->count);
+        }
     }
     return status;
 }

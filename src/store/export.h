@@ -14,6 +14,9 @@ struct export_job {
     FILE *file;
     const char *draft_path; // of `file`, if that is a new, empty one; else NULL
     struct notes notes;     // what was left out
+    // May be NULL. A format that reads the runs twice counts up twice.
+    void (*progress)(void *context, double share);
+    void *context;
 };
 
 struct export_format {

@@ -22,6 +22,11 @@ expect_runs 234 --since 2023-11-15
 expect_runs 34 --since "2023-11-16 02:00:05"
 expect_runs "" --since 7d
 expect_runs 34 --last 2
+expect_status 0 wattif export last --json
+expect_json 'length == 1 and (.[0].id | endswith("4"))'
+expect_status 0 wattif history aaaa00000001 --json
+wattif history melt --json | cmp - out
+expect_refusal "--format or --json" wattif export --format csv --json
 expect_runs 4 last
 expect_runs 14 last aaaa00000001
 expect_runs 4 last aaaa00000001 --last 1
