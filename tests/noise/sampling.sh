@@ -42,7 +42,7 @@ expect_status 0 "${alone[@]}" stopped
 cmp here out || fail "the exported recording replays differently"
 
 expect_status 0 wattif noise sample --duration 20ms
-expect_text out "resolution"
+expect_text out Resolution
 expect_refusal "--duration" wattif noise sample --duration 0
 expect_refusal "--cpus takes" wattif noise sample --cpus first
 expect_refusal "not among this job's CPUs" wattif noise sample --cpus 65000
