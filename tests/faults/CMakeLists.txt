@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: BSD-3-Clause
+add_library(injector MODULE injector.c)
+target_link_libraries(injector PRIVATE ${CMAKE_DL_LIBS})
+target_compile_options(injector PRIVATE -fno-sanitize=all)
+target_link_options(injector PRIVATE -fno-sanitize=all)
+set_target_properties(injector PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+foreach(subject run knob sweep tune)
+  wattif_script_test(injected ${subject})
+endforeach()
+if(mpich IN_LIST WATTIF_MPIS)
+  wattif_script_test(injected trace)
+endif()
