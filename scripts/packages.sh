@@ -12,7 +12,7 @@ declare -A groups=(
            node-d3 libmicrohttpd-dev"
   [test]="libcmocka-dev g++ gfortran jq time python3 python3-otf2 otf2-tools lammps lammps-examples
           hpcc iproute2 libucx-dev sqlite3 libstarpu-dev libopenblas-dev clang libomp-dev
-          slurmctld slurmd slurm-client munge procps chromium chromium-driver
+          locales slurmctld slurmd slurm-client munge procps chromium chromium-driver
           environment-modules groff-base"
   [package]="dpkg-dev"
   [fuzz]="libclang-rt-dev"

@@ -12,6 +12,7 @@ wattif_room(base GUEST LINKS m SOURCES
   options.c
   settings.c
   shell.c
+  shelter.c
   spill.c
   statistics.c
   process.c

@@ -4,10 +4,12 @@
 
 #include <errno.h>
 #include <ftw.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 struct path path_join(const char *folder, const char *name)
 {
@@ -20,6 +22,16 @@ struct path path_join(const char *folder, const char *name)
     return path;
 }
 
+bool files_is_planted(const char *path)
+{
+    struct path parent = path_join("", path);
+    struct stat link;
+    struct stat folder;
+    return lstat(path, &link) == 0 && S_ISLNK(link.st_mode) && link.st_uid != geteuid() &&
+           link.st_uid != 0 && stat(dirname(parent.text), &folder) == 0 &&
+           folder.st_mode & S_IWOTH && link.st_uid != folder.st_uid;
+}
+
 bool files_make_folders(const char *path)
 {
     struct path partial = path_join(path, "");
@@ -30,6 +42,10 @@ bool files_make_folders(const char *path)
     for (char *slash = partial.text; (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
         if (mkdir(partial.text, 0777) != 0 && errno != EEXIST) {
+            return false;
+        }
+        if (files_is_planted(partial.text)) {
+            errno = EACCES;
             return false;
         }
         *slash = '/';

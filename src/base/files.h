@@ -16,7 +16,10 @@ struct path path_join(const char *folder, const char *name);
 // The folder of the running executable; empty if that cannot be found.
 struct path files_program_folder(void);
 
-// Like mkdir -p.
+// Whether it is a link that another user has put in a folder that all may write, such as /tmp.
+bool files_is_planted(const char *path);
+
+// Like mkdir -p, but it follows no planted link.
 bool files_make_folders(const char *path);
 
 // Like rm -rf.

@@ -8,15 +8,24 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/plain_locale.h"
 
 enum { LONGEST_WORD = 64 };
+
+PRINTF_LIKE(3, 0)
+static void print_plainly(char *text, size_t size, const char *format, va_list args)
+{
+    locale_t programs = plain_locale_enter();
+    vsnprintf(text, size, format, args);
+    uselocale(programs);
+}
 
 struct label label_format(const char *format, ...)
 {
     struct label label;
     va_list args;
     va_start(args, format);
-    vsnprintf(label.text, sizeof label.text, format, args);
+    print_plainly(label.text, sizeof label.text, format, args);
     va_end(args);
     return label;
 }
@@ -26,7 +35,7 @@ void label_append(struct label *label, const char *format, ...)
     size_t used = strlen(label->text);
     va_list args;
     va_start(args, format);
-    vsnprintf(label->text + used, sizeof label->text - used, format, args);
+    print_plainly(label->text + used, sizeof label->text - used, format, args);
     va_end(args);
 }
 

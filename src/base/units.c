@@ -10,6 +10,7 @@
 #include <strings.h>
 
 #include "base/array.h"
+#include "base/plain_locale.h"
 
 struct scale {
     const char *name;
@@ -108,7 +109,7 @@ wattif_status units_parse(const char *text, enum unit unit, double *out, wattif_
         return WATTIF_OK;
     }
     char *suffix = NULL;
-    double number = strtod(text, &suffix);
+    double number = plain_strtod(text, &suffix);
     bool decimal = suffix > text && strspn(text, "+-.0123456789eE") >= (size_t)(suffix - text);
     double value = number * suffix_factor(suffix + strspn(suffix, " \t"), unit, number);
     if (!decimal || !isfinite(value)) {

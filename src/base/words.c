@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/plain_locale.h"
 #include "base/units.h"
 
 const char *words_next(struct words *words)
@@ -32,7 +33,7 @@ const char *words_next(struct words *words)
 static double number_of(const char *word)
 {
     char *end = NULL;
-    double value = strtod(word, &end);
+    double value = plain_strtod(word, &end);
     return end > word && !*end && isfinite(value) ? value : NAN;
 }
 

@@ -3,9 +3,11 @@
 #include "campaign/archives.h"
 
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/shelter.h"
 #include "base/text.h"
 #include "campaign/command_line.h"
 #include "campaign/trace_folder.h"
@@ -15,10 +17,18 @@
 static const double patience_seconds = 60;
 static const double patience_after_failure_seconds = 0.3;
 
+// Shared with the process that writes an archive.
 struct conversion {
     const struct tracing *tracing;
+    const struct spool_job *job;
+    struct work_clock clock;
+    struct path folder;
     uint64_t total_bytes;
-    uint64_t done_bytes;
+    _Atomic uint64_t done_bytes;
+    atomic_bool is_interrupted;
+    struct archive_summary summary;
+    wattif_status status;
+    wattif_error err;
 };
 
 static bool is_settled(const struct spool *spool)
@@ -51,30 +61,53 @@ static bool advance(void *context, uint64_t bytes)
 {
     struct conversion *conversion = context;
     conversion->done_bytes += bytes;
-    if (conversion->tracing->show_progress) {
+    return !conversion->is_interrupted;
+}
+
+static void write_archive(void *context)
+{
+    struct conversion *conversion = context;
+    wattif_error err = {""};
+    conversion->status =
+        archive_write(conversion->job, &conversion->clock, conversion->folder.text,
+                      (struct archive_progress){advance, conversion}, &conversion->summary, &err);
+    conversion->err = err;
+}
+
+static void watch_writing(void *context)
+{
+    struct conversion *conversion = context;
+    conversion->is_interrupted = process_interrupted();
+    if (conversion->tracing->show_progress && conversion->done_bytes > 0) {
         conversion->tracing->show_progress((double)conversion->done_bytes /
                                            (double)conversion->total_bytes);
     }
-    return !process_interrupted();
 }
 
 static wattif_status write_archives(const struct tracing *tracing, const struct spool *spool,
                                     const char *staged, struct traced_job *jobs, wattif_error *err)
 {
-    struct conversion conversion = {.tracing = tracing};
+    struct conversion conversion = {.tracing = tracing, .clock = tracing->clock};
     for (size_t i = 0; i < spool->jobs.count; i++) {
         for (uint32_t rank = 0; rank < spool->jobs.items[i].size; rank++) {
             conversion.total_bytes += spool->jobs.items[i].ranks[rank].file_bytes;
         }
     }
     // A quiet run's time does not say how much of it was each job's.
-    struct work_clock clock = tracing->clock;
-    clock.quiet_seconds = spool->jobs.count == 1 ? clock.quiet_seconds : 0;
+    conversion.clock.quiet_seconds = spool->jobs.count == 1 ? tracing->clock.quiet_seconds : 0;
     wattif_status status = WATTIF_OK;
     for (size_t i = 0; status == WATTIF_OK && i < spool->jobs.count; i++) {
-        status =
-            archive_write(&spool->jobs.items[i], &clock, trace_folder_of_job(staged, i).text,
-                          (struct archive_progress){advance, &conversion}, &jobs[i].summary, err);
+        conversion.job = &spool->jobs.items[i];
+        conversion.folder = trace_folder_of_job(staged, i);
+        conversion.status = error_set(&conversion.err, WATTIF_ESYSTEM,
+                                      "its writer was killed, or ran out of memory");
+        if (!shelter_run(
+                (struct shelter){&conversion, sizeof conversion, write_archive, watch_writing})) {
+            return error_set(err, WATTIF_ESYSTEM, "%s", strerror(errno));
+        }
+        jobs[i].summary = conversion.summary;
+        status = conversion.status;
+        *err = conversion.err;
     }
     return status;
 }

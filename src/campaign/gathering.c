@@ -70,7 +70,7 @@ void gathering_join(struct gathering *gathering, const char *store)
     claim(file_of_rank(gathering, gathering->place.rank, STARTED_SUFFIX).text, "", 0);
     struct path lock =
         path_join(gathering->spool, label_format("%.140s.busy", host_name().text).text);
-    gathering->host_lock = open(lock.text, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    gathering->host_lock = open(lock.text, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
     flock(gathering->host_lock, LOCK_SH | LOCK_NB);
 }
 

@@ -4,10 +4,12 @@
 
 #include <assert.h>
 #include <getopt.h>
+#include <jansson.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/text.h"
 #include "cli/help.h"
@@ -146,11 +148,24 @@ static int run_subcommand(const struct command *parent, const struct arguments *
     return EXIT_USAGE;
 }
 
+// A document that lacked a member in silence could be a plan with half a command.
+static void *allocate_or_end(size_t bytes)
+{
+    void *memory = malloc(bytes);
+    if (!memory) {
+        say("out of memory");
+        _exit(EXIT_FAILED);
+    }
+    return memory;
+}
+
 int command_execute(const struct command *command, int argc, char **argv)
 {
     struct arguments arguments = {0};
     bool wants_help = false;
     wattif_error err;
+    // One that wraps a program must live to pass its status on.
+    json_set_alloc_funcs(command->wraps_program ? malloc : allocate_or_end, free);
     int exit_status = conclude(parse(command, argc, argv, &arguments, &wants_help, &err), &err);
     if (exit_status != EXIT_DONE) {
         exit_status = command->wraps_program ? EXIT_WRAPPER_FAILED : exit_status;

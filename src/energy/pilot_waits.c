@@ -24,7 +24,7 @@ static int64_t now_ns(void)
 struct board *board_open(const char *spool)
 {
     struct path path = path_join(spool, label_format("%.140s.waits", host_name().text).text);
-    int file = open(path.text, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    int file = open(path.text, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
     if (file < 0) {
         return NULL;
     }

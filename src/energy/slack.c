@@ -38,7 +38,7 @@ wattif_status slack_options_parse(const char *policy, struct slack_options *opti
 int slack_ledger_open(const char *spool)
 {
     struct path path = path_join(spool, label_format("%.128s.slack", host_name().text).text);
-    return open(path.text, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    return open(path.text, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
 }
 
 static struct flock lock_of(short type, enum slack_claim claim, int cpu)

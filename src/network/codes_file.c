@@ -30,6 +30,8 @@ static char peek(struct scanner *scanner)
         const char *end = NULL;
         if (isspace((unsigned char)*at)) {
             skip_to(scanner, at + 1);
+        } else if (text_starts_with(at, "\xc2\xa0")) { // a no-break space, from a web page
+            skip_to(scanner, at + 2);
         } else if (*at == '#' || text_starts_with(at, "//")) {
             skip_to(scanner, at + strcspn(at, "\n"));
         } else if (text_starts_with(at, "/*") && (end = strstr(at + 2, "*/"))) {

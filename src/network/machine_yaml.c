@@ -24,7 +24,8 @@ static wattif_status advance(struct reading *reading, wattif_error *err)
     if (!yaml_parser_parse(&reading->parser, &reading->event)) {
         const yaml_parser_t *parser = &reading->parser;
         reading->line = parser->problem_mark.line + 1;
-        return error_set(err, WATTIF_EINPUT, "this is not valid YAML: %s %s",
+        return error_set(err, WATTIF_EINPUT,
+                         "this is not valid YAML: %s %s; indent with spaces, not tabs",
                          parser->problem ? parser->problem : "out of memory",
                          parser->context ? parser->context : "");
     }

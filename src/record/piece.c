@@ -89,7 +89,8 @@ bool piece_write(const struct run *piece, const char *folder, const char *name)
 {
     struct path staged = path_join(folder, label_format("%.140s.new", name).text);
     struct path final = path_join(folder, label_format("%.140s" PIECE_SUFFIX, name).text);
-    FILE *file = fopen(staged.text, "we");
+    unlink(staged.text);
+    FILE *file = fopen(staged.text, "wxe");
     if (!file) {
         return false;
     }

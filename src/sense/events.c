@@ -9,6 +9,7 @@
 #include <strings.h>
 
 #include "base/host.h"
+#include "base/plain_locale.h"
 #include "sense/event_list.h"
 #include "sense/generic.h"
 #include "sense/native.h"
@@ -229,10 +230,12 @@ wattif_status events_resolve(const char *names, unsigned domains, struct event_l
     }
     list->kinds = core_kinds_find(host_sysfs());
     wattif_status status = WATTIF_OK;
+    locale_t programs = plain_locale_enter();
     for (char *rest = list->names; rest && status == WATTIF_OK;) {
         const char *name = text_trim(strsep(&rest, ","));
         status = *name ? add_event(list, name, domains, err) : WATTIF_OK;
     }
+    uselocale(programs);
     if (status != WATTIF_OK) {
         events_free(list);
         return status;

@@ -2,12 +2,12 @@
 // Finding a policy and its settings from "NAME:KEY=NUMBER,...".
 #include "share/choice.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+#include "base/plain_locale.h"
 #include "base/text.h"
 #include "share/policies.h"
 
@@ -35,16 +35,10 @@ static wattif_status unknown_policy(const char *name, policy_list own, wattif_er
     return WATTIF_EINPUT;
 }
 
-// The program around us may have chosen a locale with a decimal comma.
 static double read_number(const char *text)
 {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain) {
-        return NAN;
-    }
     char *end;
-    double number = strtod_l(text, &end, plain);
-    freelocale(plain);
+    double number = plain_strtod(text, &end);
     return end == text || *end ? NAN : number;
 }
 

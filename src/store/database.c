@@ -149,6 +149,9 @@ static void execute(struct store *store, const char *script)
 static void connect_to_file(struct store *store, int flags)
 {
     flags |= SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
+    if (!store->db && store->status == WATTIF_OK && files_is_planted(store->path.text)) {
+        fail_as(store, "cannot be used", "it is another user's link");
+    }
     if (!store->db && store->status == WATTIF_OK) {
         sql_check(store, sqlite3_open_v2(store->path.text, &store->db, flags, NULL));
     }

@@ -3,14 +3,19 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/process.h"
 #include "store/database.h"
 #include "store/draft.h"
 #include "store/run_json.h"
 
 // A run in the inbox is safe, so a lock is not worth a longer wait.
 static const double brief_wait_seconds = 0.5;
+
+enum { MEMORY_TRIES = 3 };
+static const double memory_wait_seconds = 0.05;
 
 static bool is_in_cluster_job(void)
 {
@@ -64,7 +69,10 @@ static wattif_status keep_elsewhere(const json_t *object, const char *id,
     struct path working = {0};
     const char *folders[] = {getcwd(working.text, sizeof working.text), getenv("TMPDIR"), "/tmp"};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        if (folders[i] && write_result(object, folders[i], id, true, &receipt->file)) {
+        mode_t mask = umask(S_IRWXG | S_IRWXO); // any of them may be open to all
+        bool is_kept = folders[i] && write_result(object, folders[i], id, true, &receipt->file);
+        umask(mask);
+        if (is_kept) {
             error_append(&receipt->why,
                          ". The result is kept in a file; add it with: wattif import %s",
                          receipt->file.text);
@@ -81,13 +89,19 @@ wattif_status store_keep(const char *path, const struct run *run, struct store_r
                          wattif_error *err)
 {
     *receipt = (struct store_receipt){0};
-    struct store *store = store_create(path);
-    json_t *object = run_to_json(run);
+    struct store *store = NULL;
+    json_t *object = NULL;
+    // A lack of memory may pass, and the result may have taken days.
+    for (int i = 0; i < MEMORY_TRIES && !(store && object); i++) {
+        process_sleep(i * memory_wait_seconds);
+        store = store ? store : store_create(path);
+        object = object ? object : run_to_json(run);
+    }
     bool only_waits = is_in_cluster_job();
     wattif_status status = WATTIF_OK;
     // A file that is merged at once need not reach the disk: the commit does.
     if (!store || !object) {
-        status = error_no_memory(err);
+        status = error_set(err, WATTIF_ENOMEM, "out of memory, so the result is lost");
     } else if (!write_result(object, store->inbox.text, run->id, only_waits, &receipt->file)) {
         error_format(&receipt->why, "the store %s cannot be written: %s", path, strerror(errno));
         status = keep_elsewhere(object, run->id, receipt, err);

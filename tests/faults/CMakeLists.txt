@@ -11,3 +11,14 @@ endforeach()
 if(mpich IN_LIST WATTIF_MPIS)
   wattif_script_test(injected trace)
 endif()
+
+wattif_script_test(limits)
+wattif_script_test(links)
+
+if(WATTIF_MPIS)
+  list(GET WATTIF_MPIS -1 abi)
+  wattif_mpi_executable(local_numbers-${abi} ${abi} local_numbers.c)
+  target_link_libraries(local_numbers-${abi} PRIVATE wattif::wattif)
+  wattif_test(ordinary_user bash ${CMAKE_CURRENT_SOURCE_DIR}/ordinary_user.sh ${abi}
+              ${WATTIF_MPIRUN_${abi}})
+endif()

@@ -83,7 +83,7 @@ def judge_run(subject, fault, result):
         return
     assert is_signalled or "hello\n" in result.stdout, "the output is lost"
     assert is_signalled or result.returncode == 3, "the status is lost"
-    if fault in ("allocation", "memory", "disk") and not runs:
+    if fault in ("memory", "disk") and not runs:
         assert "lost" in result.stderr, "the result is lost in silence"
     elif fault != "KILL":
         assert len(runs) == 1, "the result is lost"
@@ -91,7 +91,7 @@ def judge_run(subject, fault, result):
         assert run["warnings"] or (run["name"] and "wall_seconds" in run["metrics"]), \
             "values are lost in silence"
     if subject == "trace" and "traced 1 rank" in result.stderr:
-        replayed = wattif("replay", "trace")
+        replayed = wattif("replay", "trace", "--machine", "fattree")
         assert replayed.returncode == 0 or "incomplete" in result.stderr, replayed.stderr
 
 

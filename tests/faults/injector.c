@@ -18,6 +18,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -33,7 +34,7 @@ enum { STACK_HASHES = 65521, STACK_DEPTH = 8, PAGE_BYTES = 4096 };
 static struct {
     atomic_long count;
     atomic_bool is_seen[STACK_HASHES];
-} *steps; // NULL in other programs
+} * steps; // NULL in other programs
 static long fault_at;
 static bool hits_memory;
 static bool lasts;
@@ -43,9 +44,13 @@ static pid_t starved;
 static void tell_crash(int number)
 {
     void *stack[32];
+    char name[16] = "";
     steps = NULL;
-    backtrace_symbols_fd(stack, backtrace(stack, 32),
-                         open("crash", O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+    prctl(PR_GET_NAME, name);
+    if (strcmp(name, "wattif-shelter") != 0) { // else its parent is ready for that
+        backtrace_symbols_fd(stack, backtrace(stack, 32),
+                             open("crash", O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+    }
     raise(number);
 }
 

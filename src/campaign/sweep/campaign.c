@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/process.h"
@@ -151,13 +152,23 @@ static wattif_status observe(struct campaign *campaign, wattif_error *err)
     return WATTIF_OK;
 }
 
+// In a shared store, a look at a colleague's campaign must not run their commands as ours. The lock
+// has just been made, and so shows who we are to this file system.
+static bool is_ours(const struct campaign *campaign)
+{
+    struct stat plan;
+    struct stat ours;
+    return lstat(path_join(campaign->folder.text, "plan.json").text, &plan) == 0 &&
+           lstat(campaign->claim.link.text, &ours) == 0 && plan.st_uid == ours.st_uid;
+}
+
 static wattif_status take_turn(struct campaign *campaign, bool submits, wattif_error *err)
 {
     wattif_status status = lock(campaign, err);
     if (status == WATTIF_OK) {
         status = observe(campaign, err);
     }
-    if (status == WATTIF_OK && submits) {
+    if (status == WATTIF_OK && submits && is_ours(campaign)) {
         status = submit_due_tasks(campaign, err);
     }
     return unlock(campaign, status, err);

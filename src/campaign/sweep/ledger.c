@@ -3,6 +3,7 @@
 #include "campaign/sweep/ledger.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -205,8 +206,11 @@ wattif_status ledger_read(struct ledger *ledger, wattif_error *err)
     if (ledger->file) {
         fclose(ledger->file);
     }
-    if (!(ledger->file = fopen(ledger->path.text, "a+e"))) {
-        return unwritable(ledger, err);
+    int file = open(ledger->path.text, O_RDWR | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (!(ledger->file = file < 0 ? NULL : fdopen(file, "a+"))) {
+        wattif_status failure = unwritable(ledger, err);
+        close(file);
+        return failure;
     }
     fseeko(ledger->file, ledger->read_bytes, SEEK_SET);
     wattif_status status = WATTIF_OK;
@@ -227,6 +231,11 @@ wattif_status ledger_read(struct ledger *ledger, wattif_error *err)
                           ledger->path.text);
         }
         json_decref(event);
+    }
+    // Else what is appended next would be taken for the end of what has been read.
+    if (status == WATTIF_OK && !feof(ledger->file)) {
+        status = error_set(err, WATTIF_ESYSTEM, "cannot read %s: %s", ledger->path.text,
+                           strerror(errno));
     }
     free(line);
     fseeko(ledger->file, 0, SEEK_END);

@@ -46,10 +46,10 @@ static _Noreturn void start_orphan(const char *script, int lock, int log)
 static enum answer submit(const struct submission *submission, struct label *id, wattif_error *why)
 {
     const char *folder = submission->folder;
-    int lock =
-        open(job_file(folder, submission->job, "lock").text, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    int lock = open(job_file(folder, submission->job, "lock").text,
+                    O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
     int log = open(attempt_file(folder, submission->job, 0, "log").text,
-                   O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+                   O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666);
     pid_t parent = lock >= 0 && log >= 0 && flock(lock, LOCK_EX) == 0 ? fork() : -1;
     if (parent == 0) {
         start_orphan(job_file(folder, submission->job, "sh").text, lock, log);

@@ -157,7 +157,7 @@ static void run_command(struct attempt *attempt)
     const char **argv = calloc(
         COUNT_OF(start) + json_array_size(options) + json_array_size(command) + 2, sizeof *argv);
     int output = open(path_join(attempt->scratch.text, "run.json").text,
-                      O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+                      O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
     if (argv && output >= 0) {
         const char **next = mempcpy(argv, start, sizeof start);
         for (size_t i = 0; i < json_array_size(options); i++) {
@@ -288,7 +288,7 @@ static wattif_status run_task(struct worker *worker, size_t index, size_t number
         .task = plan_task(&worker->plan, number),
         .scratch = path_join(worker->folder, "jobs/scratch-XXXXXX"),
         .log = open(attempt_file(worker->folder, worker->job, index, "log").text,
-                    O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666),
+                    O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666),
         .start_seconds = process_clock_seconds(),
         .state = TASK_RUNNING,
     };

@@ -80,7 +80,7 @@ static wattif_status measure(const struct tuning *tuning, struct trial *trial, s
                              wattif_error *err)
 {
     struct path path = path_join(tuning->folder, "trial.json");
-    int output = open(path.text, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    int output = open(path.text, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
     if (output < 0) {
         return error_set(err, WATTIF_ESYSTEM, "cannot write %s: %s", path.text, strerror(errno));
     }

@@ -6,9 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
+#include "base/shelter.h"
 #include "sense/node/hardware.h"
 #include "sense/node/source.h"
+
+enum { EXPLORATION_TRIES = 2 };
 
 struct sheet {
     struct run *run;
@@ -29,44 +33,67 @@ static void put_number(const struct sheet *sheet, const char *key, double number
     }
 }
 
-static void describe_topology(const struct sheet *sheet, hwloc_topology_t topology)
+static const struct {
+    const char *key;
+    hwloc_obj_type_t type;
+} counts[] = {{"packages", HWLOC_OBJ_PACKAGE},
+              {"cores", HWLOC_OBJ_CORE},
+              {"threads", HWLOC_OBJ_PU},
+              {"numa_nodes", HWLOC_OBJ_NUMANODE}},
+  caches[] = {{"l1_cache_bytes", HWLOC_OBJ_L1CACHE},
+              {"l2_cache_bytes", HWLOC_OBJ_L2CACHE},
+              {"l3_cache_bytes", HWLOC_OBJ_L3CACHE}};
+
+struct hardware {
+    struct label cpu_model;
+    double counts[COUNT_OF(counts)];
+    double cache_bytes[COUNT_OF(caches)];
+    double memory_bytes;
+    bool is_found;
+};
+
+static struct hardware read_topology(hwloc_topology_t topology)
 {
-    static const struct {
-        const char *key;
-        hwloc_obj_type_t type;
-    } counts[] = {{"packages", HWLOC_OBJ_PACKAGE},
-                  {"cores", HWLOC_OBJ_CORE},
-                  {"threads", HWLOC_OBJ_PU},
-                  {"numa_nodes", HWLOC_OBJ_NUMANODE}},
-      caches[] = {{"l1_cache_bytes", HWLOC_OBJ_L1CACHE},
-                  {"l2_cache_bytes", HWLOC_OBJ_L2CACHE},
-                  {"l3_cache_bytes", HWLOC_OBJ_L3CACHE}};
     hwloc_obj_t machine = hwloc_get_root_obj(topology);
     hwloc_obj_t package = hwloc_get_obj_by_type(topology, HWLOC_OBJ_PACKAGE, 0);
-    put_text(sheet, "cpu_model",
-             hwloc_obj_get_info_by_name(package ? package : machine, "CPUModel"));
+    const char *model = hwloc_obj_get_info_by_name(package ? package : machine, "CPUModel");
+    struct hardware found = {.cpu_model = label_format("%s", model ? model : ""),
+                             .memory_bytes = (double)machine->total_memory,
+                             .is_found = true};
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
-        put_number(sheet, counts[i].key, hwloc_get_nbobjs_by_type(topology, counts[i].type));
+        found.counts[i] = hwloc_get_nbobjs_by_type(topology, counts[i].type);
     }
     for (size_t i = 0; i < COUNT_OF(caches); i++) {
         hwloc_obj_t cache = hwloc_get_obj_by_type(topology, caches[i].type, 0);
-        put_number(sheet, caches[i].key, cache ? (double)cache->attr->cache.size : 0);
+        found.cache_bytes[i] = cache ? (double)cache->attr->cache.size : 0;
     }
-    put_number(sheet, "memory_bytes", (double)machine->total_memory);
+    return found;
+}
+
+static void explore(void *hardware)
+{
+    hwloc_topology_t topology = hardware_load();
+    if (topology) {
+        *(struct hardware *)hardware = read_topology(topology);
+    }
+    _exit(EXIT_SUCCESS); // a GPU's library must not be shut down from here
 }
 
 // A large node takes long to explore, so repetitions share what the first has found.
 static void describe_hardware(const struct sheet *sheet)
 {
-    static struct run known;
-    hwloc_topology_t topology = known.facts.count == 0 ? hardware_load() : NULL;
-    if (topology) {
-        describe_topology(&(struct sheet){&known, ""}, topology);
-        hwloc_topology_destroy(topology);
+    static struct hardware known;
+    for (int i = 0; i < EXPLORATION_TRIES && !known.is_found; i++) {
+        shelter_run((struct shelter){&known, sizeof known, explore, NULL});
     }
-    for (size_t i = 0; i < known.facts.count; i++) {
-        put_text(sheet, known.facts.items[i].key, known.facts.items[i].text);
+    put_text(sheet, "cpu_model", known.cpu_model.text);
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        put_number(sheet, counts[i].key, known.counts[i]);
     }
+    for (size_t i = 0; i < COUNT_OF(caches); i++) {
+        put_number(sheet, caches[i].key, known.cache_bytes[i]);
+    }
+    put_number(sheet, "memory_bytes", known.memory_bytes);
 }
 
 static void describe_gpus(const struct sheet *sheet, const struct node *node)

@@ -7,8 +7,7 @@
 #include "sense/node/node.h"
 
 // Adds the facts of its hardware, GPUs, kernel and governor, FACT_SHARED, and its warnings.
-// `has_cpus` is whether the energy has more than GPUs. For a moment it changes the environment,
-// so no other thread may be using that.
+// `has_cpus` is whether the energy has more than GPUs. Its first call starts a short-lived child.
 void facts_report(const struct node *node, bool has_cpus, const char *host, struct run *run);
 
 // Why Slurm may have put other jobs on a node of that many CPUs, or "".

@@ -11,11 +11,12 @@
 #include <unistd.h>
 
 #include "base/kernel_file.h"
+#include "base/plain_locale.h"
 
 static double leading_number(const char *text)
 {
     char *end = NULL;
-    double number = strtod(text, &end);
+    double number = plain_strtod(text, &end);
     if (end == text || !isfinite(number)) {
         errno = ENODATA;
         return NAN;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/text.h"
 #include "share/policies.h"
 #include "share/policies/roster.h"
 
@@ -71,10 +72,10 @@ static void help_the_last(struct roster *roster, wattif_share_decision *decision
         return;
     }
     give_what_is_needed(roster, &first, &last);
-    char reason[sizeof decision->reason];
-    snprintf(reason, sizeof reason, "context %d would end in %.3g s, and context %d in %.3g s",
-             first.context, first.left_seconds, last.context, last.left_seconds);
-    roster_apply(roster, decision, reason);
+    struct label reason =
+        label_format("context %d would end in %.3g s, and context %d in %.3g s", first.context,
+                     first.left_seconds, last.context, last.left_seconds);
+    roster_apply(roster, decision, reason.text);
 }
 
 static void decide(const wattif_share_snapshot *now, wattif_share_decision *decision)

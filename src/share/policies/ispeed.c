@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/plain_locale.h"
 #include "share/policies.h"
 #include "share/policies/roster.h"
 
@@ -65,9 +66,11 @@ static void hand_over(const struct roster *roster, int from, int to, const doubl
     for (int i = 0; i < portion; i++) {
         decision->moves[decision->count++] = (wattif_move){line[i].worker, to};
     }
+    locale_t programs = plain_locale_enter();
     snprintf(decision->reason, sizeof decision->reason,
              "context %d does %.3g a second, and context %d only %.3g", from, speeds[from], to,
              speeds[to]);
+    uselocale(programs);
 }
 
 static void even_speeds(const struct roster *roster, wattif_share_decision *decision)
