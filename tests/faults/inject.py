@@ -104,9 +104,9 @@ def judge_campaign(subject, fault, result):
     runs = stored_runs()
     assert finished <= {run["id"] for run in runs}, "a finished run is lost"
     if subject == "sweep":
-        points = sorted(run["parameters"].get("n", 0) for run in runs)
+        assert {run["parameters"].get("n") for run in runs} == {1, 2}, "a point is missing"
         # If only the report failed, the second command was a new campaign.
-        assert points == [1, 2] or (len(finished) == 2 and points == [1, 1, 2, 2]), points
+        assert len(Path("ran").read_text()) <= 4, "finished runs were made again"
     else:
         tuned = wattif("run", "--name", "obey", "--policy", "tuned", "--", "true")
         assert tuned.returncode == 0, "the result is lost: " + tuned.stderr
