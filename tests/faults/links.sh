@@ -8,14 +8,14 @@ source "$SOURCE/tests/sweep/lib.sh"
 
 umask 0
 echo precious >victim
-expect_status 0 wattif run -- sh -c 'find "$WATTIF_SPOOL" -perm /077; ls "$WATTIF_SPOOL"/orders'
+expect_status 0 wattif run -- sh -c 'find "$WATTIF_PROBE_SPOOL" -perm /077; ls "$WATTIF_PROBE_SPOOL"/orders'
 expect_equal "what is open to others in the spool" "$(wc -l <out)" 1
 
 WATTIF_STORE=$PWD/victim/runs.db expect_status 0 wattif run -- true
 expect_equal "the mode of a result outside the store" "$(stat -c %a wattif-*.json)" 600
 
 # Two ranks by hand. The first plants a link where its wattif will write.
-plant='ln -s "$PWD/victim" "$WATTIF_SPOOL/rank-$PMI_RANK.new"'
+plant='ln -s "$PWD/victim" "$WATTIF_PROBE_SPOOL/rank-$PMI_RANK.new"'
 PMI_SIZE=2 PMI_RANK=1 wattif run -- sh -c "$plant" &
 PMI_SIZE=2 PMI_RANK=0 expect_status 0 wattif run -- sh -c "$plant"
 wait $!
