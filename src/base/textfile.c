@@ -93,3 +93,12 @@ wattif_status textfile_read(const char *path, char **out, wattif_error *err)
     *out = text.items;
     return WATTIF_OK;
 }
+
+size_t textfile_line_at(const unsigned char *text, size_t offset)
+{
+    size_t line = 1;
+    for (size_t i = 0; i < offset; i++) {
+        line += text[i] == '\n';
+    }
+    return line;
+}

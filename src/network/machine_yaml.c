@@ -7,6 +7,8 @@
 #include <strings.h>
 #include <yaml.h>
 
+#include "base/textfile.h"
+
 enum { MOST_SETTINGS = 128 };
 
 // Events are taken one by one, so deep nesting and aliases cost nothing before they are refused.
@@ -23,6 +25,11 @@ static wattif_status advance(struct reading *reading, wattif_error *err)
     yaml_event_delete(&reading->event);
     if (!yaml_parser_parse(&reading->parser, &reading->event)) {
         const yaml_parser_t *parser = &reading->parser;
+        if (parser->error == YAML_READER_ERROR) {
+            reading->line = textfile_line_at(parser->input.string.start, parser->problem_offset);
+            return error_set(err, WATTIF_EINPUT, "%s; save the file as plain UTF-8",
+                             parser->problem);
+        }
         reading->line = parser->problem_mark.line + 1;
         return error_set(err, WATTIF_EINPUT,
                          "this is not valid YAML: %s %s; indent with spaces, not tabs",

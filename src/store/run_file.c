@@ -107,8 +107,10 @@ wattif_status run_file_read(const char *path, bool (*visit)(void *context, const
 {
     struct reading reading = {fopen(path, "re"), .line = 1, .visit = visit, .context = context};
     char *decoded = NULL;
-    // A byte order mark: an editor has saved it.
-    if (reading.file && peek(&reading) >= 0xef) {
+    // An editor may have put a byte order mark first: that of UTF-8, or of UTF-16.
+    if (reading.file && take(&reading, 0xef) && take(&reading, 0xbb)) {
+        take(&reading, 0xbf);
+    } else if (reading.file && peek(&reading) >= 0xfe) {
         fclose(reading.file);
         wattif_status status = textfile_read(path, &decoded, err);
         if (status != WATTIF_OK) {

@@ -58,3 +58,9 @@ refused m.conf '/^}/d' "ends inside a section"
 sed 's/rdma_delay/colour="red"; &/' m.conf >odd.conf
 expect_status 0 wattif replay traces/alltoall-8-4096 --machine odd.conf
 expect_text err "odd.conf:41: colour has no effect"
+
+printf 'topology: {kind: fattree}\n\n# caf\xe9 \nlink: {bandwidth: 1GB/s}\n' >latin.yaml
+expect_refusal "latin.yaml:3:" wattif replay barrier:ranks=2 --machine latin.yaml
+expect_text err "save the file as plain UTF-8"
+sed 's/^ /\xc2\xa0/' m.conf >pasted.conf
+expect_equal "a file with no-break spaces" "$(predict pasted.conf)" "$(predict m.conf)"

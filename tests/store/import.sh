@@ -21,7 +21,7 @@ touch folder/notes.txt
 for path in windows.json bom.json wide.json lines.json folder; do
   same_as_sample $path
 done
-same_as_sample <(cat runs.json)
+same_as_sample <(cat bom.json)
 
 cp "$WATTIF_STORE" before.db
 expect_status 0 wattif import runs.json before.db "$WATTIF_STORE" --json

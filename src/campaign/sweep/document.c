@@ -26,15 +26,6 @@ wattif_status entry_blame(const struct entry *entry, wattif_status status, watti
     return status;
 }
 
-static size_t line_at_offset(const unsigned char *text, size_t offset)
-{
-    size_t line = 1;
-    for (size_t i = 0; i < offset; i++) {
-        line += text[i] == '\n';
-    }
-    return line;
-}
-
 static wattif_status advance(struct reading *reading, wattif_error *err)
 {
     yaml_event_delete(&reading->event);
@@ -44,14 +35,17 @@ static wattif_status advance(struct reading *reading, wattif_error *err)
     }
     const yaml_parser_t *parser = &reading->parser;
     reading->place.line = parser->error == YAML_READER_ERROR
-                              ? line_at_offset(parser->input.string.start, parser->problem_offset)
+                              ? textfile_line_at(parser->input.string.start, parser->problem_offset)
                               : parser->problem_mark.line + 1;
     error_format(err, "this is not valid YAML: %s",
                  parser->problem ? parser->problem : "out of memory");
     if (parser->context) {
         error_append(err, " %s from line %zu", parser->context, parser->context_mark.line + 1);
     }
-    error_append(err, "; indent with spaces, and quote a value that starts with { or has ': '");
+    error_append(err,
+                 parser->error == YAML_READER_ERROR
+                     ? "; save it as plain UTF-8"
+                     : "; indent with spaces, and quote a value that starts with { or has ': '");
     return entry_blame(&reading->place, WATTIF_EINPUT, err);
 }
 
