@@ -5,6 +5,7 @@ project(wattif VERSION 0.1.0 LANGUAGES C
 
 option(WATTIF_WERROR "Treat compiler warnings as errors" OFF)
 option(WATTIF_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(WATTIF_COVERAGE "Count the lines that run" OFF)
 option(WATTIF_TESTS "Build the tests and benchmarks" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -30,12 +31,10 @@ include(cmake/Features.cmake)
 
 configure_file(include/wattif/version.h.in include/wattif/version.h)
 
-# A room may use only the rooms before it.
-foreach(room base record sense energy share probe store noise workload network replay api analyse
-             campaign report bench cli)
-  add_subdirectory(src/${room})
-endforeach()
-
+if(WATTIF_COVERAGE)
+  add_link_options(--coverage)
+endif()
+add_subdirectory(src)
 add_subdirectory(examples)
 include(cmake/Install.cmake)
 

@@ -7,6 +7,7 @@ CMAKE_FLAGS ?=
 PREFIX ?= /usr/local
 SANITIZED := $(BUILD)-sanitize
 PACKAGED := $(BUILD)-package
+COVERED := $(BUILD)-coverage
 FUZZED := $(BUILD)-fuzz
 SECONDS ?= 600
 MAKEFLAGS += --no-print-directory
@@ -17,7 +18,7 @@ build = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_FLAGS) && cmake --bu
 run_tests = cd $(1) && ctest --output-on-failure -j $$(($(JOBS) + 1))
 
 .PHONY: all install package tarball shell demo test test-gpu sanitize fuzz bench validate lint \
-        format clean reference
+        coverage format clean reference
 
 all:
 	@scripts/packages.sh build
@@ -65,6 +66,13 @@ sanitize:
 	$(call build,$(SANITIZED),-DWATTIF_TESTS=ON -DWATTIF_SANITIZE=ON)
 	$(call run_tests,$(SANITIZED))
 
+coverage:
+	@scripts/packages.sh build test coverage
+	$(call build,$(COVERED),-DWATTIF_TESTS=ON -DWATTIF_COVERAGE=ON)
+	find $(COVERED) -name '*.gcda' -delete
+	$(call run_tests,$(COVERED))
+	@scripts/coverage.sh $(COVERED) $(JOBS)
+
 # SECONDS for each harness, or for those that ONLY names; see tests/fuzz/README.md.
 fuzz:
 	@scripts/packages.sh build test fuzz
@@ -101,4 +109,4 @@ reference:
 	cp $(BUILD)/share/reference.md docs/reference.md
 
 clean:
-	rm -rf $(BUILD) $(SANITIZED) $(PACKAGED) $(FUZZED)
+	rm -rf $(BUILD) $(SANITIZED) $(PACKAGED) $(FUZZED) $(COVERED)
