@@ -3,11 +3,12 @@
 // loads neither OTF2 nor the models.
 #include <dlfcn.h>
 #include <libgen.h>
-#include <locale.h>
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/files.h"
+#include "base/plain_locale.h"
 #include "replayer.h"
 
 static wattif_status load_plugin(const struct replayer **out, wattif_error *err)
@@ -25,20 +26,6 @@ static wattif_status load_plugin(const struct replayer **out, wattif_error *err)
                            dlerror());
 }
 
-// Quantities have a decimal point, whatever the caller's locale. Gives that locale.
-static locale_t enter_plain_locale(void)
-{
-    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
-}
-
-static void leave_plain_locale(locale_t callers)
-{
-    locale_t plain = uselocale(callers);
-    if (plain != callers) {
-        freelocale(plain);
-    }
-}
-
 wattif_status wattif_replay_open(const char *const *workloads, size_t count, wattif_replay **out,
                                  wattif_error *err)
 {
@@ -52,9 +39,9 @@ wattif_status wattif_replay_open(const char *const *workloads, size_t count, wat
     wattif_status status = replay ? load_plugin(&replay->replayer, err) : error_no_memory(err);
     if (status == WATTIF_OK) {
         replay->job_count = count;
-        locale_t callers = enter_plain_locale();
+        locale_t callers = plain_locale_enter();
         status = replay->replayer->load(replay, workloads, err);
-        leave_plain_locale(callers);
+        uselocale(callers);
     }
     if (status != WATTIF_OK) {
         wattif_replay_close(replay);
@@ -78,9 +65,9 @@ wattif_status wattif_replay_run(wattif_replay *replay, const wattif_replay_optio
     if (!known.machine) {
         return error_set(err, WATTIF_EINPUT, "a replay's options need their size and a machine");
     }
-    locale_t callers = enter_plain_locale();
+    locale_t callers = plain_locale_enter();
     wattif_status status = replay->replayer->run(replay, &known, err);
-    leave_plain_locale(callers);
+    uselocale(callers);
     replay->is_predicted = status == WATTIF_OK;
     return status;
 }
