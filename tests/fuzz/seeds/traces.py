@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """Seeds that are traces: OTF2, BigSim, and the spool of src/record/spool.h."""
 import pathlib
+import shutil
 import struct
 import tempfile
 
@@ -11,11 +12,14 @@ from bigsim import Task
 
 DIVIDER = b"\n@@\n"
 SAME_REGIONS = bytes([5, 9, 3, 1, 3, 0, 0, 1, 1, 1, 2])  # a mapping table of three regions
+ATTRIBUTES = bytes([6, 11, 1, 2, 0, 4, 1, 5, 1, 1, 3, 1, 7])  # a list of two
 
 
-def otf2():
+def otf2(creator, **properties):
     with tempfile.TemporaryDirectory(dir=".") as folder:
-        trace = archive.Archive(folder, 3, init=False)
+        trace = archive.Archive(folder, 3, init=False, creator=creator)
+        for name, value in properties.items():
+            archive.otf2.Archive_SetProperty(trace.handle, f"WATTIF::{name}", value, True)
         trace.ranks[0].write("ProgramBegin", 1, [0, 1])
         pair = trace.communicator([0, 2])
         for number, rank in enumerate(trace.ranks):
@@ -33,6 +37,7 @@ def otf2():
         names = [".otf2", ".def"] + [f"/{i}.{kind}" for i in range(3) for kind in ("def", "evt")]
         parts = [pathlib.Path(f"{folder}/traces{name}").read_bytes() for name in names]
     parts[2] = parts[2][:18] + SAME_REGIONS + parts[2][18:]
+    parts[5] = parts[5][:27] + ATTRIBUTES + parts[5][27:]
     # The anchor has a random id, and seeds should be the same each time.
     return DIVIDER.join([parts[0][:-19] + bytes(8) + parts[0][-11:], *parts[1:]])
 
@@ -44,7 +49,9 @@ def bigsim_trace(workers=1, **options):
              Task(1, "AMPI_BgLoopToStart", after=[1], notes=[(bigsim.MARK, "end")])]
     others = [Task(1, "msgep", takes=(0, 0)), Task(3, "AMPI_Recv", after=[0])]
     folder = bigsim.write([first, others] + (2 * workers - 2) * [[Task(1)]], workers, **options)
-    return DIVIDER.join(path.read_bytes() for path in sorted(folder.iterdir()))
+    parts = [path.read_bytes() for path in sorted(folder.iterdir())]
+    shutil.rmtree(folder)
+    return DIVIDER.join(parts)
 
 
 def spool_rank(rank, job):
@@ -79,10 +86,10 @@ def spool_rank(rank, job):
 def seeds():
     directives = b"M 0 1000 500\nS 0 64 128\nT 100 0.001\nE 0 scale_all 2\nE 0 solve 0.5\n"
     plain = bigsim_trace()
-    trace = otf2()
+    trace = otf2("Score-P 9.0")
     return {
         "bigsim": [plain, bigsim_trace(2, order=">", version=2), bigsim_trace(version=0)],
-        "otf2": [trace],
+        "otf2": [trace, otf2("wattif 0.1", CLOCK="cycles", CLOCK_RATE="2e9"), otf2("other")],
         "spool": [spool_rank(0, job) + DIVIDER + spool_rank(1, job) for job in (2, 3)],
         "tracer_config": [b"NA\n1\notf2 NA 3 2\n" + directives + DIVIDER + trace,
                           b"map\n2\nbigsim job0 2 2\nb job1 4 1\n" + directives + DIVIDER + plain],
