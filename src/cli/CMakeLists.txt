@@ -2,81 +2,81 @@
 wattif_room(cli USES base record sense energy share store noise workload network replay analyse campaign
                      report bench
                 LINKS wattif_cupti PkgConfig::JANSSON ${CMAKE_DL_LIBS} SOURCES
-  bench.c
-  bench_report.c
-  calibrate.c
-  cancel.c
-  checkup.c
   command.c
   commands.c
-  compare.c
-  doctor.c
-  explanation.c
-  explanation_data.c
-  export.c
   glossaries.c
   help.c
-  history.c
-  history_check.c
-  import.c
-  job_list.c
   labels.c
-  lanes_json.c
-  list.c
-  measuring.c
   mpi_helper.c
-  noise.c
-  noise_make.c
-  noise_rank.c
-  noise_rank_follow_up.c
-  noise_rank_output.c
-  noise_study.c
-  noise_sample.c
   output.c
   page.c
-  parallel.c
-  prediction.c
-  prediction_clocks.c
-  prediction_energy.c
-  prediction_network.c
-  prediction_noise.c
-  prediction_recorded.c
-  prediction_run.c
   progress.c
-  remove.c
-  replay.c
-  replay_energy.c
-  replay_explain.c
-  replay_noise.c
-  report.c
-  restore.c
-  replay_power.c
-  replay_rows.c
-  run.c
   selection.c
-  share.c
-  share_run.c
-  share_scenario.c
-  share_simulate.c
-  share_status.c
-  show.c
-  status.c
-  summary.c
-  summary_tables.c
-  sweep.c
-  sweep_init.c
-  sweep_launch.c
-  sweep_preview.c
-  sweep_results.c
-  trace.c
-  trace_clock.c
-  trace_report.c
-  tracer_lines.c
-  tracer_options.c
-  tracker.c
-  tune.c
-  tune_follow.c
-  tune_report.c
+  campaign/cancel.c
+  campaign/status.c
+  campaign/sweep.c
+  campaign/sweep_init.c
+  campaign/sweep_launch.c
+  campaign/sweep_preview.c
+  campaign/sweep_results.c
+  campaign/tracker.c
+  campaign/tune.c
+  campaign/tune_follow.c
+  campaign/tune_report.c
+  measure/bench.c
+  measure/bench_report.c
+  measure/checkup.c
+  measure/doctor.c
+  measure/measuring.c
+  measure/restore.c
+  measure/run.c
+  measure/summary.c
+  measure/summary_tables.c
+  measure/trace_clock.c
+  measure/trace_report.c
+  noise/make.c
+  noise/noise.c
+  noise/rank.c
+  noise/rank_follow_up.c
+  noise/rank_output.c
+  noise/sample.c
+  noise/study.c
+  replay/calibrate.c
+  replay/explanation.c
+  replay/explanation_data.c
+  replay/job_list.c
+  replay/lanes_json.c
+  replay/parallel.c
+  replay/prediction.c
+  replay/prediction_clocks.c
+  replay/prediction_energy.c
+  replay/prediction_network.c
+  replay/prediction_noise.c
+  replay/prediction_recorded.c
+  replay/prediction_run.c
+  replay/replay.c
+  replay/replay_energy.c
+  replay/replay_explain.c
+  replay/replay_noise.c
+  replay/replay_power.c
+  replay/replay_rows.c
+  replay/trace.c
+  runs/compare.c
+  runs/export.c
+  runs/history.c
+  runs/history_check.c
+  runs/import.c
+  runs/list.c
+  runs/remove.c
+  runs/report.c
+  runs/show.c
+  share/run.c
+  share/scenario.c
+  share/share.c
+  share/simulate.c
+  share/status.c
+  tracer/lines.c
+  tracer/options.c
 )
 
 add_executable(wattif main.c)
@@ -89,7 +89,7 @@ list(JOIN WATTIF_FEATURES_LEFT_OUT " " left_out)
 target_compile_definitions(wattif PRIVATE FEATURES_BUILT_IN="${built_in}"
                                           FEATURES_LEFT_OUT="${left_out}")
 
-add_executable(traceR tracer_main.c)
+add_executable(traceR tracer/main.c)
 target_link_libraries(traceR PRIVATE wattif_cli)
 install(TARGETS wattif traceR)
 
@@ -97,7 +97,7 @@ add_subdirectory(reference)
 
 target_compile_definitions(wattif_cli PRIVATE PLUGIN_FOLDER="${WATTIF_PROBE_FOLDER}")
 foreach(abi IN LISTS WATTIF_MPIS)
-  add_library(wattif-team-${abi} MODULE team_mpi.c)
+  add_library(wattif-team-${abi} MODULE replay/team_mpi.c)
   target_include_directories(wattif-team-${abi} PRIVATE ${PROJECT_BINARY_DIR}/rooms/cli/src)
   target_link_libraries(wattif-team-${abi} PRIVATE wattif_base_guest wattif_${abi}_headers
                                                    "${WATTIF_MPI_LINK_${abi}}")

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 file(GLOB harnesses CONFIGURE_DEPENDS harnesses/*.c)
 add_library(fuzz_harnesses STATIC harness.c mutate.c replays.c runs.c traces.c ${harnesses}
-                                  ${PROJECT_SOURCE_DIR}/src/cli/share_scenario.c)
+                                  ${PROJECT_SOURCE_DIR}/src/cli/share/scenario.c)
 target_include_directories(fuzz_harnesses PUBLIC ${PROJECT_SOURCE_DIR}/tests
                                           PRIVATE ${PROJECT_BINARY_DIR}/rooms/cli/src)
 target_link_libraries(fuzz_harnesses PUBLIC wattif_campaign wattif_share)

@@ -33,7 +33,7 @@ WORDS = {
     "placement": "replay/placement/*.c",
     "quantity": "base/units.c",
     "run_json": "store/run_*.[ch] record/run.[ch]",
-    "scenario": "cli/share_scenario.c base/units.c",
+    "scenario": "cli/share/scenario.c base/units.c",
     "spool": "workload/otf2/calls.c workload/otf2/regions.c",
     "system": "campaign/sweep/system.c",
     "tracer_config": "workload/edits.c workload/bigsim/reader.c",

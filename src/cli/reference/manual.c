@@ -4,7 +4,7 @@
 
 #include "cli/commands.h"
 #include "cli/reference/reference.h"
-#include "cli/tracer_options.h"
+#include "cli/tracer/options.h"
 
 static const char *const exit_statuses[][2] = {
     {"0", "Done"},

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // A scenario for sharing workers, and its simulation if that is short.
-#include "cli/share_scenario.h"
+#include "cli/share/scenario.h"
 #include "fuzz/harness.h"
 #include "share/policies.h"
 
