@@ -4,6 +4,7 @@ wattif_room(workload SHARED USES base LINKS PkgConfig::OTF2 SOURCES
   bigsim/reader.c
   edits.c
   otf2/archive.c
+  otf2/callbacks.c
   otf2/calls.c
   otf2/collectives.c
   otf2/collectives_serve.c
@@ -13,10 +14,12 @@ wattif_room(workload SHARED USES base LINKS PkgConfig::OTF2 SOURCES
   otf2/errors.c
   otf2/events.c
   otf2/framing.c
+  otf2/listener.c
   otf2/predicted.c
   otf2/raw_definitions.c
   otf2/reader.c
   otf2/regions.c
+  otf2/requests.c
   otf2/sizes.c
   otf2/stored.c
   otf2/threads.c

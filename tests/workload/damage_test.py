@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """A damaged or foreign archive gives a message, never a crash or a hang."""
+import inspect
 import json
 import os
 import pathlib
 import random
 
-from archive import collective, finished, got, irecv, isend, sent, started
+from archive import CHUNK_BYTES, collective, finished, got, irecv, isend, otf2, sent, started
 from case import Case
 
 FILES = ["traces.otf2", "traces.def", "traces/1.def", "traces/0.evt", "traces/1.evt"]
@@ -67,6 +68,26 @@ class Damage(Case):
         file = pathlib.Path(path, "traces.otf2")
         file.write_bytes(file.read_bytes().replace(b"9.0\0\0\0\0\0\0", b"9.0\0\0\0\0\0\x40"))
         self.expect_refusal(path, "anchor file is damaged")
+
+    def test_a_count_of_billions_is_found_behind_every_kind_of_event(self):
+        trace = self.archive(1)
+        rank, mark = trace.ranks[0], 0x5353  # 0x53 is also the type of ProgramBegin
+        kinds = [name[10:] for name, function in vars(otf2).items()
+                 if name.startswith("EvtWriter_")
+                 and list(inspect.signature(function).parameters)[2:3] == ["time"]]
+        self.assertGreater(len(kinds), 70)
+        for kind in 300 * sorted(set(kinds) - {"Metric", "ProgramBegin"}):
+            fields = list(inspect.signature(getattr(otf2, f"EvtWriter_{kind}")).parameters)[3:]
+            rank.work(1).write(kind, *[0x53 for _ in fields])
+        rank.write("ProgramBegin", mark, [mark] * 3)
+        path = trace.close()
+        self.assertEqual(self.summary(path)["events"], rank.events)
+
+        file = pathlib.Path(path, "traces/0.evt")
+        whole, start = file.read_bytes(), b"\x02\x53\x53\x01\x03\x02\x53\x53"
+        self.assertGreater(whole.index(start), CHUNK_BYTES)
+        file.write_bytes(whole.replace(start, b"\x02\x53\x53\x04\x00\x00\x00\xf0"))
+        self.expect_refusal(path, "a record is longer than it says")
 
     def test_random_damage(self):
         path = self.small()

@@ -16,7 +16,13 @@
 enum { HEADER_BYTES = 18, LITTLE_ENDIAN_MARK = 0x42, WIDE = 0xff };
 enum { END_OF_CHUNK = 0, END_OF_FILE = 2 };
 enum { MAPPING_TABLE = 5, STRING = 10, GROUP = 18 };
-enum { TIMESTAMP = 5, ATTRIBUTES = 6, PROGRAM_BEGIN = 83 };
+enum { TIMESTAMP = 5, PROGRAM_BEGIN = 83 };
+
+// These events are one number and have no length: Enter, Leave, four of MPI's requests, OmpFork,
+// and three of OpenMP's tasks.
+static const bool is_one_number[UINT8_MAX + 1] = {
+    [12] = true, [13] = true, [16] = true, [17] = true, [20] = true,
+    [21] = true, [24] = true, [28] = true, [29] = true, [30] = true};
 
 struct cursor {
     const unsigned char *at;
@@ -91,6 +97,29 @@ static bool definitions_fit(struct cursor chunk, bool is_local)
     return !chunk.is_short;
 }
 
+// Only ProgramBegin has a wide count. The library itself finds an event that passes the chunk's
+// end.
+static bool events_fit(struct cursor chunk)
+{
+    for (uint64_t type; (type = take_fixed(&chunk, 1)) != END_OF_CHUNK && type != END_OF_FILE;) {
+        if (type == TIMESTAMP) {
+            take(&chunk, sizeof(OTF2_TimeStamp));
+        } else if (is_one_number[type]) {
+            uint64_t width = take_fixed(&chunk, 1);
+            take(&chunk, width == WIDE ? 0 : width);
+        } else {
+            struct cursor fields = take(&chunk, take_length(&chunk));
+            if (type == PROGRAM_BEGIN) {
+                take_number(&fields); // the program's name
+                if (!list_fits(&fields)) {
+                    return false;
+                }
+            }
+        }
+    }
+    return true;
+}
+
 // The records among the next `bytes` of the file; `at` is NULL if there are none that can be read.
 static struct cursor read_chunk(int file, unsigned char *buffer, size_t bytes)
 {
@@ -101,29 +130,27 @@ static struct cursor read_chunk(int file, unsigned char *buffer, size_t bytes)
     return (struct cursor){buffer + HEADER_BYTES, (uint64_t)length - HEADER_BYTES, false};
 }
 
+enum content { GLOBAL_DEFINITIONS, LOCAL_DEFINITIONS, EVENTS };
+
 // Frees `path`.
-static int open_file(char *path)
+static bool file_fits(OTF2_Reader *reader, char *path, enum content content)
 {
     int file = path ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
     free(path);
-    return file;
-}
-
-static bool check_definitions(OTF2_Reader *reader, char *path, bool is_local)
-{
-    int file = open_file(path);
     if (file < 0) {
         return true;
     }
     uint64_t event_chunk_bytes = 0;
-    uint64_t bytes = 0;
-    OTF2_Reader_GetChunkSize(reader, &event_chunk_bytes, &bytes);
+    uint64_t definition_chunk_bytes = 0;
+    OTF2_Reader_GetChunkSize(reader, &event_chunk_bytes, &definition_chunk_bytes);
+    uint64_t bytes = content == EVENTS ? event_chunk_bytes : definition_chunk_bytes;
     struct stat info;
     bytes = fstat(file, &info) == 0 ? MIN(bytes, (uint64_t)info.st_size) : 0;
     unsigned char *buffer = malloc(bytes + 1);
     bool fits = true;
     for (struct cursor chunk; fits && (chunk = read_chunk(file, buffer, bytes)).at;) {
-        fits = definitions_fit(chunk, is_local);
+        fits = content == EVENTS ? events_fit(chunk)
+                                 : definitions_fit(chunk, content == LOCAL_DEFINITIONS);
     }
     free(buffer);
     close(file);
@@ -132,33 +159,15 @@ static bool check_definitions(OTF2_Reader *reader, char *path, bool is_local)
 
 bool framing_of_definitions(OTF2_Reader *reader, const char *stem)
 {
-    return check_definitions(reader, text_format("%s.def", stem), false);
+    return file_fits(reader, text_format("%s.def", stem), GLOBAL_DEFINITIONS);
 }
 
 bool framing_of_local_definitions(OTF2_Reader *reader, const char *stem, uint64_t location)
 {
-    return check_definitions(reader, text_format("%s/%" PRIu64 ".def", stem, location), true);
+    return file_fits(reader, text_format("%s/%" PRIu64 ".def", stem, location), LOCAL_DEFINITIONS);
 }
 
-bool framing_of_events(const char *stem, uint64_t location)
+bool framing_of_events(OTF2_Reader *reader, const char *stem, uint64_t location)
 {
-    int file = open_file(text_format("%s/%" PRIu64 ".evt", stem, location));
-    if (file < 0) {
-        return true;
-    }
-    unsigned char start[512];
-    struct cursor chunk = read_chunk(file, start, sizeof start);
-    close(file);
-    if (!chunk.at || take_fixed(&chunk, 1) != TIMESTAMP) {
-        return true;
-    }
-    take(&chunk, sizeof(OTF2_TimeStamp));
-    uint64_t type = take_fixed(&chunk, 1);
-    if (type == ATTRIBUTES) {
-        take(&chunk, take_length(&chunk));
-        type = take_fixed(&chunk, 1);
-    }
-    uint64_t length = take_length(&chunk);
-    take_number(&chunk); // the program's name
-    return type != PROGRAM_BEGIN || take_number(&chunk) <= length;
+    return file_fits(reader, text_format("%s/%" PRIu64 ".evt", stem, location), EVENTS);
 }

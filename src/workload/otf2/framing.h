@@ -13,9 +13,6 @@
 // `stem` is the anchor's path without ".otf2".
 bool framing_of_definitions(OTF2_Reader *reader, const char *stem);
 bool framing_of_local_definitions(OTF2_Reader *reader, const char *stem, uint64_t location);
-
-// Only of the first event, which may list the program's arguments. No other has a wide count, and
-// a second pass over all of them would slow every replay.
-bool framing_of_events(const char *stem, uint64_t location);
+bool framing_of_events(OTF2_Reader *reader, const char *stem, uint64_t location);
 
 #endif

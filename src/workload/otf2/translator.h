@@ -104,6 +104,18 @@ void translator_feed(struct translator *translator, size_t thread, const struct 
 void translator_end_rank(struct translator *translator);
 void translator_clear(struct translator *translator);
 
+// Keeps the first cause why the trace cannot be replayed. WATTIF_OK changes nothing.
+void translator_refuse(struct translator *translator, wattif_status status,
+                       const wattif_error *cause);
+
+static inline void translator_need_memory(struct translator *translator, bool had_it)
+{
+    if (!had_it) {
+        wattif_error err;
+        translator_refuse(translator, error_no_memory(&err), &err);
+    }
+}
+
 // Where the next operation goes.
 static inline uint64_t translator_address(const struct translator *translator)
 {
