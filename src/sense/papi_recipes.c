@@ -20,8 +20,7 @@ struct known_preset {
 
 static ARRAY(struct known_preset) known;
 
-#define PAPI_FUNCTIONS(F) \
-    F(is_initialized) F(library_init) F(shutdown) F(event_name_to_code) F(get_event_info)
+#define PAPI_FUNCTIONS(F) F(library_init) F(shutdown) F(event_name_to_code) F(get_event_info)
 
 struct papi {
 #define DECLARE(name) __typeof__(PAPI_##name) *(name);
@@ -48,23 +47,19 @@ static void learn_preset(const struct papi *papi, const char *name)
     free(info);
 }
 
-// Leaves PAPI as it was found, for the program may use it too, now or later.
 static const char *learn_presets(void *library)
 {
     struct papi papi;
     bool is_whole = true;
 #define LOAD(name) is_whole = is_whole && library_find(library, "PAPI_" #name, &papi.name);
     PAPI_FUNCTIONS(LOAD)
-    bool is_ours = is_whole && papi.is_initialized() == PAPI_NOT_INITED;
-    if (!is_whole || (is_ours && papi.library_init(PAPI_VER_CURRENT) != PAPI_VER_CURRENT)) {
+    if (!is_whole || papi.library_init(PAPI_VER_CURRENT) != PAPI_VER_CURRENT) {
         return "PAPI does not start";
     }
     for (const char *const *name = preset_names; *name; name++) {
         learn_preset(&papi, *name);
     }
-    if (is_ours) {
-        papi.shutdown();
-    }
+    papi.shutdown();
     return known.count ? NULL : "PAPI does not know this CPU";
 }
 
@@ -77,7 +72,8 @@ const char *papi_why_missing(void)
         // Its structures change with the minor version.
         struct label file = label_format("libpapi.so.%d.%d", PAPI_VERSION_MAJOR(PAPI_VERSION),
                                          PAPI_VERSION_MINOR(PAPI_VERSION));
-        void *library = dlopen(file.text, RTLD_NOW | RTLD_LOCAL);
+        // A copy of our own: the program may use PAPI too, and 7.0 crashes if it is started twice.
+        void *library = dlmopen(LM_ID_NEWLM, file.text, RTLD_NOW | RTLD_LOCAL);
         // It stays loaded: its components keep memory and other libraries past its shutdown.
         why = library ? learn_presets(library) : why;
     }

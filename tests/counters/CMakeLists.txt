@@ -15,6 +15,7 @@ if(WATTIF_HAVE_PAPI AND PAPI_LIBRARY AND NOT WATTIF_SANITIZE)
   wattif_unit_test(beside_papi wattif_sense ${PAPI_LIBRARY})
   target_include_directories(beside_papi_test SYSTEM PRIVATE ${PAPI_INCLUDE_DIR})
   wattif_test(before_papi beside_papi_test before)
+  wattif_test(after_papi beside_papi_test after)
 endif()
 
 wattif_script_test(library)

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// A program's own use of PAPI goes on whether we ask PAPI before it or in the middle of it.
+// A program's own use of PAPI goes on whether we ask PAPI before, during or after it.
 #include <papi.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "counters/touch.h"
 #include "sense/presets.h"
@@ -21,21 +24,37 @@ static bool counts_faults(int set)
     return PAPI_stop(set, &faults) == PAPI_OK && faults >= 100;
 }
 
+// In a child, since some versions of PAPI can be started only once.
+static bool papi_works(void)
+{
+    int status = 1;
+    if (fork() == 0) {
+        _exit(!start(&(int){PAPI_NULL}));
+    }
+    wait(&status);
+    return status == 0;
+}
+
+static void ask_if(const char *moment, const char *wanted)
+{
+    if (strcmp(moment, wanted) == 0) {
+        papi_recipe("PAPI_TOT_INS");
+    }
+}
+
 int main(int argc, char **argv)
 {
-    (void)argv;
-    int set = PAPI_NULL;
-    if (!start(&set)) {
+    if (!papi_works()) {
         puts("skipped: PAPI itself counts nothing here");
         return 77;
     }
-    if (argc == 1) {
-        papi_recipe("PAPI_TOT_INS");
-        return !counts_faults(set);
-    }
-    counts_faults(set);
+    const char *moment = argc > 1 ? argv[1] : "during";
+    int set = PAPI_NULL;
+    ask_if(moment, "before");
+    bool is_well = PAPI_is_initialized() == PAPI_NOT_INITED && start(&set);
+    ask_if(moment, "during");
+    is_well = is_well && counts_faults(set);
     PAPI_shutdown();
-    papi_recipe("PAPI_TOT_INS");
-    set = PAPI_NULL;
-    return !(PAPI_is_initialized() == PAPI_NOT_INITED && start(&set) && counts_faults(set));
+    ask_if(moment, "after");
+    return !is_well;
 }
