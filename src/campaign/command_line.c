@@ -19,8 +19,7 @@ static bool is_program(const char *path)
     return stat(path, &about) == 0 && S_ISREG(about.st_mode) && access(path, X_OK) == 0;
 }
 
-// As a launcher would find it: on the PATH, or else in the working folder.
-static struct path locate(const char *word)
+struct path command_locate(const char *word)
 {
     const char *search = strchr(word, '/') ? NULL : getenv("PATH");
     while (search && *search) {
@@ -74,7 +73,7 @@ static const char *name_at(char *const *word)
 const char *command_program_name(char *const *command)
 {
     for (char *const *word = find_launcher(command); word && *++word;) {
-        if (**word != '-' && is_program(locate(*word).text)) {
+        if (**word != '-' && is_program(command_locate(*word).text)) {
             return name_at(word);
         }
     }
@@ -105,7 +104,7 @@ static bool is_static(const char *path)
 void command_explain_silence(char *const *command, struct process_end end, struct notes *reasons)
 {
     for (char *const *word = command; *word; word++) {
-        if (is_static(locate(*word).text)) {
+        if (is_static(command_locate(*word).text)) {
             notes_add(reasons,
                       "%s is statically linked, so no probe can be loaded into it; link it with a "
                       "shared MPI library",

@@ -3,8 +3,12 @@
 #ifndef WATTIF_CAMPAIGN_COMMAND_LINE_H
 #define WATTIF_CAMPAIGN_COMMAND_LINE_H
 
+#include "base/files.h"
 #include "base/notes.h"
 #include "base/process.h"
+
+// As a launcher would find it: on the PATH, or else in the working folder.
+struct path command_locate(const char *word);
 
 // Whether the word, or one of the words, is mpirun, srun or the like.
 bool command_is_launcher(const char *word);

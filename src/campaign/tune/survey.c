@@ -121,19 +121,9 @@ static bool file_calls_openmp(const char *path)
 
 static bool calls_openmp(char *const *command)
 {
-    const char *path = getenv("PATH");
     for (; *command; command++) {
-        if (file_calls_openmp(*command)) {
+        if (file_calls_openmp(command_locate(*command).text)) {
             return true;
-        }
-        for (const char *at = path; at && *at && !strchr(*command, '/'); at += strspn(at, ":")) {
-            struct path folder;
-            size_t bytes = strcspn(at, ":");
-            snprintf(folder.text, sizeof folder.text, "%.*s", (int)bytes, at);
-            if (file_calls_openmp(path_join(folder.text, *command).text)) {
-                return true;
-            }
-            at += bytes;
         }
     }
     return false;
