@@ -32,7 +32,7 @@ include(cmake/Features.cmake)
 configure_file(include/wattif/version.h.in include/wattif/version.h)
 
 if(WATTIF_COVERAGE)
-  add_link_options(--coverage)
+  add_link_options(--coverage LINKER:--exclude-libs,libgcov.a)
 endif()
 add_subdirectory(src)
 add_subdirectory(examples)

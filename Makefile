@@ -67,11 +67,11 @@ sanitize:
 	$(call run_tests,$(SANITIZED))
 
 coverage:
-	@scripts/packages.sh build test coverage
+	@scripts/packages.sh build test
 	$(call build,$(COVERED),-DWATTIF_TESTS=ON -DWATTIF_COVERAGE=ON)
 	find $(COVERED) -name '*.gcda' -delete
 	$(call run_tests,$(COVERED))
-	@scripts/coverage.sh $(COVERED) $(JOBS)
+	@scripts/coverage.sh $(COVERED)
 
 # SECONDS for each harness, or for those that ONLY names; see tests/fuzz/README.md.
 fuzz:

@@ -15,7 +15,6 @@ declare -A groups=(
           locales slurmctld slurmd slurm-client munge procps chromium chromium-driver
           environment-modules groff-base"
   [package]="dpkg-dev"
-  [coverage]="gcovr"
   [fuzz]="libclang-rt-dev"
   [validate]="lammps lammps-examples gromacs iproute2 jq python3"
   [lint]="git clang-format clang-tidy shellcheck pyflakes3 pycodestyle eslint node-typescript"
