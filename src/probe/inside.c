@@ -174,6 +174,19 @@ void inside_report_unavailable(struct run *piece, struct scope scope, const char
     }
 }
 
+// counters_report would replace what the other threads have counted.
+static void add_account(const struct account *account, struct run *piece, struct scope scope)
+{
+    struct run counted = {0};
+    run_measured(&counted, scope, "cpu_seconds" INSIDE_MPI, (double)account->sum[0] / 1e9);
+    counters_report(account->counters, account->sum + 1, &counted, scope, INSIDE_MPI);
+    for (size_t i = 0; i < counted.values.count; i++) {
+        run_add(piece, counted.values.items[i]);
+    }
+    piece->is_out_of_memory |= counted.is_out_of_memory;
+    run_clear(&counted);
+}
+
 void inside_report(struct run *piece, struct scope scope)
 {
     if (why_stopped) {
@@ -181,8 +194,6 @@ void inside_report(struct run *piece, struct scope scope)
         return;
     }
     for (const struct account *account = newest; account; account = account->older) {
-        run_add(piece, (struct value){scope, "cpu_seconds" INSIDE_MPI,
-                                      (double)account->sum[0] / 1e9, SOURCE_MEASURED, ""});
-        counters_report(account->counters, account->sum + 1, piece, scope, INSIDE_MPI);
+        add_account(account, piece, scope);
     }
 }

@@ -54,7 +54,7 @@ struct count {
 // Of the event with that index. Read a child after waiting for it, or its switches may be missing.
 struct count counters_count(const struct counters *counters, const uint64_t *reading, size_t index);
 
-// Adds a value for each event, named as it was asked for with `suffix` after it. Blocks are left
+// Sets a value for each event, named as it was asked for with `suffix` after it. Blocks are left
 // out unless they are a thread's, since each process reports its own (probe/block_totals.h).
 void counters_report(const struct counters *counters, const uint64_t *reading, struct run *run,
                      struct scope scope, const char *suffix);

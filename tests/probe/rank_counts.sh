@@ -44,6 +44,11 @@ expect_status 0 "$mpirun" -np 2 wattif run -- "${pages[@]}" 3001 5001 0
 show_last
 expect_more_faults 20 # loading the program counts too
 
+# The calls of every thread are inside MPI.
+measure 0 --events page-faults -- "$mpirun" -np 2 "${pages[0]}" worker 0 5000
+expect_json "$(of_rank 0 "" page-faults) > 5000"
+expect_json "$(of_rank 0 "" page-faults_outside_mpi) < ${few_outside[0]} + 2500"
+
 # With events that nobody has asked for, many calls are not worth the readings.
 measure 0 -- "$mpirun" -np 2 "${pages[@]}" 3000 1 500000
 expect_json "$(of_rank 0 "" page-faults) > 6000"

@@ -100,6 +100,14 @@ static void touch_once(void *in, void *in_out, int *length, MPI_Datatype *type)
     is_done = true;
 }
 
+static void *reduce(void *unused)
+{
+    MPI_Op op;
+    MPI_Op_create(touch_once, 1, &op);
+    MPI_Allreduce(&rank, &(int){0}, 1, MPI_INT, op, WORLD);
+    return unused;
+}
+
 static void *touch_in_thread(void *unused)
 {
     touch(number(0));
@@ -114,12 +122,18 @@ static void touch_pages(void)
     require(pthread_create(&thread, NULL, touch_in_thread, NULL) == 0, "a thread starts");
     pthread_join(thread, NULL);
     touch(1 + rank * number(0));
-    MPI_Op op;
-    MPI_Op_create(touch_once, 1, &op);
-    MPI_Allreduce(&rank, &(int){0}, 1, MPI_INT, op, WORLD);
+    reduce(NULL);
     for (long i = 0; i < number(2); i++) {
         MPI_Iprobe(0, 99, WORLD, &(int){0}, MPI_STATUS_IGNORE);
     }
+}
+
+// worker 0 INSIDE: a second thread touches INSIDE pages in a reduction.
+static void reduce_in_thread(void)
+{
+    pthread_t thread;
+    require(pthread_create(&thread, NULL, reduce, NULL) == 0, "a thread starts");
+    pthread_join(thread, NULL);
 }
 
 // joules FILE: adds 5 J to a RAPL counter.
@@ -153,6 +167,7 @@ int main(int argc, char **argv)
     } scenes[] = {{"bytes", move_bytes},
                   {"waiting", keep_waiting},
                   {"pages", touch_pages},
+                  {"worker", reduce_in_thread},
                   {"joules", spend_joules}};
     if (argc < 2) {
         return 2;
@@ -162,7 +177,12 @@ int main(int argc, char **argv)
     if (strcmp(argv[1], "pages") == 0) {
         touch(number(0));
     }
-    start(2);
+    if (strcmp(argv[1], "worker") == 0) {
+        MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &(int){0});
+        MPI_Comm_rank(WORLD, &rank);
+    } else {
+        start(2);
+    }
     for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++) {
         if (strcmp(argv[1], scenes[i].name) == 0) {
             scenes[i].play();
