@@ -14,6 +14,7 @@
 
 #include "base/array.h"
 #include "base/host.h"
+#include "record/size_limit.h"
 #include "sense/node/sysfs.h"
 
 static int64_t now_ns(void)
@@ -29,10 +30,12 @@ struct board *board_open(const char *spool)
         return NULL;
     }
     // With its blocks allocated, a full disk cannot turn a store into SIGBUS.
+    struct size_limit_guard guard = size_limit_enter();
+    bool has_blocks = posix_fallocate(file, 0, sizeof(struct board)) == 0;
+    size_limit_leave(&guard);
     void *board =
-        posix_fallocate(file, 0, sizeof(struct board)) != 0
-            ? MAP_FAILED
-            : mmap(NULL, sizeof(struct board), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+        has_blocks ? mmap(NULL, sizeof(struct board), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                   : MAP_FAILED;
     close(file);
     return board == MAP_FAILED ? NULL : board;
 }

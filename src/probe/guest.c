@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -103,20 +102,6 @@ void guest_add_reporter(void (*report)(struct run *piece))
     pthread_mutex_unlock(&lock);
 }
 
-// Past the limit on file sizes, the kernel would kill the program with SIGXFSZ.
-static void write_piece(const struct run *piece)
-{
-    sigset_t too_large;
-    sigset_t usual;
-    sigemptyset(&too_large);
-    sigaddset(&too_large, SIGXFSZ);
-    pthread_sigmask(SIG_BLOCK, &too_large, &usual);
-    if (!piece_write(piece, guest.spool, piece_name.text) && errno == EFBIG) {
-        sigtimedwait(&too_large, NULL, &(struct timespec){0});
-    }
-    pthread_sigmask(SIG_SETMASK, &usual, NULL);
-}
-
 // rank.c calls it at exit.
 void guest_write(void)
 {
@@ -132,7 +117,7 @@ void guest_write(void)
         for (size_t i = 0; i < reporter_count; i++) {
             reporters[i](&piece);
         }
-        write_piece(&piece);
+        piece_write(&piece, guest.spool, piece_name.text);
         run_clear(&piece);
     }
     pthread_mutex_unlock(&lock);

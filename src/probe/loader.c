@@ -14,6 +14,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "probe/guest.h"
+#include "record/size_limit.h"
 
 static char version[16384];
 
@@ -90,7 +91,9 @@ PRINTF_LIKE(2, 3) static void leave_note(const char *spool, const char *format, 
     if (file >= 0) {
         va_list args;
         va_start(args, format);
+        struct size_limit_guard guard = size_limit_enter();
         vdprintf(file, format, args);
+        size_limit_leave(&guard);
         va_end(args);
         close(file);
     }

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-3-Clause
-wattif_room(record GUEST USES base SOURCES
+wattif_room(record GUEST USES base LINKS Threads::Threads SOURCES
   jobs.c
   launcher.c
   orders.c
@@ -7,6 +7,7 @@ wattif_room(record GUEST USES base SOURCES
   piece.c
   run.c
   series.c
+  size_limit.c
   timeline.c
   usage.c
 )

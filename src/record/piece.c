@@ -10,6 +10,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "record/size_limit.h"
 
 enum entry_kind {
     ENTRY_VALUE = 'v',
@@ -94,9 +95,12 @@ bool piece_write(const struct run *piece, const char *folder, const char *name)
     if (!file) {
         return false;
     }
+    struct size_limit_guard guard = size_limit_enter();
     write_entries(file, piece);
     bool is_whole = !ferror(file);
-    if (fclose(file) == 0 && is_whole && rename(staged.text, final.text) == 0) {
+    is_whole &= fclose(file) == 0;
+    size_limit_leave(&guard);
+    if (is_whole && rename(staged.text, final.text) == 0) {
         return true;
     }
     int cause = errno;

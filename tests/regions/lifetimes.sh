@@ -19,6 +19,9 @@ expect_run 'visits("region") == {before: 1, around: 1, child: 1}'
 measure 0 -- "$cases" leaves
 expect_run 'visits("region") == {early: 1}'
 
+# A piece that is too large for the limit on file sizes is lost, and not the program.
+measure 0 -- bash -c "ulimit -f 1; exec $cases nested"
+
 measure 137 -- "$cases" killed
 expect_run 'visits("region") == {done: 1, hung: 1} and total("hung"; "wall_seconds") > 0.9'
 expect_text said "ended without calling exit"
