@@ -43,9 +43,7 @@ void session_close(struct session *session)
         run_set_fact(&session->piece, "", FACT_SIZE, label_format("%" PRIu64, session->size).text);
     }
     if (session->spool) {
-        struct label name = label_format("bench-%.64s-%d-%.0f", host_name().text, (int)getpid(),
-                                         host_date_seconds() * 1e6);
-        piece_write(&session->piece, session->spool, name.text);
+        piece_write(&session->piece, session->spool, piece_own_name("bench").text);
     }
     if (session->memory) {
         munmap(session->memory, session->memory_bytes);

@@ -3,11 +3,9 @@
 #include "probe/guest.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/host.h"
 #include "record/launcher.h"
@@ -108,10 +106,8 @@ void guest_write(void)
     int saved = errno;
     pthread_mutex_lock(&lock);
     if (reporter_count > 0 && guest.spool) {
-        // A pid comes again, in a long run or after an exec.
         if (!*piece_name.text) {
-            piece_name = label_format("process-%.64s-%d-%.0f", guest.host.text, (int)getpid(),
-                                      host_date_seconds() * 1e6);
+            piece_name = piece_own_name("process");
         }
         struct run piece = {0};
         for (size_t i = 0; i < reporter_count; i++) {

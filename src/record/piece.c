@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/host.h"
 #include "base/text.h"
 #include "record/size_limit.h"
 
@@ -84,6 +85,13 @@ static void write_entries(FILE *file, const struct run *piece)
                     (const char *[TEXTS]){piece->notes.lines.items[i]});
     }
     write_entry(file, (struct entry){.kind = ENTRY_END}, (const char *[TEXTS]){0});
+}
+
+// A pid comes again, in a long run or after an exec.
+struct label piece_own_name(const char *kind)
+{
+    return label_format("%s-%.64s-%d-%.0f", kind, host_name().text, (int)getpid(),
+                        host_date_seconds() * 1e6);
 }
 
 bool piece_write(const struct run *piece, const char *folder, const char *name)

@@ -6,10 +6,13 @@
 // A piece is a run that has only values, facts, series, spans and notes. Its writer gives each
 // value the narrowest scope it knows, always with the host; totals are made when pieces are joined.
 
+#include "base/text.h"
 #include "record/run.h"
 
 #define PIECE_SUFFIX ".piece"
 
+// A name that starts with `kind` and that no other process has, even one with the same pid.
+struct label piece_own_name(const char *kind);
 // Writes FOLDER/NAME.piece, whole or not at all, in place of any earlier one. False, with errno.
 bool piece_write(const struct run *piece, const char *folder, const char *name);
 

@@ -137,7 +137,7 @@ static void arrive(void)
     }
     pid = getpid();
     host = host_name();
-    piece_name = label_format("cuda-%.64s-%d-%.0f", host.text, (int)pid, host_date_seconds() * 1e6);
+    piece_name = piece_own_name("cuda");
 
     struct run piece = {0};
     wattif_error err;

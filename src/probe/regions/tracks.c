@@ -3,7 +3,6 @@
 #include "probe/regions/tracks.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <pthread.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -172,9 +171,7 @@ static struct track *find_track(void)
     if (process.pid == 0) {
         process.pid = getpid();
         process.start = clock_reading();
-        // A pid comes again, in a long run or after an exec.
-        process.piece_name = label_format("regions-%.64s-%d-%" PRIu64, guest_get()->host.text,
-                                          (int)process.pid, process.start.steady_ns);
+        process.piece_name = piece_own_name("regions");
         background_start(save, 1);
     }
     struct track *track = process.last_thread >= MOST_THREAD_NUMBERS ? reuse_track(counters) : NULL;
