@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/host.h"
+#include "base/kernel_file.h"
 #include "energy/pilot_waits.h"
 #include "energy/policies/policies.h"
 #include "sense/node/tally.h"
@@ -75,11 +76,11 @@ static int open_cgroup(const char *sysfs, const struct cgroup_version *version)
 // Without our own. All of the node's will do, but come in hundredths of a second.
 static double read_cpu_seconds(const struct senses *senses)
 {
-    char text[64] = "";
+    char text[64];
     double seconds = NAN;
     if (senses->cgroup < 0) {
         seconds = sensor_read(&senses->node->busy_seconds);
-    } else if (pread(senses->cgroup, text, sizeof text - 1, 0) > 0 &&
+    } else if (kernel_file_reread(senses->cgroup, text, sizeof text) &&
                text_starts_with(text, senses->version->key)) {
         seconds = (double)strtoull(text + strlen(senses->version->key), NULL, 10) *
                   senses->version->unit_seconds;

@@ -7,8 +7,8 @@
 #include <wattif/share.h>
 
 #include "base/host.h"
-#include "base/random.h"
 #include "probe/guest.h"
+#include "record/launcher.h"
 #include "share/timeline.h"
 
 // Past MOST_REASONS, each holder has one total for the rest, and past MOST_TOTALS all have one.
@@ -44,17 +44,9 @@ static struct book {
     struct tenure spans[MOST_SPANS];
 } * book;
 
-static uint64_t hash_text(uint64_t hash, const char *text)
-{
-    for (; *text; text++) {
-        hash = hash * 257 + (unsigned char)*text;
-    }
-    return hash_mix(hash);
-}
-
 static struct total *find_total(const char *holder, const char *reason, size_t most)
 {
-    uint64_t key = hash_text(hash_text(0, holder), reason);
+    uint64_t key = hash_text(hash_text(1, holder) + 1, reason);
     const uint64_t *index = map_find(&book->total_index, key);
     if (index) {
         return &book->totals[*index];

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "share/hypervisor.h"
 
 enum { ALL_KINDS = (1 << WATTIF_WORKER_KINDS) - 1 };
@@ -27,7 +28,7 @@ static wattif_status read_options(const wattif_context_options *given,
         {"worker_sample_work", options->worker_sample_work},
         {"max_idle_seconds", options->max_idle_seconds},
     };
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         if (!isfinite(numbers[i].value) || numbers[i].value < 0) {
             return share_refuse(err, "%s must be a number from 0, not %g", numbers[i].name,
                                 numbers[i].value);

@@ -4,15 +4,10 @@
 
 #include <math.h>
 
-// Welford's update.
 void evidence_add(struct evidence *evidence, bool is_low, double number)
 {
-    struct moments *moments = is_low ? &evidence->low : &evidence->full;
     if (isfinite(number)) {
-        double deviation = number - moments->mean;
-        moments->count++;
-        moments->mean += deviation / moments->count;
-        moments->squares += deviation * (number - moments->mean);
+        moments_add(is_low ? &evidence->low : &evidence->full, number);
     }
 }
 
@@ -20,14 +15,15 @@ struct drop evidence_drop(const struct evidence *evidence, double resolution)
 {
     struct moments full = evidence->full;
     struct moments low = evidence->low;
-    double freedom = full.count + low.count - 2;
+    double freedom = (double)(full.count + low.count) - 2;
     if (full.count < 1 || low.count < 1 || freedom < 1) {
         return (struct drop){NAN, NAN, NAN};
     }
     // Near Student's quantile for 99% from three degrees of freedom on, and bolder below.
     double errors = 2.3 + 6 / freedom;
     double variance = (full.squares + low.squares) / freedom;
-    double margin = errors * sqrt(variance * (1 / full.count + 1 / low.count)) + resolution;
+    double margin =
+        errors * sqrt(variance * (1 / (double)full.count + 1 / (double)low.count)) + resolution;
     double likely = full.mean - low.mean;
     return (struct drop){likely - margin, likely, likely + margin};
 }

@@ -5,11 +5,7 @@
 
 #include <stdbool.h>
 
-struct moments {
-    double count;
-    double mean;
-    double squares; // of the deviations
-};
+#include "base/statistics.h"
 
 // Zeroed, it is empty.
 struct evidence {

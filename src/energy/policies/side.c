@@ -30,7 +30,7 @@ double side_stake_seconds(const struct side *side)
 double side_suspected_seconds(const struct side *side)
 {
     double growth = -evidence_drop(&side->wait_seconds, 0).likely - resolution_seconds(side);
-    return fmax(growth, 0) * (side->wait_seconds.low.count + 1);
+    return fmax(growth, 0) * (double)(side->wait_seconds.low.count + 1);
 }
 
 double side_drag(const struct side *side)

@@ -7,6 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/kernel_file.h"
+
 // The kernel writes a line for every CPU and interrupt, however little of /proc/stat is read.
 #define STAT_SECONDS_PER_CPU 0.008
 // It counts in hundredths of a second.
@@ -21,8 +23,8 @@ struct ticks {
 static struct ticks read_ticks(int file)
 {
     enum { USER, NICE, SYSTEM, IDLE, IO_WAIT, IRQ, SOFT_IRQ, STEAL, FIELDS };
-    char text[256] = "";
-    if (pread(file, text, sizeof text - 1, 0) <= 0 || !text_starts_with(text, "cpu ")) {
+    char text[256];
+    if (!kernel_file_reread(file, text, sizeof text) || !text_starts_with(text, "cpu ")) {
         return (struct ticks){NAN, NAN};
     }
     struct ticks ticks = {0};
@@ -62,8 +64,8 @@ static double field_of(const char *text, const char *key)
 
 static double read_used_kibibytes(const struct sensor *sensor)
 {
-    char text[256] = "";
-    if (pread(sensor->file, text, sizeof text - 1, 0) <= 0) {
+    char text[256];
+    if (!kernel_file_reread(sensor->file, text, sizeof text)) {
         return NAN;
     }
     return field_of(text, "MemTotal:") - field_of(text, "MemAvailable:");
