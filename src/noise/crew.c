@@ -2,7 +2,6 @@
 // Sizes the workers' buffers, and has them follow the pattern.
 #include "noise/crew.h"
 
-#include <errno.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,17 +84,11 @@ static wattif_status blame(struct worker *worker, enum noise_kind_id id, wattif_
 static void prepare(struct worker *worker)
 {
     unsigned cpu = worker->crew->placement.seats.items[worker - worker->crew->workers].cpu;
-    cpu_set_t *only = CPU_ALLOC(cpu + 1);
-    size_t size = CPU_ALLOC_SIZE(cpu + 1);
-    if (only) {
-        CPU_ZERO_S(size, only);
-        CPU_SET_S(cpu, size, only);
-    }
-    if (!only || sched_setaffinity(0, size, only) != 0) {
+    int failure = noise_take_seat(cpu);
+    if (failure) {
         worker->status = error_set(&worker->err, WATTIF_ESYSTEM, "cannot make noise on CPU %u: %s",
-                                   cpu, strerror(errno));
+                                   cpu, strerror(failure));
     }
-    CPU_FREE(only);
     for (enum noise_kind_id id = 0; worker->status == WATTIF_OK && id < NOISE_KINDS; id++) {
         if (worker->makes[id] && noise_kinds[id]->prepare) {
             blame(worker, id, noise_kinds[id]->prepare(&worker->tools[id], &worker->err));

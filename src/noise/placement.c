@@ -3,7 +3,10 @@
 #include "noise/placement.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <hwloc.h>
+#include <pthread.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -181,4 +184,18 @@ void noise_placement_clear(struct noise_placement *placement)
     free(placement->seats.items);
     free(placement->list);
     *placement = (struct noise_placement){0};
+}
+
+int noise_take_seat(unsigned cpu)
+{
+    cpu_set_t *set = CPU_ALLOC(cpu + 1);
+    if (!set) {
+        return ENOMEM;
+    }
+    size_t size = CPU_ALLOC_SIZE(cpu + 1);
+    CPU_ZERO_S(size, set);
+    CPU_SET_S(cpu, size, set);
+    int failure = pthread_setaffinity_np(pthread_self(), size, set);
+    CPU_FREE(set);
+    return failure;
 }

@@ -32,4 +32,7 @@ wattif_status noise_placement_choose(const char *wish, enum noise_neighbour neig
                                      struct noise_placement *placement, wattif_error *err);
 void noise_placement_clear(struct noise_placement *placement);
 
+// Binds the calling thread to that CPU. Gives 0 or an errno.
+int noise_take_seat(unsigned cpu);
+
 #endif

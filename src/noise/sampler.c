@@ -2,10 +2,8 @@
 // Times a small fixed piece of work over and over on each CPU, and keeps the laps that ran long.
 #include "noise/sampler.h"
 
-#include <errno.h>
 #include <math.h>
 #include <pthread.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -56,24 +54,10 @@ static int64_t usual_lap_ns(uint64_t *hash)
     return (int64_t)median_of(laps, TRIAL_LAPS);
 }
 
-static int bind_to(unsigned cpu)
-{
-    cpu_set_t *set = CPU_ALLOC(cpu + 1);
-    if (!set) {
-        return ENOMEM;
-    }
-    size_t size = CPU_ALLOC_SIZE(cpu + 1);
-    CPU_ZERO_S(size, set);
-    CPU_SET_S(cpu, size, set);
-    int failure = pthread_setaffinity_np(pthread_self(), size, set);
-    CPU_FREE(set);
-    return failure;
-}
-
 static void *watch_cpu(void *context)
 {
     struct watch *watch = context;
-    if ((watch->bind_errno = bind_to(watch->cpu))) {
+    if ((watch->bind_errno = noise_take_seat(watch->cpu))) {
         return NULL;
     }
     // Or the page faults of recording would be recorded.
