@@ -76,8 +76,7 @@ wattif_status pilot_check(const char *policy, wattif_error *err)
 static wattif_status survey_knobs(struct pilot *pilot, wattif_error *err)
 {
     struct knob_settings fixed = {0};
-    wattif_status status =
-        *pilot->orders.knobs ? knob_settings_parse(&fixed, pilot->orders.knobs, err) : WATTIF_OK;
+    wattif_status status = knob_settings_parse(&fixed, pilot->orders.knobs, err);
     for (size_t k = 0; status == WATTIF_OK && k < POLICY_KNOBS; k++) {
         struct lever *lever = &pilot->levers[k];
         status = knob_find(knob_names[k], &lever->knob, err);

@@ -111,7 +111,7 @@ void counters_report(const struct counters *counters, const uint64_t *reading, s
             continue;
         }
         struct count count = counters_count(counters, reading, i);
-        char *name = text_format("%s%s", events_name(counters->events, i), suffix ? suffix : "");
+        char *name = text_format("%s%s", events_name(counters->events, i), suffix);
         if (name) {
             run_put(run, (struct value){scope, name, count.number, count.source, count.note.text});
         }

@@ -121,14 +121,6 @@ double watch_tick(struct watch *watch, double now_seconds)
     return watch->due_seconds - now_seconds;
 }
 
-static void report_series(const struct series *series, const char *host, const char *device,
-                          const char *name, struct run *piece)
-{
-    if (series->count > 0) {
-        run_add_series(piece, host, device, name, series->points, series->count);
-    }
-}
-
 bool watch_finish(struct watch *watch, double now_seconds, const char *host, struct run *piece)
 {
     const struct node *node = watch->node;
@@ -147,12 +139,14 @@ bool watch_finish(struct watch *watch, double now_seconds, const char *host, str
     for (size_t i = 0; i < node->meters.count; i++) {
         const char *meter = node->meters.items[i].name.text;
         if (!isnan(run_number(piece, scope_part(scope, PART_METER, meter), "energy_joules"))) {
-            report_series(&watch->powers[i].series, host, meter, "power_watts", piece);
+            const struct series *series = &watch->powers[i].series;
+            run_add_series(piece, host, meter, "power_watts", series->points, series->count);
         }
     }
     for (size_t i = 0; i < node->gauges.count; i++) {
         const struct gauge *gauge = &node->gauges.items[i];
-        report_series(&watch->gauges[i].series, host, gauge->device.text, gauge->name, piece);
+        const struct series *series = &watch->gauges[i].series;
+        run_add_series(piece, host, gauge->device.text, gauge->name, series->points, series->count);
     }
     watch_free(watch);
     return is_beyond_gpus;

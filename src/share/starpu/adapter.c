@@ -184,9 +184,8 @@ wattif_status wattif_starpu_start(const wattif_share_options *options, wattif_er
         return refuse(err, WATTIF_EINPUT,
                       "StarPU's workers are shared already; call wattif_starpu_stop first");
     }
-    const wattif_share_options defaults = {.size = sizeof defaults};
     wattif_share *share = NULL;
-    wattif_status status = wattif_share_create(options ? options : &defaults, &share, err);
+    wattif_status status = wattif_share_create(options, &share, err);
     int count = (int)starpu_worker_get_count();
     for (int id = 0; status == WATTIF_OK && id < count; id++) {
         int worker = 0;
@@ -240,10 +239,8 @@ wattif_status wattif_starpu_add_context(const wattif_context_options *options, u
                       "this StarPU has room for no more contexts; build it with a greater "
                       "--enable-max-sched-ctxs");
     }
-    const wattif_context_options defaults = {.size = sizeof defaults};
     int context = 0;
-    wattif_status status =
-        wattif_share_add_context(adapter.share, options ? options : &defaults, &context, err);
+    wattif_status status = wattif_share_add_context(adapter.share, options, &context, err);
     if (status != WATTIF_OK) {
         return status;
     }
