@@ -12,11 +12,16 @@ for kind in halo2d sweep incast allreduce; do
   messages=$(jq '.jobs[0].messages' out)
   expect_status 0 otf2-print --warnings-as-errors "$kind/traces.otf2"
   expect_equal "computing steps" "$(grep -c '^ENTER.*"computation"' out)" 27
-  expect_status 0 wattif trace "$kind"
+  expect_status 0 wattif trace "$kind" --json
+  expect_json ".recorded_seconds / $seconds - 1 | fabs < 1e-9"
+  if [[ $kind == allreduce ]]; then
+    expect_json '.replayable == false'
+    expect_refusal "replay the original" wattif replay "$kind" --machine torus
+    continue
+  fi
+  expect_json '.replayable'
   expect_status 0 wattif replay "$kind" --machine torus --json
-  expect_json ".jobs[0].recorded_seconds / $seconds - 1 | fabs < 1e-9"
-  [[ $kind == allreduce ]] ||
-    expect_json ".jobs[0] | .messages == $messages and .predicted_seconds == $seconds"
+  expect_json ".jobs[0] | .messages == $messages and .predicted_seconds == $seconds"
 done
 
 expect_refusal "already holds a trace" wattif replay barrier:ranks=2 --machine torus --timeline sweep

@@ -134,6 +134,7 @@ wattif_status archive_open(const char *path, struct archive *out, wattif_error *
         .creator = take_text(creator),
         .incomplete = property(reader, DIALECT_INCOMPLETE),
         .unseen = property(reader, DIALECT_UNSEEN),
+        .has_bare_collectives = *property(reader, DIALECT_BARE_COLLECTIVES).text,
         .clock = {.name = property(reader, DIALECT_CLOCK),
                   .per_second = strtod(property(reader, DIALECT_CLOCK_RATE).text, NULL),
                   .origin = property(reader, DIALECT_CLOCK_ORIGIN),

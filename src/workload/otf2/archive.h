@@ -14,6 +14,7 @@ struct archive {
     struct label creator;
     struct label incomplete; // why wattif could not record all of the run, or empty
     struct label unseen;     // libraries whose traffic wattif could not see, or empty
+    bool has_bare_collectives;
     struct work_clock clock;
 };
 

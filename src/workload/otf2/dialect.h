@@ -40,4 +40,7 @@ enum { DIALECT_STANDARD, DIALECT_SYNCHRONOUS, DIALECT_BUFFERED, DIALECT_READY };
 // An archive property, present if some rank was not recorded to the end. Its value is the reason.
 #define DIALECT_INCOMPLETE "WATTIF::INCOMPLETE"
 
+// An archive property, present in a replay's timeline if it has collectives, which lack records.
+#define DIALECT_BARE_COLLECTIVES "WATTIF::BARE_COLLECTIVES"
+
 #endif

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/map.h"
+#include "workload/otf2/dialect.h"
 #include "workload/otf2/errors.h"
 #include "workload/otf2/write_archive.h"
 
@@ -25,6 +26,7 @@ struct timeline_writer {
     struct map communicators; // from the workload's to the archive's
     uint32_t calls;           // one more than the highest that was met
     uint32_t strings;
+    bool has_collectives;
     uint64_t *numbers; // for each rank: how many events it has, and later its own number
 
     // The rank under way.
@@ -64,6 +66,7 @@ static void write_start(struct timeline_writer *out, const struct timed_op *step
     } else if (op->kind == OP_RECEIVE && !(op->flags & OP_BLOCKING)) {
         check(out, OTF2_EvtWriter_MpiIrecvRequest(out->events, NULL, time, id));
     }
+    out->has_collectives |= op->kind == OP_COLLECTIVE;
     if (!(op->flags & OP_FORGOTTEN)) {
         out->started[op->request] = step;
         out->blocking += (op->flags & OP_BLOCKING) != 0;
@@ -249,6 +252,9 @@ static void write_all(struct timeline_writer *out)
     }
     if (out->failure) {
         return; // after a failed write, OTF2 3.0 cannot close an archive safely
+    }
+    if (out->has_collectives) {
+        check(out, OTF2_Archive_SetProperty(out->archive, DIALECT_BARE_COLLECTIVES, "true", true));
     }
     check(out, OTF2_Archive_CloseEvtFiles(out->archive));
     check(out, OTF2_Archive_CloseDefFiles(out->archive));

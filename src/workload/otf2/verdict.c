@@ -48,6 +48,9 @@ static void judge(struct reader *reader)
     } else if (*reader->archive.incomplete.text) {
         error_format(&summary->refusal, "it is incomplete (%s); record it again",
                      reader->archive.incomplete.text);
+    } else if (reader->archive.has_bare_collectives) {
+        error_format(&summary->refusal, "it is a replay's timeline, which lacks the traffic of its "
+                                        "collectives; replay the original workload");
     } else if (reader->is_eztrace &&
                (translator->unfinished_receives > 0 || translator->bare_exchanges > 0 ||
                 summary->receives < summary->sends)) {
