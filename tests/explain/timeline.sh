@@ -25,6 +25,7 @@ for kind in halo2d sweep incast allreduce; do
 done
 
 expect_refusal "already holds a trace" wattif replay barrier:ranks=2 --machine torus --timeline sweep
+expect_status 0 wattif replay barrier:ranks=2 --machine torus --timeline new/nested
 touch file
 expect_refusal "cannot write a timeline" wattif replay barrier:ranks=2 --machine torus --timeline file
 expect_refusal "describes one replay" wattif replay barrier:ranks=2 --machine torus --machine fattree \

@@ -6,9 +6,9 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "base/map.h"
 #include "workload/otf2/dialect.h"
 #include "workload/otf2/errors.h"
@@ -269,7 +269,7 @@ static void write_all(struct timeline_writer *out)
 
 wattif_status predicted_prepare(const char *folder, wattif_error *err)
 {
-    bool exists = mkdir(folder, 0777) == 0 || errno == EEXIST;
+    bool exists = files_make_folders(folder);
     int handle = exists && access(folder, W_OK) == 0 ? open(folder, O_DIRECTORY | O_CLOEXEC) : -1;
     if (handle < 0) {
         return error_set(err, WATTIF_EINPUT, "cannot write a timeline in %s: %s", folder,
