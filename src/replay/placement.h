@@ -60,6 +60,9 @@ extern const struct settings placement_settings;
 // or of a folder of them. The caller clears `out`, even after a failure.
 wattif_status placement_rule_parse(const char *word, struct workload *const *jobs, size_t job_count,
                                    struct placement_rule *out, wattif_error *err);
+// The same for a kind, whatever files there are.
+wattif_status placement_rule_of_kind(const char *word, struct placement_rule *out,
+                                     wattif_error *err);
 void placement_rule_clear(struct placement_rule *rule);
 
 // Builds the machine's fabric, large enough for the jobs if its size is open, and seats them on

@@ -106,8 +106,7 @@ static wattif_status balance(struct trial *trial, wattif_error *err)
 
 static wattif_status optimise_placement(struct trial *trial, wattif_error *err)
 {
-    return placement_rule_parse("optimise", trial->request.jobs, trial->request.job_count,
-                                &trial->rule, err);
+    return placement_rule_of_kind("optimise", &trial->rule, err);
 }
 
 static wattif_status swap_collectives(struct trial *trial, wattif_error *err)

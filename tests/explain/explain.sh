@@ -48,6 +48,13 @@ expect_status 0 wattif show explained --json
 expect_text out path_latency_seconds
 expect_text out with_ideal_network_seconds
 
+# A folder that is named like a placement is not tried in its place.
+expect_status 0 wattif replay $halo --machine torus --explain --json
+remedies=$(jq -c .explanation.remedies out)
+expect_status 0 wattif replay $halo --machine torus --placement random --write-placement optimise
+expect_status 0 wattif replay $halo --machine torus --explain --json
+expect_json ".explanation.remedies == $remedies"
+
 # Sharing a full buffer is contention that no bandwidth relieves.
 expect_status 0 wattif replay incast:ranks=8,bytes=1MiB --machine torus --explain \
   --set link.buffer=8KiB --set link.latency=100us

@@ -50,13 +50,10 @@ static wattif_status check_shapes(const struct placement_rule *rule, wattif_erro
     return WATTIF_OK;
 }
 
-wattif_status placement_rule_parse(const char *word, struct workload *const *jobs, size_t job_count,
-                                   struct placement_rule *out, wattif_error *err)
+wattif_status placement_rule_of_kind(const char *word, struct placement_rule *out,
+                                     wattif_error *err)
 {
     *out = (struct placement_rule){0};
-    if (access(word, F_OK) == 0) {
-        return map_files_read_path(word, jobs, job_count, out, err);
-    }
     struct label name = options_name(word);
     name = strcmp(name.text, "optimize") == 0 ? label_format("optimise") : name;
     for (size_t i = 0; i < placement_kind_count; i++) {
@@ -72,6 +69,13 @@ wattif_status placement_rule_parse(const char *word, struct workload *const *job
         error_append(err, "%s %s", i ? "," : "", placement_kinds[i]->name);
     }
     return WATTIF_EINPUT;
+}
+
+wattif_status placement_rule_parse(const char *word, struct workload *const *jobs, size_t job_count,
+                                   struct placement_rule *out, wattif_error *err)
+{
+    return access(word, F_OK) == 0 ? map_files_read_path(word, jobs, job_count, out, err)
+                                   : placement_rule_of_kind(word, out, err);
 }
 
 void placement_rule_clear(struct placement_rule *rule)
