@@ -177,7 +177,6 @@ static void copy_within_node(struct network *network, uint32_t index, ps_t now)
         ps_t *free_at = &network->copy_free_at[(size_t)parcel->from.node * queues + queue];
         copied_at = *free_at = ps_add(MAX(now, *free_at), duration);
     }
-    network->bytes_within_nodes += parcel->bytes;
     network_report_sent(network, index, copied_at);
     network_deliver(network, index, copied_at + ps_from_seconds(node->memory_latency_s));
 }

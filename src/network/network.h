@@ -128,7 +128,6 @@ struct network {
     uint32_t foreign_parcels;
     ps_t earliest_written; // of the events written to others; its user resets it
     uint64_t events;
-    uint64_t bytes_within_nodes;
     uint64_t bytes_between_nodes;
 };
 

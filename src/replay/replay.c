@@ -316,7 +316,6 @@ wattif_status replay_run(const struct replay_request *request, struct replay_res
         if (!outlook.has_running_ranks || outlook.next_window == PS_NEVER) {
             tasks_give_up(&engine);
         }
-        out->is_cut_short = outlook.has_running_ranks;
         agreed = team_agree(request->team, check_end(&engine, outlook, err), err);
         if (agreed == WATTIF_OK && engine.paths) {
             paths_finish(&engine);

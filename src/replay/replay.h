@@ -84,12 +84,10 @@ struct replay_result {
     struct job_result *jobs;
     size_t job_count;
     ps_t end_ps;            // of the last job
-    bool is_cut_short;      // by the request's end_ps
     struct marker *markers; // in order of time
     size_t marker_count;
     uint64_t events;
     uint64_t bytes_delivered; // to a receive that was posted for them
-    uint64_t bytes_within_nodes;
     uint64_t bytes_between_nodes;
 };
 

@@ -26,7 +26,6 @@ struct job_part {
 struct counts {
     uint64_t events;
     uint64_t bytes_delivered;
-    uint64_t bytes_within_nodes;
     uint64_t bytes_between_nodes;
 };
 
@@ -213,7 +212,6 @@ static bool share_parts(struct engine *engine, struct job_part *parts, struct co
         } else if (reader.letter.kind == LETTER_COUNTS) {
             counts->events += body.counts.events;
             counts->bytes_delivered += body.counts.bytes_delivered;
-            counts->bytes_within_nodes += body.counts.bytes_within_nodes;
             counts->bytes_between_nodes += body.counts.bytes_between_nodes;
         } else if (reader.letter.kind == LETTER_PORT) {
             engine->network.fabric->ports[body.port.index] = body.port.port;
@@ -275,8 +273,7 @@ static struct job_result result_of_job(const struct engine *engine, const struct
 bool results_gather(struct engine *engine, struct replay_result *out)
 {
     const struct network *network = &engine->network;
-    struct counts counts = {network->events, engine->bytes_delivered, network->bytes_within_nodes,
-                            network->bytes_between_nodes};
+    struct counts counts = {network->events, engine->bytes_delivered, network->bytes_between_nodes};
     struct job_part *parts = calloc(engine->job_count, sizeof *parts);
     uint32_t *stamps = calloc(out->fabric.topology.nodes, sizeof *stamps);
     out->jobs = calloc(engine->job_count, sizeof *out->jobs);
@@ -294,7 +291,6 @@ bool results_gather(struct engine *engine, struct replay_result *out)
         engine->jobs[j].traffic.bytes = NULL;
         if (!engine->jobs[j].workload->is_background) {
             out->end_ps = MAX(out->end_ps, out->jobs[j].predicted_ps);
-            out->is_cut_short |= parts[j].end_ps > engine->end_ps;
         }
     }
     free(parts);
@@ -310,7 +306,6 @@ bool results_gather(struct engine *engine, struct replay_result *out)
     out->ranks_per_node = engine->placement.cores;
     out->events = counts.events;
     out->bytes_delivered = counts.bytes_delivered;
-    out->bytes_within_nodes = counts.bytes_within_nodes;
     out->bytes_between_nodes = counts.bytes_between_nodes;
     return ok;
 }
