@@ -7,6 +7,7 @@ wattif_room(replay SHARED USES base workload network SOURCES
   explanation.c
   interruption_sources.c
   interruptions.c
+  jobs.c
   joules.c
   lanes.c
   link_map.c

@@ -254,9 +254,7 @@ wattif_status clock_plan_make(const struct replay_request *request,
                               wattif_error *err)
 {
     struct search search = {*request, baseline, out, .err = err};
-    for (size_t j = 0; j < request->job_count; j++) {
-        search.rank_count += request->jobs[j]->ranks;
-    }
+    search.rank_count = replay_ranks_before(request, request->job_count);
     *out = (struct clock_plan){calloc(search.rank_count + 1, sizeof *out->rank_hertz),
                                .baseline_ps = joules_span_ps(request, baseline)};
     search.trial_hertz = calloc(search.rank_count + 1, sizeof *search.trial_hertz);

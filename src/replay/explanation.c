@@ -61,10 +61,8 @@ static void begin_trial(const struct inquiry *inquiry, struct trial *trial)
     trial->request.account = NULL;
     trial->request.end_ps = 0;
     trial->request.counts_nodes = trial->request.counts_ranks = false;
-    for (size_t j = 0; j < request->job_count; j++) {
-        trial->first_rank += j < trial->job ? request->jobs[j]->ranks : 0;
-        trial->all_ranks += request->jobs[j]->ranks;
-    }
+    trial->first_rank = replay_ranks_before(request, trial->job);
+    trial->all_ranks = replay_ranks_before(request, request->job_count);
 }
 
 static wattif_status run_trial(const struct inquiry *inquiry, const struct trial *trial,

@@ -177,10 +177,7 @@ static wattif_status place_by_kind(const struct replay_request *request, size_t 
 wattif_status placement_make(const struct replay_request *request, struct fabric *fabric,
                              struct placement *out, wattif_error *err)
 {
-    uint64_t ranks = 0;
-    for (size_t j = 0; j < request->job_count; j++) {
-        ranks += request->jobs[j]->ranks;
-    }
+    size_t ranks = replay_ranks_before(request, request->job_count);
     if (ranks > WORKLOAD_MOST_RANKS) {
         return error_set(err, WATTIF_EINPUT, "the jobs have %s ranks, and the limit is %s",
                          format_count(ranks).text, format_count(WORKLOAD_MOST_RANKS).text);

@@ -215,27 +215,6 @@ static struct outlook look_ahead(struct engine *engine)
     return (struct outlook){votes[0], !votes[1], !votes[2]};
 }
 
-wattif_status replay_check_end(struct workload *const *jobs, size_t count, wattif_error *err)
-{
-    for (size_t j = 0; j < count; j++) {
-        if (!jobs[j]->is_background) {
-            return WATTIF_OK;
-        }
-    }
-    return error_set(err, WATTIF_EINPUT,
-                     "background traffic never ends by itself; add a job without background=yes");
-}
-
-bool replay_has_background(const struct replay_request *request)
-{
-    for (size_t j = 0; j < request->job_count; j++) {
-        if (request->jobs[j]->is_background) {
-            return true;
-        }
-    }
-    return false;
-}
-
 // Conservative synchronisation: all processes run the same window, then exchange what it caused.
 static struct outlook run_calendar(struct engine *engine)
 {

@@ -101,6 +101,12 @@ void replay_result_clear(struct replay_result *result);
 wattif_status replay_check_end(struct workload *const *jobs, size_t count, wattif_error *err);
 bool replay_has_background(const struct replay_request *request);
 
+// Ranks count over all jobs. This is the job's first, or for `job_count` the number of all.
+size_t replay_ranks_before(const struct replay_request *request, size_t job);
+
+// The first of the slowest that are not in the background, of which there must be one.
+size_t replay_slowest_job(const struct replay_request *request, const struct replay_result *result);
+
 // Notes the jobs that did not run to their end.
 void replay_warn(const struct replay_request *request, const struct replay_result *result,
                  struct notes *notes);

@@ -309,27 +309,3 @@ bool results_gather(struct engine *engine, struct replay_result *out)
     out->bytes_between_nodes = counts.bytes_between_nodes;
     return ok;
 }
-
-void replay_warn(const struct replay_request *request, const struct replay_result *result,
-                 struct notes *notes)
-{
-    if (request->model == &flow_model && request->job_count > 1) {
-        notes_add(notes, "the flow model has no queues, so it understates how much jobs delay each "
-                         "other's small messages; check with --model packet");
-    }
-    for (size_t j = 0; j < request->job_count; j++) {
-        const struct job_result *job = &result->jobs[j];
-        const char *name = request->jobs[j]->name;
-        if (job->is_unfinished && !request->jobs[j]->is_background) {
-            notes_add(notes,
-                      "job %zu (%s) had not ended when the replay stopped at %s, so its time is "
-                      "only a lower bound",
-                      j, name, format_seconds(ps_to_seconds(request->end_ps)).text);
-        }
-        if (job->tasks_not_run > 0) {
-            notes_add(notes,
-                      "%s: %s task%s never ran, for want of a message that no replayed task sends",
-                      name, format_count(job->tasks_not_run).text, plural(job->tasks_not_run));
-        }
-    }
-}

@@ -62,9 +62,7 @@ void prediction_add_recorded(const struct prediction *prediction, size_t j, stru
     if (job->is_edited) {
         run_set_fact(run, "", "trace_edited", "by iterations or directives");
     }
-    const struct rank_result *ranks = prediction->result->ranks;
-    for (size_t before = 0; before < j; before++) {
-        ranks += prediction->request->jobs[before]->ranks;
-    }
+    const struct rank_result *ranks =
+        prediction->result->ranks + replay_ranks_before(prediction->request, j);
     run_attach_json(run, "recorded_ranks", groups_as_json(job, ranks));
 }

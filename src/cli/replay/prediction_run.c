@@ -59,19 +59,10 @@ void prediction_as_run(const struct prediction *prediction, struct run *run)
     add_parameters(prediction, run);
     prediction_attach_network(prediction, run);
 
-    size_t slowest = SIZE_MAX;
-    for (size_t j = 0; j < request->job_count; j++) {
-        if (!request->jobs[j]->is_background) {
-            slowest = slowest == SIZE_MAX || jobs[j].predicted_ps > jobs[slowest].predicted_ps
-                          ? j
-                          : slowest;
-        }
-    }
-    if (slowest != SIZE_MAX) {
-        predicted(run, WHOLE_RUN, "wall_seconds", ps_to_seconds(jobs[slowest].predicted_ps));
-        add_job(run, WHOLE_RUN, prediction, slowest);
-        prediction_add_recorded(prediction, slowest, run);
-    }
+    size_t slowest = replay_slowest_job(request, prediction->result);
+    predicted(run, WHOLE_RUN, "wall_seconds", ps_to_seconds(jobs[slowest].predicted_ps));
+    add_job(run, WHOLE_RUN, prediction, slowest);
+    prediction_add_recorded(prediction, slowest, run);
     prediction_add_energy_values(prediction, run);
     for (size_t j = 0; request->job_count > 1 && j < request->job_count; j++) {
         struct label part = label_format("%zu: %s", j, request->jobs[j]->name);

@@ -55,9 +55,7 @@ wattif_status replay_energy_open(struct replay_energy *energy, const struct repl
     if (conflict) {
         return error_set(err, WATTIF_EINPUT, "%s", conflict);
     }
-    for (size_t j = 0; j < request->job_count; j++) {
-        energy->rank_count += request->jobs[j]->ranks;
-    }
+    energy->rank_count = replay_ranks_before(request, request->job_count);
     for (size_t row = 0; row < what_ifs_count(table); row++) {
         struct what_if what_if;
         what_ifs_get(table, row, &what_if);

@@ -21,19 +21,6 @@ wattif_status replay_explain_check(const char *flag, const struct replay_request
                          : WATTIF_OK;
 }
 
-static size_t slowest_job(const struct replay_request *request, const struct replay_result *result)
-{
-    size_t slowest = 0;
-    for (size_t j = 1; j < request->job_count; j++) {
-        if (!request->jobs[j]->is_background &&
-            (request->jobs[slowest]->is_background ||
-             result->jobs[j].predicted_ps > result->jobs[slowest].predicted_ps)) {
-            slowest = j;
-        }
-    }
-    return slowest;
-}
-
 static struct label name_busiest_link(const struct replay_result *result)
 {
     uint32_t port = 0;
@@ -51,7 +38,7 @@ wattif_status replay_explain(const struct replay_request *request,
 {
     struct replay_request again = *request;
     again.noise_seed = noise_effect_seed(request, 1);
-    out->account.job = slowest_job(request, result);
+    out->account.job = replay_slowest_job(request, result);
     if (result->jobs[out->account.job].is_unfinished) {
         return error_set(err, WATTIF_EINPUT,
                          "--explain needs a job that ends, but the replay stopped at its time "
@@ -95,7 +82,7 @@ wattif_status replay_write_timeline(const struct replay_request *request,
 {
     struct replay_request again = *request;
     again.noise_seed = noise_effect_seed(request, 1);
-    again.timeline_job = slowest_job(request, result);
+    again.timeline_job = replay_slowest_job(request, result);
     const struct workload *job = request->jobs[again.timeline_job];
     struct timed_rank *ranks = again.timeline = calloc(job->ranks, sizeof *ranks);
     if (!ranks) {
