@@ -126,10 +126,7 @@ static wattif_status hold_own_ranks(const struct engine *engine, wattif_error *e
 static void close_engine(struct engine *engine)
 {
     for (size_t i = 0; i < engine->collectives.capacity; i++) {
-        struct collective_part *part = &engine->collectives.items[i].part;
-        free(part->receives.items);
-        free(part->sends.items);
-        free(part->sizes.items);
+        collective_part_clear(&engine->collectives.items[i].part);
     }
     for (uint32_t i = 0; engine->aliases && i < engine->network.team->size; i++) {
         free(engine->aliases[i].items);

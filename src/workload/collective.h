@@ -119,4 +119,9 @@ static inline bool has_offsets(enum collective_kind kind)
            kind == COLLECTIVE_ALLGATHERV || kind == COLLECTIVE_REDUCE_SCATTER;
 }
 
+static inline bool has_peer_sizes(enum collective_kind kind)
+{
+    return kind == COLLECTIVE_ALLTOALLV || kind == COLLECTIVE_ALLTOALLW;
+}
+
 #endif

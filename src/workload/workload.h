@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 #include "base/array.h"
 #include "base/clock.h"
@@ -78,6 +79,13 @@ struct collective_part {
     ARRAY(struct round_message) sends;
     ARRAY(uint64_t) sizes; // holds the call's arrays
 };
+
+static inline void collective_part_clear(struct collective_part *part)
+{
+    free(part->receives.items);
+    free(part->sends.items);
+    free(part->sizes.items);
+}
 
 struct rank_times {
     double compute_seconds;

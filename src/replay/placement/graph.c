@@ -173,9 +173,7 @@ wattif_status graph_of_traffic(struct workload *job, const struct machine *machi
     map_clear(&census.pairs);
     free(census.round.receives);
     free(census.round.sends);
-    free(census.part.receives.items);
-    free(census.part.sends.items);
-    free(census.part.sizes.items);
+    collective_part_clear(&census.part);
     return status;
 }
 

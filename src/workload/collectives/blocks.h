@@ -26,11 +26,6 @@ static inline uint64_t element_count(uint64_t bytes)
     return bytes / element_bytes(bytes);
 }
 
-static inline bool has_peer_sizes(enum collective_kind kind)
-{
-    return kind == COLLECTIVE_ALLTOALLV || kind == COLLECTIVE_ALLTOALLW;
-}
-
 // The blocks that the program passed.
 static inline struct blocks blocks_of(const struct collective_call *call)
 {

@@ -13,6 +13,7 @@ static const struct {
     struct call_kind kind;
     const char *names;
 } classes[] = {
+    {{CALL_LOCAL, 0, CALL_PLAIN}, "Alloc_mem"},
     {{CALL_FREE, 0, CALL_PLAIN}, "Request_free"},
     {{CALL_INIT, 0, CALL_PLAIN}, "Init Init_thread"},
     {{CALL_FINALIZE, 0, CALL_PLAIN}, "Finalize"},
@@ -70,9 +71,6 @@ struct call_kind call_classify(const char *name)
     // MPI 4 has a large-count twin of most calls.
     if (length > 2 && strncasecmp(name + length - 2, "_c", 2) == 0) {
         length -= 2;
-    }
-    if (is_listed(name, length, "Alloc_mem")) {
-        return (struct call_kind){CALL_LOCAL, 0, CALL_PLAIN};
     }
     for (size_t i = 0; i < COUNT_OF(classes); i++) {
         if (is_listed(name, length, classes[i].names)) {

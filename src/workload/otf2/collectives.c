@@ -164,7 +164,7 @@ static wattif_status join(struct collective_store *store, uint64_t address, uint
 {
     struct instance instance;
     spill_read(store->spill, address, &instance, sizeof instance);
-    bool is_guessed = has_pairs(call->kind) && !store->lists_peer_sizes;
+    bool is_guessed = has_peer_sizes(call->kind) && !store->lists_peer_sizes;
     if (instance.joined == 0) {
         instance = (struct instance){(uint32_t)number, call->root, 0, call->kind, 0, 0};
         if (has_offsets(call->kind) || is_guessed) {
@@ -255,7 +255,7 @@ wattif_status collective_store_add(struct collective_store *store, uint32_t rank
         return ok ? WATTIF_OK : error_no_memory(err);
     }
     op->collective.member = is_neighbourhood ? rank : member;
-    if (is_neighbourhood || (store->lists_peer_sizes && has_pairs(kinds[record->operation]))) {
+    if (is_neighbourhood || (store->lists_peer_sizes && has_peer_sizes(kinds[record->operation]))) {
         op->collective.detail[LIST] = store_list(store, number, sizes);
     }
     return is_neighbourhood ? WATTIF_OK : add_member(store, record, number, op, err);

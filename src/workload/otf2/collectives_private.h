@@ -24,9 +24,4 @@ struct list_header {
 
 enum { INSTANCE, LIST }; // in op.collective.detail
 
-static inline bool has_pairs(enum collective_kind kind)
-{
-    return kind == COLLECTIVE_ALLTOALLV || kind == COLLECTIVE_ALLTOALLW;
-}
-
 #endif

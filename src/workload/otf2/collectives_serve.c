@@ -116,6 +116,6 @@ bool collective_store_get(const struct collective_store *store, const struct op 
         .root = instance.root,
         .block_bytes = instance.block_bytes,
     };
-    return !(has_offsets(instance.kind) || has_pairs(instance.kind)) ||
+    return !(has_offsets(instance.kind) || has_peer_sizes(instance.kind)) ||
            load_sizes(store, &instance, out);
 }

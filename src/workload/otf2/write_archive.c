@@ -79,13 +79,9 @@ static wattif_status open_archive(struct writer *writer, const char *folder, wat
 
     const struct archive_summary *summary = writer->summary;
     if (!summary->is_complete) {
-        writer_check(writer, OTF2_Archive_SetProperty(archive, DIALECT_INCOMPLETE,
-                                                      summary->why_incomplete.text, true));
+        writer_set_property(writer, DIALECT_INCOMPLETE, summary->why_incomplete.text);
     }
-    if (*summary->unseen) {
-        writer_check(writer,
-                     OTF2_Archive_SetProperty(archive, DIALECT_UNSEEN, summary->unseen, true));
-    }
+    writer_set_property(writer, DIALECT_UNSEEN, summary->unseen);
     writer_check(writer, OTF2_Archive_OpenEvtFiles(archive));
     return writer_status(writer, err);
 }

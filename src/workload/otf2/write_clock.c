@@ -31,13 +31,6 @@ static bool has_untimed_threads(const struct writer *writer)
            (double)others_ns > NOTABLE_THREADS_SHARE * (double)writer->work.cpu_ns;
 }
 
-static void set_property(struct writer *writer, const char *name, const char *value)
-{
-    if (*value) {
-        writer_check(writer, OTF2_Archive_SetProperty(writer->archive, name, value, true));
-    }
-}
-
 void write_clock(struct writer *writer)
 {
     struct archive_summary *summary = writer->summary;
@@ -49,14 +42,16 @@ void write_clock(struct writer *writer)
             summary->is_complete = false;
             error_format(&summary->why_incomplete, "no %.40s were counted between the MPI calls",
                          writer->clock->name.text);
-            set_property(writer, DIALECT_INCOMPLETE, summary->why_incomplete.text);
+            writer_set_property(writer, DIALECT_INCOMPLETE, summary->why_incomplete.text);
         }
         return;
     }
     summary->clock = settled(writer);
     summary->clock.has_untimed_threads = has_untimed_threads(writer);
-    set_property(writer, DIALECT_CLOCK, summary->clock.name.text);
-    set_property(writer, DIALECT_CLOCK_RATE, label_format("%.17g", summary->clock.per_second).text);
-    set_property(writer, DIALECT_CLOCK_ORIGIN, summary->clock.origin.text);
-    set_property(writer, DIALECT_UNTIMED_THREADS, summary->clock.has_untimed_threads ? "true" : "");
+    writer_set_property(writer, DIALECT_CLOCK, summary->clock.name.text);
+    writer_set_property(writer, DIALECT_CLOCK_RATE,
+                        label_format("%.17g", summary->clock.per_second).text);
+    writer_set_property(writer, DIALECT_CLOCK_ORIGIN, summary->clock.origin.text);
+    writer_set_property(writer, DIALECT_UNTIMED_THREADS,
+                        summary->clock.has_untimed_threads ? "true" : "");
 }

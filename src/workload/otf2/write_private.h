@@ -79,6 +79,14 @@ static inline void writer_check(struct writer *writer, OTF2_ErrorCode code)
     }
 }
 
+// An empty value is left out.
+static inline void writer_set_property(struct writer *writer, const char *name, const char *value)
+{
+    if (*value) {
+        writer_check(writer, OTF2_Archive_SetProperty(writer->archive, name, value, true));
+    }
+}
+
 wattif_status writer_status(const struct writer *writer, wattif_error *err);
 
 // What one rank's numbers mean in the archive.
