@@ -50,7 +50,7 @@ static struct path folder_of(const char *path)
     bool names_summary = strcmp(slash ? slash + 1 : path, SUMMARY_FILE) == 0 &&
                          stat(path, &info) == 0 && !S_ISDIR(info.st_mode);
     struct path folder = {"."};
-    size_t length = !names_summary ? strlen(path) : slash ? (size_t)(slash - path) : 0;
+    size_t length = !names_summary ? strlen(path) : slash ? (size_t)MAX(slash - path, 1) : 0;
     if (length > 0 && length < sizeof folder.text) {
         memcpy(folder.text, path, length);
     }
@@ -113,7 +113,6 @@ static bool is_free(const char *name)
     return false;
 }
 
-// Later rules win.
 static const ps_t *time_of(struct reader *reader, const char *name)
 {
     const ps_t *time = edits_time_of(reader->options->edits, name);
@@ -123,6 +122,7 @@ static const ps_t *time_of(struct reader *reader, const char *name)
     return time;
 }
 
+// Later rules win.
 static void set_duration(struct reader *reader, size_t index, struct task *task)
 {
     static const ps_t none = 0;
@@ -386,6 +386,7 @@ wattif_status bigsim_summarise(const char *path, const struct trace_options *opt
     if (status == WATTIF_OK) {
         *out = reader.summary;
     }
+    map_clear(&reader.used_times);
     workload_destroy((struct workload *)reader.graph);
     return status;
 }
