@@ -91,10 +91,7 @@ static struct lone_time time_route(const struct network *network, const struct r
                                    const struct parcel *parcel)
 {
     const struct fabric *fabric = network->fabric;
-    uint64_t bytes = parcel->payload_bytes;
-    if (network->efficiency->count > 0) {
-        bytes = (uint64_t)MIN(ceil(curve_divide(network->efficiency, (double)bytes)), 0x1p62);
-    }
+    uint64_t bytes = network_wire_bytes(network, parcel->payload_bytes);
     uint64_t later_packets = bytes > fabric->packet_bytes ? (bytes - 1) / fabric->packet_bytes : 0;
     uint32_t last_bytes = (uint32_t)(bytes - later_packets * fabric->packet_bytes);
     if (fabric->topology.rails > 1 && network_spreads(network, parcel)) {

@@ -72,9 +72,8 @@ void network_send(struct network *network, ps_t time, const struct parcel *parce
         return;
     }
     kept->payload_bytes = parcel->bytes;
-    if (network->efficiency->count > 0 && parcel->from.node != parcel->to_node) {
-        double bytes = ceil(curve_divide(network->efficiency, (double)parcel->bytes));
-        kept->unsent = kept->undelivered = kept->bytes = (uint64_t)MIN(bytes, 0x1p62);
+    if (parcel->from.node != parcel->to_node) {
+        kept->unsent = kept->undelivered = kept->bytes = network_wire_bytes(network, parcel->bytes);
     }
     kept->name = index;
     kept->handed_at = time;

@@ -165,10 +165,24 @@ static inline __attribute__((always_inline)) void network_post(struct network *n
 }
 
 // For the models.
+static inline uint32_t network_queues(const struct network *network)
+{
+    return MIN(count_or(network->node->queues, network->cores), network->cores);
+}
+
 static inline uint32_t network_queue_of(const struct network *network, const struct parcel *parcel)
 {
-    uint32_t queues = MIN(count_or(network->node->queues, network->cores), network->cores);
-    return parcel->from.core * queues / network->cores;
+    return parcel->from.core * network_queues(network) / network->cores;
+}
+
+// What a payload occupies of the links, at their efficiency for its size.
+static inline uint64_t network_wire_bytes(const struct network *network, uint64_t payload_bytes)
+{
+    if (network->efficiency->count == 0) {
+        return payload_bytes;
+    }
+    double bytes = ceil(curve_divide(network->efficiency, (double)payload_bytes));
+    return (uint64_t)MIN(bytes, 0x1p62);
 }
 
 // Whether its packets may take any rail.

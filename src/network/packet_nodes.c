@@ -10,7 +10,7 @@ bool injectors_open(struct packet_state *state)
                                                      : state->fabric->node_ports;
     state->spreads = topology->rails > 1 && !topology->has_card_per_rail &&
                      network->node->rail_select == RAIL_ADAPTIVE;
-    state->queues = MIN(count_or(network->node->queues, network->cores), network->cores);
+    state->queues = network_queues(network);
     size_t injectors = (size_t)topology->nodes * state->directions;
     size_t lanes = injectors * state->queues;
     state->lanes.items = lanes < UINT32_MAX ? calloc(lanes + 1, sizeof(struct lane)) : NULL;
