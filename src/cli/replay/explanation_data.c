@@ -2,6 +2,7 @@
 // An explanation as JSON, and as values of a run.
 #include "cli/replay/explanation.h"
 
+#include "cli/replay/prediction.h"
 #include "store/run_json.h"
 
 struct figure {
@@ -121,9 +122,7 @@ void explanation_attach(const struct explanation *explanation, const struct work
 
 static void put(struct run *run, struct label name, double number)
 {
-    if (isfinite(number)) {
-        run_put(run, (struct value){WHOLE_RUN, name.text, number, SOURCE_PREDICTED, ""});
-    }
+    prediction_put(run, WHOLE_RUN, name.text, number);
 }
 
 void explanation_add_values(const struct explanation *explanation, struct run *run)

@@ -32,6 +32,9 @@ void prediction_add_rows(const struct prediction *prediction, ps_t *first_ps, st
 
 json_t *prediction_as_json(const struct prediction *prediction);
 
+// Enters a predicted value in a run, unless it is unknown.
+void prediction_put(struct run *run, struct scope scope, const char *name, double number);
+
 // Fills a zeroed run. Of several jobs, the whole run has the values of the slowest.
 void prediction_as_run(const struct prediction *prediction, struct run *run);
 

@@ -230,18 +230,11 @@ void prediction_add_energy_json(const struct prediction *prediction, json_t *obj
     }
 }
 
-static void put_if_known(struct run *run, struct scope scope, const char *name, double number)
-{
-    if (isfinite(number)) {
-        run_put(run, (struct value){scope, name, number, SOURCE_PREDICTED, ""});
-    }
-}
-
 void prediction_add_joules(struct joules joules, struct scope scope, struct run *run)
 {
-    put_if_known(run, scope, "energy_joules", joules_total(joules));
-    put_if_known(run, scope, "node_joules", joules.nodes);
-    put_if_known(run, scope, "network_joules", joules_of_network(joules));
+    prediction_put(run, scope, "energy_joules", joules_total(joules));
+    prediction_put(run, scope, "node_joules", joules.nodes);
+    prediction_put(run, scope, "network_joules", joules_of_network(joules));
 }
 
 void prediction_add_energy_values(const struct prediction *prediction, struct run *run)
@@ -255,14 +248,14 @@ void prediction_add_energy_values(const struct prediction *prediction, struct ru
         return;
     }
     prediction_add_joules(energy->all, WHOLE_RUN, run);
-    put_if_known(run, WHOLE_RUN, "mean_power_watts",
-                 mean_watts(prediction, prediction->request->job_count, energy->all));
+    prediction_put(run, WHOLE_RUN, "mean_power_watts",
+                   mean_watts(prediction, prediction->request->job_count, energy->all));
     run_set_fact(run, "", FACT_COVERS, parts_text(prediction, true).text);
     if (energy->fitted) {
         run_set_fact(run, "", "power_fitted_to", energy->fitted->name.text);
         run_set_fact(run, "", "power_fitted_meters", energy->fitted->model.covers.text);
     }
     if (energy->plans_clocks) {
-        put_if_known(run, WHOLE_RUN, "plan_saving_share", prediction_saving(prediction));
+        prediction_put(run, WHOLE_RUN, "plan_saving_share", prediction_saving(prediction));
     }
 }

@@ -78,8 +78,7 @@ void prediction_add_noise_values(const struct prediction *prediction, size_t j, 
         if (isnan(values[i].number)) {
             run_unavailable(run, scope, values[i].name, "there was only one seed");
         } else {
-            run_put(run,
-                    (struct value){scope, values[i].name, values[i].number, SOURCE_PREDICTED, ""});
+            prediction_put(run, scope, values[i].name, values[i].number);
         }
     }
     run_set_pair(run, &run->tags, NOISE_TAG, prediction->noise->name);

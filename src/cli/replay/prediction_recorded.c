@@ -55,9 +55,8 @@ void prediction_add_recorded(const struct prediction *prediction, size_t j, stru
                                 is_counted ? SOURCE_ESTIMATED : SOURCE_MEASURED,
                                 is_counted ? "from a counter and its rate" : ""});
     run_measured(run, WHOLE_RUN, "recorded_mpi_seconds", mean.mpi_seconds);
-    run_put(run,
-            (struct value){WHOLE_RUN, "unmodelled_seconds",
-                           prediction->result->jobs[j].unmodelled_seconds, SOURCE_PREDICTED, ""});
+    prediction_put(run, WHOLE_RUN, "unmodelled_seconds",
+                   prediction->result->jobs[j].unmodelled_seconds);
     run_set_fact(run, "", "trace_clock", work_clock_name(&job->clock));
     if (job->is_edited) {
         run_set_fact(run, "", "trace_edited", "by iterations or directives");

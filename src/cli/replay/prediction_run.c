@@ -5,9 +5,11 @@
 
 #include "cli/replay/prediction.h"
 
-static void predicted(struct run *run, struct scope scope, const char *name, double number)
+void prediction_put(struct run *run, struct scope scope, const char *name, double number)
 {
-    run_put(run, (struct value){scope, name, number, SOURCE_PREDICTED, ""});
+    if (isfinite(number)) {
+        run_put(run, (struct value){scope, name, number, SOURCE_PREDICTED, ""});
+    }
 }
 
 static void add_job(struct run *run, struct scope scope, const struct prediction *prediction,
@@ -15,11 +17,11 @@ static void add_job(struct run *run, struct scope scope, const struct prediction
 {
     const struct workload *workload = prediction->request->jobs[j];
     const struct job_result *job = &prediction->result->jobs[j];
-    predicted(run, scope, "predicted_seconds", ps_to_seconds(job->predicted_ps));
-    predicted(run, scope, "compute_seconds", job->compute_seconds);
-    predicted(run, scope, "communication_seconds", job->communication_seconds);
-    predicted(run, scope, "messages", (double)job->messages);
-    predicted(run, scope, "message_bytes", (double)job->bytes);
+    prediction_put(run, scope, "predicted_seconds", ps_to_seconds(job->predicted_ps));
+    prediction_put(run, scope, "compute_seconds", job->compute_seconds);
+    prediction_put(run, scope, "communication_seconds", job->communication_seconds);
+    prediction_put(run, scope, "messages", (double)job->messages);
+    prediction_put(run, scope, "message_bytes", (double)job->bytes);
     if (isfinite(workload->recorded_seconds)) {
         run_measured(run, scope, "recorded_seconds", workload->recorded_seconds);
     }
@@ -60,7 +62,7 @@ void prediction_as_run(const struct prediction *prediction, struct run *run)
     prediction_attach_network(prediction, run);
 
     size_t slowest = replay_slowest_job(request, prediction->result);
-    predicted(run, WHOLE_RUN, "wall_seconds", ps_to_seconds(jobs[slowest].predicted_ps));
+    prediction_put(run, WHOLE_RUN, "wall_seconds", ps_to_seconds(jobs[slowest].predicted_ps));
     add_job(run, WHOLE_RUN, prediction, slowest);
     prediction_add_recorded(prediction, slowest, run);
     prediction_add_energy_values(prediction, run);
@@ -70,7 +72,7 @@ void prediction_as_run(const struct prediction *prediction, struct run *run)
         prediction_add_joules(prediction->energy->jobs[j], scope, run);
         if (!request->jobs[j]->is_background) {
             add_job(run, scope, prediction, j);
-            predicted(run, scope, "alone_seconds", ps_to_seconds(prediction->alone_ps[j]));
+            prediction_put(run, scope, "alone_seconds", ps_to_seconds(prediction->alone_ps[j]));
         }
     }
 }

@@ -6,7 +6,6 @@
 #include "cli/help.h"
 #include "cli/labels.h"
 #include "cli/replay/parallel.h"
-#include "cli/replay/replay_explain.h"
 #include "cli/replay/replay_rows.h"
 #include "replay/statistics.h"
 #include "workload/otf2/predicted.h"
@@ -184,13 +183,18 @@ static wattif_status read_placements(const struct arguments *arguments, struct s
     return WATTIF_OK;
 }
 
+static wattif_status refuse_rows(const struct study *study, const char *flag, wattif_error *err)
+{
+    return error_set(err, WATTIF_EINPUT,
+                     "--%s describes one replay, but there are %zu; give one machine and one "
+                     "placement",
+                     flag, replay_rows_count(study));
+}
+
 static wattif_status prepare_statistics(const char *folder, struct study *study, wattif_error *err)
 {
     if (replay_rows_count(study) > 1) {
-        return error_set(err, WATTIF_EINPUT,
-                         "--statistics describes one replay, but there are %zu; give one machine "
-                         "and one placement",
-                         replay_rows_count(study));
+        return refuse_rows(study, flags[FLAG_STATISTICS].name, err);
     }
     study->request.counts_nodes = true;
     study->statistics_folder = parallel_is_first() ? folder : NULL;
@@ -207,11 +211,14 @@ static wattif_status prepare_explaining(const struct arguments *arguments, struc
         return WATTIF_OK;
     }
     const char *flag = flags[study->explains ? FLAG_EXPLAIN : FLAG_TIMELINE].name;
-    wattif_status status =
-        replay_explain_check(flag, &study->request, replay_rows_count(study), err);
-    return status == WATTIF_OK && study->timeline_folder
-               ? predicted_prepare(study->timeline_folder, err)
-               : status;
+    if (replay_rows_count(study) > 1) {
+        return refuse_rows(study, flag, err);
+    }
+    if (study->request.team) {
+        return error_set(err, WATTIF_EINPUT,
+                         "--%s runs on one process; start it without a launcher", flag);
+    }
+    return study->timeline_folder ? predicted_prepare(study->timeline_folder, err) : WATTIF_OK;
 }
 
 static void show_progress(void *context, ps_t now, double share)

@@ -7,20 +7,6 @@
 #include "replay/traffic.h"
 #include "workload/otf2/predicted.h"
 
-wattif_status replay_explain_check(const char *flag, const struct replay_request *request,
-                                   size_t rows, wattif_error *err)
-{
-    if (rows > 1) {
-        return error_set(err, WATTIF_EINPUT,
-                         "--%s describes one replay, but there are %zu; give one machine and "
-                         "one placement",
-                         flag, rows);
-    }
-    return request->team ? error_set(err, WATTIF_EINPUT,
-                                     "--%s runs on one process; start it without a launcher", flag)
-                         : WATTIF_OK;
-}
-
 static struct label name_busiest_link(const struct replay_result *result)
 {
     uint32_t port = 0;

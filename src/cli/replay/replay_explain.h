@@ -7,10 +7,6 @@
 
 #include "replay/explanation.h"
 
-// `rows` is the number of replays that were asked for, and `flag` names the option.
-wattif_status replay_explain_check(const char *flag, const struct replay_request *request,
-                                   size_t rows, wattif_error *err);
-
 // Explains the slowest job of `result`, replaying it first if no account was kept.
 wattif_status replay_explain(const struct replay_request *request,
                              const struct replay_result *result, struct explanation *out,
