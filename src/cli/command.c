@@ -13,6 +13,7 @@
 
 #include "base/text.h"
 #include "cli/help.h"
+#include "cli/output.h"
 
 enum { MOST_FLAGS = 32, FIRST_FLAG = 256, EXIT_WRAPPER_FAILED = 125 };
 
@@ -23,8 +24,19 @@ void say(const char *format, ...)
     va_start(args, format);
     vsnprintf(line, sizeof line, format, args);
     va_end(args);
+    char *end = line;
+    for (char *part = line, *next; part; part = next) {
+        next = strstr(part, "\n  ");
+        if (next) {
+            *next++ = '\0';
+        }
+        size_t bytes = strlen(make_printable(part));
+        memmove(end, part, bytes);
+        end += bytes;
+        *end++ = '\n';
+    }
     // One write, so that the lines of several ranks do not mix.
-    fprintf(stderr, "wattif: %s\n", line);
+    fprintf(stderr, "wattif: %.*s", (int)(end - line), line);
 }
 
 void say_warnings(const struct notes *notes)

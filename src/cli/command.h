@@ -82,7 +82,8 @@ const char *command_last_word(const struct command *command);
 // The value last given for a flag, "" for one that takes none, or NULL.
 const char *arguments_value(const struct arguments *arguments, size_t flag);
 
-// These print to stderr, after "wattif: ".
+// These print to stderr, after "wattif: ", and made printable: a message may quote a stored name
+// or a file. Only a line break before an indented line is kept.
 void say(const char *format, ...) PRINTF_LIKE(1, 2);
 void say_warnings(const struct notes *notes);
 

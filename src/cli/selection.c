@@ -80,9 +80,6 @@ wattif_status open_store(struct store **out, wattif_error *err)
 {
     struct notes notes = {0};
     wattif_status status = store_open(store_path().text, out, &notes, err);
-    for (size_t i = 0; i < notes.lines.count; i++) {
-        make_printable(notes.lines.items[i]);
-    }
     say_warnings(&notes);
     notes_clear(&notes);
     return status;
@@ -215,14 +212,6 @@ void selection_close(struct selection *selection)
     run_clear(&selection->texts);
     free(selection->where.items);
     *selection = (struct selection){0};
-}
-
-int conclude_printably(wattif_status status, wattif_error *err)
-{
-    if (status != WATTIF_OK) {
-        make_printable(err->text);
-    }
-    return conclude(status, err);
 }
 
 struct label format_date(double seconds)

@@ -82,3 +82,7 @@ WATTIF_STORE='' XDG_DATA_HOME=$PWD/data wattif import runs.json
 [[ -s data/wattif/runs.db ]] || fail "XDG_DATA_HOME was not heeded"
 WATTIF_STORE=file:odd.db wattif import runs.json
 [[ -s file:odd.db ]] || fail "a file's name was taken for a URI"
+
+# A message that quotes a stored name passes on none of its control characters.
+wattif run --quiet --name $'painted\e' -- true
+expect_refusal "did you mean 'painted?'" wattif show painted

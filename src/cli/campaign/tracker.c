@@ -20,6 +20,7 @@
 #include "cli/campaign/tune_report.h"
 #include "cli/command.h"
 #include "cli/noise/rank.h"
+#include "cli/selection.h"
 
 enum { MOST_FAILURES_SHOWN = 10, MOST_REASONS = 3, BAR_COLUMNS = 12 };
 static const double MOST_CPU_SHARE = 0.02;
@@ -139,7 +140,7 @@ wattif_status tracker_follow(struct campaign *campaign, wattif_error *err)
         if (*campaign->trouble.text && strcmp(campaign->trouble.text, told.text) != 0) {
             told = campaign->trouble;
             fputs(erase, stderr);
-            write_line(stderr, "wattif: will try again: %s", told.text);
+            say("will try again: %s", told.text);
         }
         if (*erase) {
             redraw(campaign);
@@ -210,9 +211,8 @@ static void tell_failures(const struct campaign *campaign)
             untold++;
             continue;
         }
-        write_line(stderr, "wattif: %s: %s: %s%s%s",
-                   task_describe(&campaign->plan, plan_task(&campaign->plan, i)).text,
-                   task_state_names[task->state], task->why, *log.text ? "; see " : "", log.text);
+        say("%s: %s: %s%s%s", task_describe(&campaign->plan, plan_task(&campaign->plan, i)).text,
+            task_state_names[task->state], task->why, *log.text ? "; see " : "", log.text);
         last_reason = task->why;
         lines++;
     }
@@ -245,14 +245,11 @@ static wattif_status report_results(const struct campaign *campaign, json_t *obj
         names[request.parameter_count++] = "noise";
     }
     struct store *store = NULL;
-    struct notes notes = {0};
-    wattif_status status = store_open(store_path().text, &store, &notes, err);
-    say_warnings(&notes);
+    wattif_status status = open_store(&store, err);
     if (status == WATTIF_OK) {
         status = sweep_results_report(store, &request, object, err);
     }
     store_close(store);
-    notes_clear(&notes);
     free(names);
     return status;
 }
@@ -277,7 +274,7 @@ int tracker_report(const struct campaign *campaign, bool as_json)
     fflush(stdout);
     tell_failures(campaign);
     if (tally.open > 0 && *campaign->trouble.text) {
-        write_line(stderr, "wattif: warning: %s", campaign->trouble.text);
+        say("warning: %s", campaign->trouble.text);
     }
     if (tally.open == 0 && tally.failed > 0 && !campaign->plan.is_by_host) {
         say("%s again to retry what is not done, or add --new to start over",

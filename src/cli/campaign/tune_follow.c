@@ -68,7 +68,7 @@ static void tell_wait(const struct campaign *campaign, wattif_error *told)
     }
     if (*news.text && strcmp(news.text, told->text) != 0) {
         *told = news;
-        write_line(stderr, "wattif: %s", news.text);
+        say("%s", news.text);
     }
 }
 

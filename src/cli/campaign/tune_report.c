@@ -254,10 +254,9 @@ static void tell_failure(const struct campaign *campaign, const struct tuning *t
     const struct task_record *task = &campaign->ledger.tasks[0];
     const char *fault = text_of(tuning->state, "fault");
     if (task->state == TASK_FAILED && *fault) {
-        write_line(stderr, "wattif: %s", fault);
+        say("%s", fault);
     } else {
-        write_line(stderr, "wattif: the search is %s: %s", task_state_names[task->state],
-                   task->why);
+        say("the search is %s: %s", task_state_names[task->state], task->why);
     }
     if (tuning->runs.count > 0) {
         say("tune again to resume after run %zu, or add --new to start over", tuning->runs.count);

@@ -156,9 +156,9 @@ static int bench(const struct arguments *arguments)
     }
     process_hold_signals();
     struct process_end end =
-        status == WATTIF_OK ? measure(arguments, &plan, &run)
-                            : measuring_refuse(status == WATTIF_EINPUT ? EXIT_USAGE : EXIT_FAILED,
-                                               make_printable(err.text));
+        status == WATTIF_OK
+            ? measure(arguments, &plan, &run)
+            : measuring_refuse(status == WATTIF_EINPUT ? EXIT_USAGE : EXIT_FAILED, err.text);
     run_clear(&run);
     return measuring_end(end);
 }

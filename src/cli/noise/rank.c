@@ -112,7 +112,7 @@ static wattif_status read_grouping(struct job *job, wattif_error *err)
 static void tell_skipped(struct feed *feed, const char *run, const char *why)
 {
     (void)feed;
-    write_line(stderr, "wattif: warning: skipped %s: %s", run, why);
+    say("warning: skipped %s: %s", run, why);
 }
 
 static wattif_status read_options(struct job *job, wattif_error *err)
@@ -189,8 +189,7 @@ static void report(struct job *job, const struct noise_ranking *ranking,
         }
     }
     for (size_t i = 0; i < ranking->warnings.lines.count; i++) {
-        write_line(stderr, "wattif: warning: %s%s%s", title.text, leader ? ": " : "",
-                   ranking->warnings.lines.items[i]);
+        say("warning: %s%s%s", title.text, leader ? ": " : "", ranking->warnings.lines.items[i]);
     }
     if (job->json && leader) {
         json_array_append_new(json_object_get(job->json, "groups"), object);
@@ -375,7 +374,7 @@ static int run(const struct arguments *arguments)
     feed_clear(&job.feed);
     run_clear(&job.texts);
     store_close(job.store);
-    return conclude_printably(status, &err);
+    return conclude(status, &err);
 }
 
 const struct command noise_rank_command = {

@@ -10,6 +10,7 @@
 #include "base/textfile.h"
 #include "campaign/sweep/campaign.h"
 #include "campaign/sweep/follow_up.h"
+#include "cli/command.h"
 #include "cli/output.h"
 
 static bool holds(const char *path, const char *text)
@@ -98,9 +99,9 @@ wattif_status noise_follow_up(const struct feed *feed, const json_t *counters, c
     fflush(stdout);
     if (status == WATTIF_OK) {
         json_object_set_new(object, "follow_up", json_text(file.text));
-        write_line(stderr, "wattif: %s measures the recommended counters for Extra-P", file.text);
+        say("%s measures the recommended counters for Extra-P", file.text);
     } else if (!path) {
-        write_line(stderr, "wattif: warning: %s", err->text);
+        say("warning: %s", err->text);
     }
     return path ? status : WATTIF_OK;
 }

@@ -68,7 +68,7 @@ static int run(const struct arguments *arguments)
     wattif_status status = export_runs(arguments, &selection, &ids, &err);
     free(ids.items);
     selection_close(&selection);
-    return conclude_printably(status, &err);
+    return conclude(status, &err);
 }
 
 const struct command export_command = {

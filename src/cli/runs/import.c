@@ -44,7 +44,7 @@ static int import_all(struct store *store, const import_files *files, bool as_js
         if (status != WATTIF_OK || i + 1 == files->count) {
             progress_end(&progress);
         }
-        int outcome = conclude_printably(status, &err);
+        int outcome = conclude(status, &err);
         exit_status = MAX(exit_status, outcome);
         has_any |= outcome == EXIT_DONE;
     }
@@ -70,7 +70,7 @@ static int run(const struct arguments *arguments)
     }
     int exit_status = status == WATTIF_OK
                           ? import_all(store, &files, arguments_value(arguments, FLAG_JSON))
-                          : conclude_printably(status, &err);
+                          : conclude(status, &err);
     for (size_t i = 0; i < files.count; i++) {
         free(files.items[i]);
     }

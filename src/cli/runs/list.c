@@ -144,7 +144,7 @@ static int run(const struct arguments *arguments)
     wattif_status status = list(arguments, &selection, &ids, &err);
     free(ids.items);
     selection_close(&selection);
-    return conclude_printably(status, &err);
+    return conclude(status, &err);
 }
 
 const struct command list_command = {

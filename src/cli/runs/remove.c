@@ -69,7 +69,7 @@ static int run(const struct arguments *arguments)
     }
     free(ids.items);
     store_close(store);
-    return conclude_printably(status, &err);
+    return conclude(status, &err);
 }
 
 const struct command remove_command = {

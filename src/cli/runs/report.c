@@ -141,7 +141,7 @@ static int run(const struct arguments *arguments)
         status = write_file(arguments, &selection, &err);
     }
     selection_close(&selection);
-    return conclude_printably(status, &err);
+    return conclude(status, &err);
 }
 
 const struct command report_command = {
