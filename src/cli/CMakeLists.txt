@@ -4,6 +4,7 @@ wattif_room(cli USES base record sense energy share store noise workload network
                 LINKS wattif_cupti PkgConfig::JANSSON ${CMAKE_DL_LIBS} SOURCES
   command.c
   commands.c
+  figures.c
   glossaries.c
   help.c
   labels.c

@@ -53,9 +53,4 @@ wattif_status selection_name(struct store *store, const char *word, struct run *
 wattif_status selection_write(const struct export_format *format, struct export_job *job,
                               const char *path, wattif_error *err);
 
-// As "2026-05-31 14:05", in local time.
-struct label format_date(double seconds);
-// With the unit that the metric's name ends in, or as a count; "-" for NAN.
-struct label format_metric(const char *name, double number);
-
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Stored numbers and names as people see them.
+#include "cli/figures.h"
 #include "cli/output.h"
-#include "cli/selection.h"
 #include "support/check.h"
 
 TEST(a_metric_gets_the_unit_in_its_name)

@@ -8,7 +8,7 @@
 #include "analyse/metrics.h"
 #include "analyse/sweep_table.h"
 #include "campaign/sweep/table_json.h"
-#include "cli/selection.h"
+#include "cli/figures.h"
 
 // Further parameters share the last of so many columns.
 enum { MOST_AXIS_COLUMNS = 20 };

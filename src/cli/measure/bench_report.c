@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/figures.h"
 #include "cli/measure/summary.h"
 #include "cli/output.h"
-#include "cli/selection.h"
 
 enum { MOST_RANK_COLUMNS = 24 };
 

@@ -9,8 +9,8 @@
 
 #include "base/statistics.h"
 #include "base/units.h"
+#include "cli/figures.h"
 #include "cli/output.h"
-#include "cli/selection.h"
 #include "store/run_json.h"
 
 struct summary {

@@ -6,9 +6,9 @@
 
 #include "base/units.h"
 #include "bench/catalogue.h"
+#include "cli/figures.h"
 #include "cli/measure/summary.h"
 #include "cli/output.h"
-#include "cli/selection.h"
 
 enum { MOST_COLUMNS = 8, WIDEST_NAME = 60 };
 enum row_kind { ROW_OF_PART, ROW_OF_RANK, ROW_OF_HOST };

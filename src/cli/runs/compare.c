@@ -6,6 +6,7 @@
 #include "analyse/comparison.h"
 #include "campaign/stored_runs.h"
 #include "cli/commands.h"
+#include "cli/figures.h"
 #include "cli/output.h"
 #include "cli/selection.h"
 

@@ -12,6 +12,7 @@
 #include "base/words.h"
 #include "campaign/stored_runs.h"
 #include "cli/commands.h"
+#include "cli/figures.h"
 #include "cli/output.h"
 #include "cli/runs/history_check.h"
 #include "cli/selection.h"

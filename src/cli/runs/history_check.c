@@ -9,7 +9,7 @@
 #include "analyse/metrics.h"
 #include "analyse/slowdown.h"
 #include "base/host.h"
-#include "cli/selection.h"
+#include "cli/figures.h"
 
 static struct label reason_for(const struct finding *finding, const char *metric)
 {

@@ -5,6 +5,7 @@
 
 #include "base/words.h"
 #include "cli/commands.h"
+#include "cli/figures.h"
 #include "cli/output.h"
 #include "cli/selection.h"
 #include "store/export.h"
