@@ -58,6 +58,14 @@ void table_column(struct table *table, char alignment, const char *heading)
     table_cell(table, "%s", heading);
 }
 
+void table_columns(struct table *table, const char *alignment, const char *const *headings)
+{
+    table->has_no_heading = !headings;
+    for (size_t i = 0; alignment[i]; i++) {
+        table_column(table, alignment[i], headings ? headings[i] : "");
+    }
+}
+
 void table_cell(struct table *table, const char *format, ...)
 {
     char *text = NULL;

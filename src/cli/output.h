@@ -17,6 +17,8 @@ struct table {
 
 // Starts a column; all come before the first cell.
 void table_column(struct table *table, char alignment, const char *heading);
+// The same for several, with a letter of `alignment` for each heading. NULL means no heading row.
+void table_columns(struct table *table, const char *alignment, const char *const *headings);
 void table_cell(struct table *table, const char *format, ...) PRINTF_LIKE(2, 3);
 void table_print(struct table *table);            // and clears it
 void table_write(struct table *table, FILE *out); // likewise

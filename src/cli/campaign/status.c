@@ -39,9 +39,7 @@ static wattif_status list_campaigns(bool as_json, wattif_error *err)
 {
     struct table table = {0};
     static const char *const headings[] = {"experiment", "campaign", "system", "runs"};
-    for (size_t i = 0; i < COUNT_OF(headings); i++) {
-        table_column(&table, 'l', headings[i]);
-    }
+    table_columns(&table, "llll", headings);
     json_t *array = as_json ? json_array() : NULL;
     struct path folder = campaigns_folder();
     struct dirent **entries = NULL;

@@ -155,10 +155,8 @@ static void add_law(struct table *out, const struct sweep_table *table, const st
 
 static void print_laws(const struct sweep_table *table, size_t axis)
 {
-    struct table out = {.indent = 2, .has_no_heading = true};
-    for (const char *alignment = "llrl"; *alignment; alignment++) {
-        table_column(&out, *alignment, "");
-    }
+    struct table out = {.indent = 2};
+    table_columns(&out, "llrl", NULL);
     const struct sweep_law *fullest = NULL;
     bool has_fit = false;
     for (size_t i = 0; i < table->laws.count; i++) {

@@ -100,9 +100,7 @@ static void print_table(const struct tuning *tuning, const struct tried_setting 
 {
     static const char *const headings[] = {"setting", "runs", "time", "change", "energy", "change"};
     struct table table = {0};
-    for (size_t i = 0; i < COUNT_OF(headings); i++) {
-        table_column(&table, i == 0 ? 'l' : 'r', headings[i]);
-    }
+    table_columns(&table, "lrrrrr", headings);
     for (size_t i = 0; i < count; i++) {
         const struct search_outcome *outcome = &tried[i].outcome;
         struct label cells[4] = {{"failed"}};

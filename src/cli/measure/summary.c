@@ -214,10 +214,8 @@ static bool is_untold(const struct summary *summary, const struct value *value)
 static void print_other_metrics(struct summary *summary)
 {
     const struct run *run = summary->run;
-    struct table table = {.indent = 2, .has_no_heading = true};
-    for (const char *alignment = "lrl"; *alignment; alignment++) {
-        table_column(&table, *alignment, "");
-    }
+    struct table table = {.indent = 2};
+    table_columns(&table, "lrl", NULL);
     for (size_t i = 0; i < run->values.count; i++) {
         const struct value *value = &run->values.items[i];
         if (!is_untold(summary, value) || value->source == SOURCE_UNAVAILABLE ||

@@ -223,10 +223,8 @@ void summary_print_figures(const struct run *run, const char *heading, FILE *out
 // Hosts are mostly alike, so only the first is told of.
 static void print_facts(const struct run *run, enum summary_length length, FILE *out)
 {
-    struct table table = {.indent = 2, .has_no_heading = true};
-    for (int i = 0; i < 3; i++) {
-        table_column(&table, 'l', "");
-    }
+    struct table table = {.indent = 2};
+    table_columns(&table, "lll", NULL);
     const char *first_host = NULL;
     for (size_t i = 0; i < run->facts.count; i++) {
         const struct fact *fact = &run->facts.items[i];

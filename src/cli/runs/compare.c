@@ -70,9 +70,7 @@ static void print_text(const runs sides[2], const struct comparison *comparison)
     static const char *const headings[] = {"metric", "first",        "second",
                                            "ratio",  "95% interval", "the second is"};
     struct table table = {0};
-    for (size_t i = 0; i < COUNT_OF(headings); i++) {
-        table_column(&table, "lrrrrl"[i], headings[i]);
-    }
+    table_columns(&table, "lrrrrl", headings);
     bool lacks_repetitions = false;
     for (size_t i = 0; i < comparison->metrics.count; i++) {
         const struct interval *ratio = &comparison->metrics.items[i].ratio;

@@ -97,9 +97,8 @@ static void note_limits(const struct rounds *rounds, const struct health *health
 static void print_verdict(const struct history_query *query, const struct rounds *rounds,
                           const struct health *health, const struct notes *notes)
 {
-    struct table table = {.has_no_heading = true};
-    table_column(&table, 'l', "");
-    table_column(&table, 'l', "");
+    struct table table = {0};
+    table_columns(&table, "ll", NULL);
     for (size_t i = 0; i < health->findings.count; i++) {
         table_cell(&table, "%s", group_of(&health->findings.items[i]));
         table_cell(&table, "%s", reason_for(&health->findings.items[i], query->metric).text);

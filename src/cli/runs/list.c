@@ -73,9 +73,7 @@ static wattif_status print_table(struct export_job *job, wattif_error *err)
     static const char *const headings[] = {"id",   "started", "name",   "status",
                                            "time", "energy",  "labels", "command"};
     struct page page = {0};
-    for (size_t i = 0; i < COUNT_OF(headings); i++) {
-        table_column(&page.table, "llllrrll"[i], headings[i]);
-    }
+    table_columns(&page.table, "llllrrll", headings);
     wattif_status status = export_each(job, DETAIL_SUMMARY, add_row, &page, err);
     if (status == WATTIF_OK) {
         table_print(&page.table);

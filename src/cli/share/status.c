@@ -71,9 +71,7 @@ static void print_table(struct roster *roster, double now_seconds)
     static const char *const headings[] = {"name", "pid",   "holds", "of",
                                            "load", "wants", "time",  "why"};
     struct table table = {0};
-    for (size_t i = 0; i < COUNT_OF(headings); i++) {
-        table_column(&table, "lrllrrrl"[i], headings[i]);
-    }
+    table_columns(&table, "lrllrrrl", headings);
     for (size_t i = 0; i < roster->seats.count; i++) {
         struct seat *seat = &roster->seats.items[i];
         const char *reason = settle(seat, now_seconds);
