@@ -63,6 +63,14 @@ bool command_has_launcher(char *const *command)
     return find_launcher(command) != NULL;
 }
 
+bool command_has_srun(char *const *command)
+{
+    while (*command && strcmp(basename(*command), "srun") != 0) {
+        command++;
+    }
+    return *command;
+}
+
 static const char *name_at(char *const *word)
 {
     bool is_benchmark = strcmp(basename(word[0]), "wattif") == 0 && word[1] &&

@@ -13,6 +13,7 @@ struct path command_locate(const char *word);
 // Whether the word, or one of the words, is mpirun, srun or the like.
 bool command_is_launcher(const char *word);
 bool command_has_launcher(char *const *command);
+bool command_has_srun(char *const *command);
 
 // The program's name without its folder; after a launcher, the next word that names a program.
 const char *command_program_name(char *const *command);

@@ -133,14 +133,6 @@ static void set_status(struct run *run, struct process_end end)
                                                               : RUN_OK;
 }
 
-static bool has_srun(char *const *command)
-{
-    while (*command && strcmp(*command, "srun") != 0 && !text_ends_with(*command, "/srun")) {
-        command++;
-    }
-    return *command;
-}
-
 // The first process of each host is its steward, and makes its noise.
 static wattif_status ready_host(struct flight *flight, wattif_error *err)
 {
@@ -150,7 +142,7 @@ static wattif_status ready_host(struct flight *flight, wattif_error *err)
     if (!*spool || orders_claim_host(spool)) {
         struct steward_post post = {
             &launch->energy, host_sysfs(), flight->has_probe ? spool : "", .is_launching = true,
-            .starts_srun = flight->has_launcher && has_srun(launch->command)};
+            .starts_srun = flight->has_launcher && command_has_srun(launch->command)};
         status = steward_open(&post, &flight->observer.steward, err);
         if (status == WATTIF_OK) {
             status = disturbance_start(launch->noise, flight->is_inside ? spool : NULL,

@@ -117,7 +117,7 @@ wattif_status trace_folder_install(const char *folder, const char *staged, size_
 struct label trace_folder_stamp(const char *folder)
 {
     struct stat about;
-    return stat(path_join(folder, "traces.otf2").text, &about) == 0
+    return stat(path_join(folder, ARCHIVE_NAME ".otf2").text, &about) == 0
                ? label_format("%lld.%09ld", (long long)about.st_mtim.tv_sec, about.st_mtim.tv_nsec)
                : (struct label){0};
 }

@@ -65,7 +65,8 @@ void page_term(struct page *page, const struct definition *term, int width)
     free(meaning);
 }
 
-void page_settings(struct page *page, const struct settings *table)
+// Each as KEY=DEFAULT.
+static void list_settings(struct page *page, const struct settings *table)
 {
     for (size_t i = 0; i < table->count; i++) {
         const struct setting *row = &table->rows[i];
@@ -120,7 +121,7 @@ static void list_glossary(struct page *page, const struct glossary *glossary)
     }
     if (glossary->options) {
         page_text(page, "Their options, with the defaults:");
-        page_settings(page, glossary->options);
+        list_settings(page, glossary->options);
     }
 }
 

@@ -37,8 +37,6 @@ void page_text(struct page *page, const char *text);
 // Each line of the text, after the prefix. Accepts NULL.
 void page_lines(struct page *page, const char *prefix, const char *text);
 void page_term(struct page *page, const struct definition *term, int width);
-// Each as KEY=DEFAULT.
-void page_settings(struct page *page, const struct settings *table);
 
 void page_usage(struct page *page, const struct command *command);
 // All that follows the usage and the summary.

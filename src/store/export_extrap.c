@@ -17,23 +17,12 @@ struct experiment {
     size_t pointless;
 };
 
-// NULL if it is none.
-static json_t *as_number(const char *text)
-{
-    json_t *value = json_loads(text, JSON_DECODE_ANY, NULL);
-    if (!json_is_number(value)) {
-        json_decref(value);
-        return NULL;
-    }
-    return value;
-}
-
 static json_t *point_of(const struct run *run)
 {
     json_t *point = json_object();
     for (size_t i = 0; i < run->parameters.count; i++) {
         struct pair parameter = run->parameters.items[i];
-        json_object_set_new(point, parameter.key, as_number(parameter.text));
+        json_object_set_new(point, parameter.key, json_number_in(parameter.text));
     }
     return point;
 }

@@ -19,6 +19,16 @@ json_t *json_quantity(double number)
     return is_whole ? json_integer((json_int_t)number) : json_number_or_null(number);
 }
 
+json_t *json_number_in(const char *text)
+{
+    json_t *value = json_loads(text, JSON_DECODE_ANY, NULL);
+    if (!json_is_number(value)) {
+        json_decref(value);
+        return NULL;
+    }
+    return value;
+}
+
 json_t *json_text(const char *text)
 {
     if (!text || utf8_is_valid(text)) {

@@ -13,6 +13,9 @@ json_t *json_number_or_null(double number);
 // The same, but a whole number becomes an integer.
 json_t *json_quantity(double number);
 
+// The number that the text spells, or NULL.
+json_t *json_number_in(const char *text);
+
 // Any bytes, such as a path's: those that are not UTF-8 become '?'.
 json_t *json_text(const char *text);
 json_t *json_text_or_null(const char *text); // null for ""

@@ -28,7 +28,7 @@ char *run_command_line(const struct run *run)
 
 json_t *parameter_to_json(const char *text)
 {
-    json_t *number = json_loads(text, JSON_DECODE_ANY, NULL);
+    json_t *number = json_number_in(text);
     // Most readers of JSON round integers beyond 2^53.
     bool is_exact =
         json_is_real(number) || (json_is_integer(number) && json_number_value(number) < 0x1p53 &&

@@ -262,6 +262,11 @@ wattif_status experiment_read(const char *path, struct experiment_overrides over
     return status;
 }
 
+bool experiment_has_suffix(const char *word)
+{
+    return text_ends_with(word, ".yaml") || text_ends_with(word, ".yml");
+}
+
 wattif_status experiment_name(const char *path, struct label *name, wattif_error *err)
 {
     struct entry root = {0};

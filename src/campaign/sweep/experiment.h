@@ -21,6 +21,9 @@ wattif_status experiment_read(const char *path, struct experiment_overrides over
 wattif_status experiment_plan(const struct entry *root, struct experiment_overrides overrides,
                               struct plan *plan, wattif_error *err);
 
+// Whether a word is spelt like the name of an experiment's file.
+bool experiment_has_suffix(const char *word);
+
 // Reads only its name, so that an experiment that is being edited can still be cancelled.
 wattif_status experiment_name(const char *path, struct label *name, wattif_error *err);
 

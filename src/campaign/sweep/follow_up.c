@@ -51,9 +51,8 @@ static bool has_numeric_parameter(const struct plan *plan)
     json_t *parameters = json_object_get(json_array_get(plan->points, 0), "parameters");
     bool has_one = false;
     for (void *at = json_object_iter(parameters); at; at = json_object_iter_next(parameters, at)) {
-        json_t *value =
-            json_loads(text_of(parameters, json_object_iter_key(at)), JSON_DECODE_ANY, NULL);
-        has_one |= json_is_number(value);
+        json_t *value = json_number_in(text_of(parameters, json_object_iter_key(at)));
+        has_one |= value != NULL;
         json_decref(value);
     }
     return has_one;

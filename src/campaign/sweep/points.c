@@ -180,7 +180,7 @@ static wattif_status fill_pairs(const struct entry *section, bool are_variables,
         const struct entry *pair = &section->children.items[i];
         if (are_variables
                 ? !is_identifier(pair->key) || strcmp(pair->key, "WATTIF_STORE") == 0
-                : !*pair->key || strchr(pair->key, '=') || strcmp(pair->key, "campaign") == 0) {
+                : !*pair->key || strchr(pair->key, '=') || strcmp(pair->key, TAG_CAMPAIGN) == 0) {
             return entry_error(pair, err, "'%.80s' cannot be a name in %s; choose another",
                                pair->key, section->key);
         }

@@ -83,7 +83,5 @@ bool sweep_table_to_json(const struct sweep_table *table, json_t *object)
     json_t *keys = json_pack("{s:o, s:o, s:o, s:o}", "metric", json_text(table->metric), "workers",
                              table->workers ? json_text(table->workers->name) : json_null(),
                              "results", rows, "laws", laws);
-    bool ok = json_object_update(object, keys) == 0;
-    json_decref(keys);
-    return ok;
+    return json_object_update_new(object, keys) == 0;
 }

@@ -151,7 +151,8 @@ static void run_command(struct attempt *attempt)
     const json_t *options = json_object_get(attempt->task.point, "options");
     const json_t *command = json_object_get(attempt->task.point, "command");
     struct path wattif = path_join(files_program_folder().text, "wattif");
-    struct label tag = label_format("--tag=campaign=%s", campaign_id(attempt->worker->folder));
+    struct label tag =
+        label_format("--tag=" TAG_CAMPAIGN "=%s", campaign_id(attempt->worker->folder));
     const char *start[] = {wattif.text, "run", "--json", "--name", attempt->worker->plan.name,
                            tag.text};
     const char **argv = calloc(

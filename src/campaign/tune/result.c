@@ -24,7 +24,7 @@ static void add_pairs(json_t *object, struct run *run, pairs *list)
 void result_label(const struct tuning *tuning, struct run *run)
 {
     const json_t *labels = json_object_get(tuning->plan->json, "tuning");
-    run_set_pair(run, &run->tags, "campaign", campaign_id(tuning->folder));
+    run_set_pair(run, &run->tags, TAG_CAMPAIGN, campaign_id(tuning->folder));
     add_pairs(json_object_get(labels, "tags"), run, &run->tags);
     add_pairs(json_object_get(labels, "parameters"), run, &run->parameters);
 }

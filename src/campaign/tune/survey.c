@@ -129,15 +129,6 @@ static bool calls_openmp(char *const *command)
     return false;
 }
 
-static bool uses_srun(char *const *command)
-{
-    bool uses = false;
-    for (; *command; command++) {
-        uses = uses || strcmp(basename(*command), "srun") == 0;
-    }
-    return uses;
-}
-
 // Those below the present one, or a choice's others; and then the present one.
 static json_t *values_to_try(struct knob_wish wish, const struct knob_range *range)
 {
@@ -180,7 +171,7 @@ static bool consider(struct surveyor *surveyor, struct knob_wish wish, struct re
     if (range.access < KNOB_OPEN) {
         *why = range.why;
     } else if (range.access == KNOB_BEFORE_START && slurm_knob_flag(wish.knob) &&
-               !uses_srun(surveyor->command)) {
+               !command_has_srun(surveyor->command)) {
         *why = reason_format("only srun may set it; put srun before the program");
     } else if (is_blind) {
         *why = reason_format("no meter sees the energy of the %s; see 'wattif doctor'",

@@ -30,7 +30,7 @@ wattif_status tracker_open(const char *word, struct campaign *campaign, wattif_e
     struct stat about;
     struct label name = label_format("%s", word);
     bool is_file = stat(word, &about) == 0 && S_ISREG(about.st_mode) && !(about.st_mode & S_IXUSR);
-    if (is_file || text_ends_with(word, ".yaml") || text_ends_with(word, ".yml")) {
+    if (is_file || experiment_has_suffix(word)) {
         wattif_status status = experiment_name(word, &name, err);
         if (status != WATTIF_OK) {
             return status;

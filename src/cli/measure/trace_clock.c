@@ -9,6 +9,7 @@
 #include "campaign/stored_runs.h"
 #include "record/launcher.h"
 #include "sense/counters.h"
+#include "store/run_words.h"
 
 // Beyond these, a count's time overflows the replay's clock or vanishes.
 static const double LEAST_RATE = 1;
@@ -136,7 +137,7 @@ static wattif_status read_rate(const char *word, struct launch *launch, wattif_e
     char *end = NULL;
     double number = strtod(word, &end);
     // A run's id can look like a number.
-    bool is_id = strlen(word) == RUN_ID_LENGTH && !word[strspn(word, "0123456789abcdef")];
+    bool is_id = id_read(word, (struct run_id){0}.text);
     if (*end || end == word || is_id) {
         // Rank 0 writes the trace, and other hosts may not see the store.
         return launcher_place().rank == 0 ? read_stored_rate(word, launch, err) : WATTIF_OK;

@@ -312,7 +312,7 @@ static wattif_status open_feed(struct job *job, const char *word, wattif_error *
     struct feed *feed = &job->feed;
     struct label name = label_format("%s", word);
     wattif_status status = WATTIF_OK;
-    if (text_ends_with(word, ".yaml") || text_ends_with(word, ".yml")) {
+    if (experiment_has_suffix(word)) {
         status = experiment_name(word, &name, err);
     } else if (access(word, F_OK) == 0 || strchr(word, '/') || text_ends_with(word, ".zip")) {
         feed->name = word;

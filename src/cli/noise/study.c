@@ -43,8 +43,7 @@ static wattif_status read_plan(const struct arguments *arguments, struct plan *p
         .noise = noise,
         .overrides = {.system = arguments_value(arguments, SYSTEM), .repeat = repeat}};
     if (status == WATTIF_OK && (status = study_plan(&request, plan, err)) != WATTIF_OK &&
-        request.file && !text_ends_with(request.file, ".yaml") &&
-        !text_ends_with(request.file, ".yml")) {
+        request.file && !experiment_has_suffix(request.file)) {
         error_append(err, "; if this is a program, put -- before it");
     }
     json_decref(noise);

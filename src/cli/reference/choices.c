@@ -17,11 +17,6 @@ static void offer(struct choices *choices, const char *word, const char *suffix)
     }
 }
 
-static bool is_among(const char *word, const char *list)
-{
-    return strstr(list, label_format(" %s ", word).text) != NULL;
-}
-
 // One alternative, such as FILE, packet or KNOB=VALUE.
 static void read_alternative(const struct command *command, const char *text,
                              struct choices *choices)
@@ -34,7 +29,7 @@ static void read_alternative(const struct command *command, const char *text,
     } else if (strcmp(word.text, "RUN") == 0 && !strstr(choices->words, " last")) {
         offer(choices, "last", "");
     }
-    choices->has_files |= is_among(word.text, " FILE PATH EXPERIMENT WORKLOAD ");
+    choices->has_files |= text_has_word("FILE PATH EXPERIMENT WORKLOAD", word.text);
     choices->has_folders |= strcmp(word.text, "DIR") == 0;
     for (const struct glossary *const *each = command->glossaries; *each; each++) {
         const struct glossary *glossary = *each;

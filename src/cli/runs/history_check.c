@@ -129,8 +129,7 @@ wattif_status history_check_report(const struct history_query *query, const stru
             json_pack("{s:o, s:I, s:b, s:o}", "alerts", alerts_as_json(&health, query->metric),
                       "rounds", (json_int_t)rounds->count, "higher_is_better",
                       request.is_better_higher, "notes", json_notes(&notes));
-        ok = json_object_update(object, keys) == 0;
-        json_decref(keys);
+        ok = json_object_update_new(object, keys) == 0;
     } else if (ok) {
         print_verdict(query, rounds, &health, &notes);
     }
