@@ -8,8 +8,6 @@
 #include "store/claim.h"
 #include "store/store.h"
 
-#define INBOX_SUFFIX ".inbox"
-
 struct store {
     struct path path;
     struct path inbox;

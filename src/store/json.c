@@ -2,10 +2,14 @@
 // JSON from any bytes and numbers, and back to text without the loss of a digit.
 #include "store/json.h"
 
+#include <errno.h>
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
+#include "base/random.h"
+#include "record/launcher.h"
+#include "store/draft.h"
 #include "store/utf8.h"
 
 json_t *json_number_or_null(double number)
@@ -162,4 +166,34 @@ void json_write(FILE *file, const json_t *value, int depth)
                                               : "null",
                        file);
     }
+}
+
+uint64_t json_hash(const json_t *value)
+{
+    uint64_t hash = hash_text(1, json_is_string(value) ? json_string_value(value) : "");
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        hash = hash_mix(hash) + json_hash(json_array_get(value, i));
+    }
+    const char *key = NULL;
+    const json_t *member = NULL;
+    json_object_foreach((json_t *)value, key, member)
+    {
+        hash += hash_mix(hash_text(json_hash(member), key));
+    }
+    return hash_mix(hash + (uint64_t)json_integer_value(value));
+}
+
+wattif_status json_save(const char *path, const json_t *value, wattif_error *err)
+{
+    struct draft draft;
+    if (!value) {
+        return error_no_memory(err);
+    }
+    if (draft_open(&draft, path)) {
+        json_write(draft.file, value, JSON_ONE_LINE);
+        if (draft_finish(&draft, true)) {
+            return WATTIF_OK;
+        }
+    }
+    return error_set(err, WATTIF_ESYSTEM, "cannot write %s: %s", path, strerror(errno));
 }

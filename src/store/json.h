@@ -4,7 +4,9 @@
 #define WATTIF_STORE_JSON_H
 
 #include <jansson.h>
+#include <stdint.h>
 
+#include "base/error.h"
 #include "base/notes.h"
 #include "base/text.h"
 
@@ -36,5 +38,11 @@ struct label json_number_text(const json_t *number);
 // `depth` is how far the value is indented.
 enum { JSON_ONE_LINE = -1 };
 void json_write(FILE *file, const json_t *value, int depth);
+
+// Of all that is in it; the order of an object's keys does not count.
+uint64_t json_hash(const json_t *value);
+
+// Whole or not at all.
+wattif_status json_save(const char *path, const json_t *value, wattif_error *err);
 
 #endif

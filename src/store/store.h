@@ -6,6 +6,8 @@
 #include "base/files.h"
 #include "record/run.h"
 
+#define INBOX_SUFFIX ".inbox"
+
 // WATTIF_STORE, or wattif/runs.db under XDG_DATA_HOME, as an absolute path.
 struct path store_path(void);
 

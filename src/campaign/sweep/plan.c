@@ -2,42 +2,9 @@
 // Keeps a plan in its file, and numbers its tasks.
 #include "campaign/sweep/plan.h"
 
-#include <errno.h>
 #include <string.h>
 
 #include "base/bijection.h"
-#include "record/launcher.h"
-#include "store/draft.h"
-
-uint64_t json_hash(const json_t *value)
-{
-    uint64_t hash = hash_text(1, json_is_string(value) ? json_string_value(value) : "");
-    for (size_t i = 0; i < json_array_size(value); i++) {
-        hash = hash_mix(hash) + json_hash(json_array_get(value, i));
-    }
-    const char *key = NULL;
-    const json_t *member = NULL;
-    json_object_foreach((json_t *)value, key, member)
-    {
-        hash += hash_mix(hash_text(json_hash(member), key));
-    }
-    return hash_mix(hash + (uint64_t)json_integer_value(value));
-}
-
-wattif_status json_save(const char *path, const json_t *value, wattif_error *err)
-{
-    struct draft draft;
-    if (!value) {
-        return error_no_memory(err);
-    }
-    if (draft_open(&draft, path)) {
-        json_write(draft.file, value, JSON_ONE_LINE);
-        if (draft_finish(&draft, true)) {
-            return WATTIF_OK;
-        }
-    }
-    return error_set(err, WATTIF_ESYSTEM, "cannot write %s: %s", path, strerror(errno));
-}
 
 wattif_status plan_adopt(struct plan *plan, json_t *json, wattif_error *err)
 {

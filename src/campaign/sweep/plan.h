@@ -66,10 +66,4 @@ int task_executions(const struct plan *plan, struct task task);
 // "ranks=2 size=100 on node7, repetition 3"
 struct label task_describe(const struct plan *plan, struct task task);
 
-// Of all that is in it; the order of an object's keys does not count.
-uint64_t json_hash(const json_t *value);
-
-// Whole or not at all.
-wattif_status json_save(const char *path, const json_t *value, wattif_error *err);
-
 #endif

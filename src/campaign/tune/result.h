@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// A tuning's result as a stored run, and finding it again. docs/tuning.md lists what it holds.
+// A tuning's result as a stored run. docs/tuning.md lists what it holds.
 #ifndef WATTIF_CAMPAIGN_TUNE_RESULT_H
 #define WATTIF_CAMPAIGN_TUNE_RESULT_H
 
@@ -14,9 +14,5 @@ void result_label(const struct tuning *tuning, struct run *run);
 
 // Its id is the campaign's, so the store takes it once.
 wattif_status result_keep(const struct tuning *tuning, wattif_error *err);
-
-// The settings of the newest result of that name for this kind of host; "" if they change nothing.
-// It writes nothing, so every rank on every node may call it.
-wattif_status result_find(const char *name, char settings[KNOB_TEXT_BYTES], wattif_error *err);
 
 #endif
