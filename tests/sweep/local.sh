@@ -57,3 +57,9 @@ expect_text err "the epilogue exited with 3"
 expect_stored late 0
 expect_status 0 wattif status --json
 expect_json 'map({(.name): .failed}) | add == {"a/b": 0, flaky: 0, hostile: 0, late: 1}'
+
+# A run is kept once, whatever becomes of the scratch store that its steps see.
+write once.yaml 'command: "true"' 'prologue: touch "$WATTIF_STORE.inbox"' 'warmup: 0'
+expect_status 0 wattif sweep once.yaml
+expect_stored once 1
+expect_equal "the stray results" "$(find . -maxdepth 1 -name 'wattif-*.json')" ""

@@ -34,7 +34,7 @@ struct worker {
 struct attempt {
     struct worker *worker;
     struct task task;
-    struct path scratch; // has the store of wattif run, since a run must prove itself first
+    struct path scratch; // has the run until it has proved itself, and the steps' store
     int log;
     int output;
     bool is_warmup;
@@ -153,8 +153,8 @@ static void run_command(struct attempt *attempt)
     struct path wattif = path_join(files_program_folder().text, "wattif");
     struct label tag =
         label_format("--tag=" TAG_CAMPAIGN "=%s", campaign_id(attempt->worker->folder));
-    const char *start[] = {wattif.text, "run", "--json", "--name", attempt->worker->plan.name,
-                           tag.text};
+    const char *start[] = {
+        wattif.text, "run", "--json", "--unstored", "--name", attempt->worker->plan.name, tag.text};
     const char **argv = calloc(
         COUNT_OF(start) + json_array_size(options) + json_array_size(command) + 2, sizeof *argv);
     int output = open(path_join(attempt->scratch.text, "run.json").text,

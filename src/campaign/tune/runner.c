@@ -40,7 +40,7 @@ static struct process_end execute(const struct tuning *tuning, const struct tria
 {
     struct path wattif = path_join(files_program_folder().text, "wattif");
     struct reason settings = tuning_describe(tuning, trial->run.setting);
-    const char *start[] = {wattif.text, "run", "--json", "--knob", settings.text};
+    const char *start[] = {wattif.text, "run", "--json", "--unstored", "--knob", settings.text};
     size_t count = COUNT_OF(start) - (search_is_baseline(trial->run.setting) ? 2 : 0);
     size_t words = 0;
     while (tuning->command[words]) {

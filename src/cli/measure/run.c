@@ -36,7 +36,8 @@ enum {
     MAX_SLOWDOWN,
     NO_PROBE,
     QUIET,
-    JSON
+    JSON,
+    UNSTORED
 };
 
 static const struct flag flags[] = {
@@ -58,6 +59,7 @@ static const struct flag flags[] = {
     [NO_PROBE] = {"no-probe", NULL, "Load nothing into the program: no MPI profile or regions"},
     [QUIET] = {"quiet", NULL, "Print no summary"},
     [JSON] = WRAPPER_JSON_FLAG,
+    [UNSTORED] = {"unstored", NULL, NULL}, // a campaign keeps the run itself, if it proves sound
 };
 
 struct plan {
@@ -227,11 +229,11 @@ static struct process_end run_once(const struct plan *plan, runs *done)
     struct process_end end = begin_run(plan, done, &run, &err) == WATTIF_OK
                                  ? measuring_launch(&plan->launch, &run, &is_ours)
                                  : measuring_refuse(EXIT_OWN_FAILURE, err.text);
-    if (is_ours) {
+    if (is_ours && !arguments_value(plan->arguments, UNSTORED)) {
         keep_run(&run);
-        if (ARRAY_PUSH(*done, run)) {
-            run = (struct run){0};
-        }
+    }
+    if (is_ours && ARRAY_PUSH(*done, run)) {
+        run = (struct run){0};
     }
     run_clear(&run);
     return end;
