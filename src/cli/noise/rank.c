@@ -2,6 +2,7 @@
 // wattif noise rank: tells which counters of an experiment survive noise.
 #include "cli/noise/rank.h"
 
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -12,6 +13,7 @@
 #include "cli/commands.h"
 #include "cli/noise/rank_follow_up.h"
 #include "cli/noise/rank_output.h"
+#include "cli/progress.h"
 #include "cli/selection.h"
 
 // The first flags are the filters, one for each dimension.
@@ -63,6 +65,8 @@ struct job {
     json_t *json;        // NULL unless it was asked for
     double least_share;  // of a region that is printed
     json_t *recommended; // the names, from the ranking of all runs
+    struct progress progress;
+    size_t reads; // in this ranking, which reads each run twice
 };
 
 // With or without the sign.
@@ -109,9 +113,14 @@ static wattif_status read_grouping(struct job *job, wattif_error *err)
     return WATTIF_OK;
 }
 
+static struct job *job_of(struct feed *feed)
+{
+    return (struct job *)((char *)feed - offsetof(struct job, feed));
+}
+
 static void tell_skipped(struct feed *feed, const char *run, const char *why)
 {
-    (void)feed;
+    progress_end(&job_of(feed)->progress);
     say("warning: skipped %s: %s", run, why);
 }
 
@@ -210,6 +219,15 @@ static void report(struct job *job, const struct noise_ranking *ranking,
     }
 }
 
+static bool read_with_progress(void *context, size_t index, struct noise_run *run)
+{
+    struct job *job = context;
+    struct noise_source source = feed_source(&job->feed);
+    progress_show(&job->progress, (double)job->reads++ / 2 / (double)source.run_count,
+                  "reading the %ss", job->feed.kind->noun);
+    return source.read(source.context, index, run);
+}
+
 // The group of `leader`, or all runs if that is NULL.
 static wattif_status rank(struct job *job, const struct feed_run *leader, wattif_error *err)
 {
@@ -221,7 +239,11 @@ static wattif_status rank(struct job *job, const struct feed_run *leader, wattif
         }
     }
     struct noise_ranking ranking = {0};
-    wattif_status status = noise_rank(feed_source(feed), &job->options, &ranking, err);
+    struct noise_source source = {feed->chosen.count, read_with_progress, job};
+    job->progress = progress_start();
+    job->reads = 0;
+    wattif_status status = noise_rank(source, &job->options, &ranking, err);
+    progress_end(&job->progress);
     if (!leader && feed->skipped.count > 0) {
         say("warning: skipped %zu of %zu %ss", feed->skipped.count, feed->chosen.count,
             feed->kind->noun);
