@@ -18,17 +18,21 @@ void sweep_table_add_axis(struct sweep_table *table, const char *name, bool is_h
     table->is_out_of_memory |= !ARRAY_PUSH(table->axes, axis);
 }
 
-static double number_in(const char *text)
+// A clock is put in order by its size, but is no number to a law: 800MHz comes before 2GHz.
+static struct sweep_place place_of(const char *text, bool *is_numeric)
 {
-    static const enum unit units[] = {UNIT_NONE, UNIT_BYTES, UNIT_SECONDS, UNIT_BYTES_PER_S};
+    static const enum unit units[] = {UNIT_NONE, UNIT_BYTES, UNIT_SECONDS, UNIT_BYTES_PER_S,
+                                      UNIT_HERTZ};
     for (size_t i = 0; i < COUNT_OF(units); i++) {
         double number = NAN;
         wattif_error ignored;
         if (units_parse(text, units[i], &number, &ignored) == WATTIF_OK && isfinite(number)) {
-            return number;
+            *is_numeric &= units[i] != UNIT_HERTZ;
+            return (struct sweep_place){text, number};
         }
     }
-    return NAN;
+    *is_numeric = false;
+    return (struct sweep_place){text, NAN};
 }
 
 // Numbers by their size, and then words.
@@ -83,8 +87,7 @@ static struct sweep_place *places_of(struct sweep_table *table, const struct run
         const char *text = axis->is_host ? run->host : pairs_find(&run->parameters, axis->name);
         text = text ? text : pairs_find(&run->tags, axis->name); // as the noise is
         text = run_text(&table->texts, text ? text : "");
-        places[i] = (struct sweep_place){text, number_in(text)};
-        axis->is_numeric &= !isnan(places[i].number);
+        places[i] = place_of(text, &axis->is_numeric);
         axis->equals_ranks &= places[i].number == run_number(run, WHOLE_RUN, "ranks");
         axis->varies |= table->rows.count > 0 && text != table->rows.items[0].places[i].text;
     }

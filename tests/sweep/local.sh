@@ -63,3 +63,7 @@ write once.yaml 'command: "true"' 'prologue: touch "$WATTIF_STORE.inbox"' 'warmu
 expect_status 0 wattif sweep once.yaml
 expect_stored once 1
 expect_equal "the stray results" "$(find . -maxdepth 1 -name 'wattif-*.json')" ""
+
+write clocks.yaml 'command: "true"' 'parameters: {clock: [2GHz, 800MHz, 1.25GHz, 1.5GHz]}' 'warmup: 0'
+expect_status 0 wattif sweep clocks.yaml --json
+expect_json '[.results[].parameters.clock] == ["800MHz", "1.25GHz", "1.5GHz", "2GHz"]'
