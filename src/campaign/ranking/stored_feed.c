@@ -197,7 +197,8 @@ static struct feed_run describe(struct run *texts, const struct run *run)
 static bool list_run(struct stored_feed *self, const struct run *run)
 {
     // A sweep without noise is no part of a study, even under the same name.
-    if (tag_or(run, TAG_CAMPAIGN, NULL) && !tag_or(run, NOISE_TAG, NULL)) {
+    if (run->status != RUN_OK || strcmp(run->kind, "run") != 0 ||
+        (tag_or(run, TAG_CAMPAIGN, NULL) && !tag_or(run, NOISE_TAG, NULL))) {
         return true;
     }
     struct feed *feed = self->feed;
@@ -379,8 +380,7 @@ wattif_status feed_open_among(struct feed *feed, struct store *store, const char
 {
     wattif_status status = begin(feed, store, name, err);
     for (const struct run *run = runs; status == WATTIF_OK && run < runs + run_count; run++) {
-        if (run->status == RUN_OK && strcmp(run->name, name) == 0 &&
-            strcmp(run->kind, "run") == 0 && !list_run(feed->self, run)) {
+        if (strcmp(run->name, name) == 0 && !list_run(feed->self, run)) {
             status = error_no_memory(err);
         }
     }
