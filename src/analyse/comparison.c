@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analyse/metrics.h"
 #include "base/text.h"
 
 const char *const verdict_names[3] = {"unclear", "higher", "lower"};
@@ -49,8 +50,7 @@ struct difference compare_samples(double *first, size_t first_count, double *sec
 
 static const char *covers_of(const runs *list)
 {
-    const char *covers = run_fact(&list->items[list->count - 1], "", FACT_COVERS);
-    return covers ? covers : "";
+    return metric_covers(&list->items[list->count - 1], "energy_joules");
 }
 
 static double hosts_of(const runs *list)

@@ -13,6 +13,12 @@ const char *metric_default(const struct run *run)
                                                                   : "benchmark_seconds";
 }
 
+const char *metric_covers(const struct run *run, const char *name)
+{
+    const char *covers = metric_is_metered(name) ? run_fact(run, "", FACT_COVERS) : NULL;
+    return covers ? covers : "";
+}
+
 bool metric_is_better_higher(const char *name)
 {
     static const char *const parts[] = {"_per_second", "_per_joule", "_per_watt", "_per_cycle",

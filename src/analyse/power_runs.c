@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analyse/metrics.h"
 #include "base/settings.h"
 
 // Under this, the CPU time is too small a cause for the joules that a fit would lay on it.
@@ -17,8 +18,7 @@ static bool is_clock(const struct pair *parameter)
 
 static const char *covers_of(const struct run *run)
 {
-    const char *covers = run_fact(run, "", FACT_COVERS);
-    return covers ? covers : "";
+    return metric_covers(run, "energy_joules");
 }
 
 static bool is_shared(const struct run *run)

@@ -97,8 +97,7 @@ static struct sweep_place *places_of(struct sweep_table *table, const struct run
 void sweep_table_add_run(struct sweep_table *table, const struct run *run)
 {
     const struct value *value = run_find(run, WHOLE_RUN, table->metric);
-    const char *covers = run_fact(run, "", FACT_COVERS);
-    covers = run_text(&table->texts, covers ? covers : "");
+    const char *covers = run_text(&table->texts, metric_covers(run, "energy_joules"));
     if (!value || isnan(value->number) || (table->covers && table->covers != covers)) {
         table->runs_without_metric++;
         return;

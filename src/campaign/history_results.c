@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analyse/metrics.h"
 #include "campaign/sweep/plan.h"
 
 enum { NEWEST_SAMPLED = 48, OLDER_SAMPLED = 48, MOST_FAILURES = 1000 };
@@ -129,8 +130,7 @@ static const char *label_of(const struct run *run, const char *key)
 
 static void add_failure(struct reader *reader, const struct run *run, struct rounds *rounds)
 {
-    const char *covers =
-        metric_is_metered(reader->query->metric) ? run_fact(run, "", FACT_COVERS) : NULL;
+    const char *covers = metric_covers(run, reader->query->metric);
     const char *variant =
         joined(reader, strcmp(run->kind, "replay") == 0 ? "predicted" : "", "meters", covers);
     note_keys(reader, run);

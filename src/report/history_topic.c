@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "analyse/history.h"
+#include "analyse/metrics.h"
 #include "base/statistics.h"
 #include "campaign/sweep/plan.h"
 #include "noise/pattern.h"
@@ -74,11 +75,10 @@ static bool read_history(const run_set *variant, const char *metric, bool is_by_
         const struct run *run = variant->items[i];
         const struct value *value = run_find(run, WHOLE_RUN, metric);
         if (value && !isnan(value->number)) {
-            const char *covers = metric_is_metered(metric) ? run_fact(run, "", FACT_COVERS) : NULL;
             struct past_run past = {.started_seconds = run->started_seconds,
                                     .source = value->source};
             memcpy(past.id, run->id, sizeof past.id);
-            history_add(history, is_by_host ? run->host : "", covers ? covers : "", past,
+            history_add(history, is_by_host ? run->host : "", metric_covers(run, metric), past,
                         value->number);
         }
     }

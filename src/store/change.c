@@ -28,11 +28,9 @@ static void insert_values(struct store *store, int64_t key, const struct run *ru
         const struct value *value = &run->values.items[i];
         struct scope scope = value->scope;
         if (scope_is_whole_run(scope)) {
-            bool is_metered =
-                text_ends_with(value->name, "_joules") || text_ends_with(value->name, "_watts");
             sql_run(store, "INSERT INTO total VALUES (?, ?, ?, ?, ?, ?, ?)", "kzwrtww", key, i,
                     value->name, value->number, source_names[value->source], value->note,
-                    is_metered && covers ? covers : "");
+                    metric_is_metered(value->name) && covers ? covers : "");
         } else {
             sql_run(store, "INSERT INTO detail VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                     "kzwsstwwrtw", key, i, scope.host, scope.rank, scope.thread,
