@@ -28,14 +28,11 @@ enum { COPIES_OF_A_COUNTER = 2 };
 
 static wattif_status put_command(struct entry *root, char *const *command, wattif_error *err)
 {
-    json_t *words = json_array();
-    for (char *const *word = command; *word; word++) {
-        if (json_array_append_new(words, template_literal(*word)) != 0) {
-            json_decref(words);
-            return error_set(err, WATTIF_EINPUT, "the words of a study's command must be UTF-8");
-        }
+    size_t count = 0;
+    while (command[count]) {
+        count++;
     }
-    wattif_status status = entry_put(root, "command", words, err);
+    wattif_status status = template_put_command(root, (const char *const *)command, count, err);
     struct label name = label_format("%.70s-noise", command_program_name(command));
     return status == WATTIF_OK ? entry_put(root, "name", json_text(name.text), err) : status;
 }

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "store/json.h"
+
 #define ALPHANUMERIC "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 
 enum { MOST_WORD_BYTES = 100000 }; // Linux takes 128 KiB
@@ -136,7 +138,8 @@ wattif_status template_fill(const char *text, const json_t *values, json_t **out
     return status;
 }
 
-json_t *template_literal(const char *text)
+// NULL if it is not UTF-8.
+static json_t *literal_of(const char *text)
 {
     char *escaped = malloc(2 * strlen(text) + 1);
     if (!escaped) {
@@ -151,6 +154,17 @@ json_t *template_literal(const char *text)
     json_t *literal = json_stringn(escaped, (size_t)(end - escaped));
     free(escaped);
     return literal;
+}
+
+wattif_status template_put_command(struct entry *root, const char *const *words, size_t count,
+                                   wattif_error *err)
+{
+    json_t *literals = json_array();
+    for (size_t i = 0; i < count; i++) {
+        literals = json_appended(literals, literal_of(words[i]));
+    }
+    return literals ? entry_put(root, "command", literals, err)
+                    : error_set(err, WATTIF_EINPUT, "the words of the command must be UTF-8");
 }
 
 const char *template_find(const char *text, const json_t *values)

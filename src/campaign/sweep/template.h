@@ -17,8 +17,9 @@ wattif_status template_words(const struct entry *command, json_t *words, wattif_
 wattif_status template_fill(const char *text, const json_t *values, json_t **out,
                             wattif_error *err);
 
-// The text that template_fill turns into this one. NULL if it is not UTF-8.
-json_t *template_literal(const char *text);
+// Gives an experiment a command that comes out of template_fill as these words.
+wattif_status template_put_command(struct entry *root, const char *const *words, size_t count,
+                                   wattif_error *err);
 
 // The first of the keys of `values` that has a placeholder in the text, or NULL.
 const char *template_find(const char *text, const json_t *values);

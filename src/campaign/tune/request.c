@@ -143,18 +143,6 @@ static json_t *pairs_json(const pairs *list)
     return object;
 }
 
-static wattif_status put_command(struct entry *root, const struct run *labelled, wattif_error *err)
-{
-    json_t *words = json_array();
-    for (size_t i = 0; i < labelled->command.count; i++) {
-        if (json_array_append_new(words, template_literal(labelled->command.items[i])) != 0) {
-            json_decref(words);
-            return error_set(err, WATTIF_EINPUT, "the words of a command to tune must be UTF-8");
-        }
-    }
-    return entry_put(root, "command", words, err);
-}
-
 wattif_status tune_plan(const struct run *labelled, json_t *flags, const char *system,
                         const json_t *resources, struct plan *plan, wattif_error *err)
 {
@@ -163,7 +151,9 @@ wattif_status tune_plan(const struct run *labelled, json_t *flags, const char *s
     json_t *needs = json_pack("{ss}", "exclusive", "true");
     json_object_update(needs, (json_t *)resources);
     wattif_status status = entry_put(&root, "resources", needs, err);
-    if (status == WATTIF_OK && (status = put_command(&root, labelled, err)) == WATTIF_OK &&
+    if (status == WATTIF_OK &&
+        (status = template_put_command(&root, labelled->command.items, labelled->command.count,
+                                       err)) == WATTIF_OK &&
         (status = entry_put(&root, "name", json_text(labelled->name), err)) == WATTIF_OK &&
         (status = experiment_plan(&root, (struct experiment_overrides){.system = system}, plan,
                                   err)) == WATTIF_OK &&
