@@ -13,6 +13,7 @@ wattif_room(cli USES base record sense energy share store noise workload network
   page.c
   progress.c
   selection.c
+  target.c
   campaign/cancel.c
   campaign/status.c
   campaign/sweep.c

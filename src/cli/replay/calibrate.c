@@ -12,6 +12,7 @@
 #include "cli/mpi_helper.h"
 #include "cli/output.h"
 #include "cli/progress.h"
+#include "cli/target.h"
 #include "store/draft.h"
 
 enum { OUTPUT, JSON, AS_RANK };
@@ -185,6 +186,9 @@ static wattif_status calibrate(const struct arguments *arguments, const char *pa
 {
     // Opened first, so that a wrong path costs no time on the cluster.
     struct draft draft;
+    if (target_check("--output", path, NULL, err) != WATTIF_OK) {
+        return WATTIF_EINPUT;
+    }
     struct stat about;
     bool is_special = stat(path, &about) == 0 && !S_ISREG(about.st_mode);
     if (is_special || !draft_open(&draft, path)) {

@@ -277,6 +277,10 @@ static int run(const struct arguments *arguments)
         status = prepare_explaining(arguments, &study, &err);
     }
     if (status == WATTIF_OK) {
+        status = replay_energy_check_paths(&study.energy, arguments->words, &study.table, &err);
+        status = team_agree(study.request.team, status, &err);
+    }
+    if (status == WATTIF_OK) {
         status = replay_energy_open(&study.energy, &study.request, &study.table,
                                     replay_rows_count(&study), &err);
         status = team_agree(study.request.team, status, &err);

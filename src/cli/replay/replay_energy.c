@@ -4,8 +4,9 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
+#include "cli/target.h"
 #include "network/machine_power.h"
 #include "replay/clock_file.h"
 
@@ -135,22 +136,31 @@ static wattif_status close_file(FILE *file, const char *path, wattif_error *err)
                      strerror(errno));
 }
 
-static bool is_same_file(const char *path, const char *other)
+static wattif_status spare(const struct replay_energy *energy, const char *other, wattif_error *err)
 {
-    struct stat a;
-    struct stat b;
-    return path && stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
+    wattif_status status = target_check("--write-clocks", energy->plan_path, other, err);
+    return status == WATTIF_OK ? target_check("--write-machine", energy->machine_path, other, err)
+                               : status;
+}
+
+wattif_status replay_energy_check_paths(const struct replay_energy *energy, char *const *workloads,
+                                        const struct what_ifs *table, wattif_error *err)
+{
+    wattif_status status =
+        target_check("--write-machine", energy->machine_path,
+                     energy->plan_path ? energy->plan_path : energy->clocks_path, err);
+    for (; status == WATTIF_OK && *workloads; workloads++) {
+        status = spare(energy, *workloads, err);
+    }
+    struct what_if what_if;
+    what_ifs_get(table, 0, &what_if);
+    return status == WATTIF_OK && access(what_if.name, F_OK) == 0 ? spare(energy, what_if.name, err)
+                                                                  : status;
 }
 
 wattif_status replay_energy_write(const struct replay_energy *energy, const struct what_if *what_if,
                                   wattif_error *err)
 {
-    if (is_same_file(energy->machine_path, what_if->name) ||
-        is_same_file(energy->plan_path, what_if->name)) {
-        return error_set(err, WATTIF_EINPUT, "that would overwrite the machine %s; name a new file",
-                         what_if->name);
-    }
     wattif_status status = WATTIF_OK;
     if (energy->plan_path) {
         FILE *file = fopen(energy->plan_path, "we");

@@ -35,6 +35,10 @@ wattif_status replay_energy_fit(struct replay_energy *energy, const char *word,
 wattif_status replay_energy_open(struct replay_energy *energy, const struct replay_request *request,
                                  const struct what_ifs *table, size_t rows, wattif_error *err);
 
+// Refuses to write over the store, a workload or the machine.
+wattif_status replay_energy_check_paths(const struct replay_energy *energy, char *const *workloads,
+                                        const struct what_ifs *table, wattif_error *err);
+
 // These come before and after each replay. `machine` counts in the table.
 wattif_status replay_energy_prepare(struct replay_energy *energy, size_t machine,
                                     struct replay_request *request, struct notes *notes,
