@@ -56,4 +56,8 @@ succeed import "à garder.json"
 succeed report --output "le rapport.html"
 succeed history solver
 succeed doctor
+chmod -R a-w "mes résultats"
+succeed status é
+expect_text out "2 of 2"
+chmod -R u+w "mes résultats"
 expect_equal "what is left in TMPDIR" "$(find tmp -mindepth 1 -name '*wattif*')" ""

@@ -164,6 +164,14 @@ static bool is_ours(const struct campaign *campaign)
 
 static wattif_status take_turn(struct campaign *campaign, bool submits, wattif_error *err)
 {
+    if (access(campaign->home.text, W_OK) != 0 && (errno == EACCES || errno == EROFS)) {
+        // What the last look concluded was never written, so the journal is read afresh.
+        ledger_close(&campaign->ledger);
+        wattif_status status = ledger_open(&campaign->ledger, campaign->folder.text,
+                                           plan_task_count(&campaign->plan), err);
+        campaign->ledger.is_read_only = true;
+        return status == WATTIF_OK ? observe(campaign, err) : status;
+    }
     wattif_status status = lock(campaign, err);
     if (status == WATTIF_OK) {
         status = observe(campaign, err);

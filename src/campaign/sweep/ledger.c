@@ -206,8 +206,9 @@ wattif_status ledger_read(struct ledger *ledger, wattif_error *err)
     if (ledger->file) {
         fclose(ledger->file);
     }
-    int file = open(ledger->path.text, O_RDWR | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666);
-    if (!(ledger->file = file < 0 ? NULL : fdopen(file, "a+"))) {
+    int mode = ledger->is_read_only ? O_RDONLY : O_RDWR | O_CREAT | O_APPEND;
+    int file = open(ledger->path.text, mode | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (!(ledger->file = file < 0 ? NULL : fdopen(file, ledger->is_read_only ? "r" : "a+"))) {
         wattif_status failure = unwritable(ledger, err);
         close(file);
         return failure;
@@ -220,9 +221,10 @@ wattif_status ledger_read(struct ledger *ledger, wattif_error *err)
          status == WATTIF_OK && (bytes = getline(&line, &capacity, ledger->file)) > 0;) {
         json_t *event = json_loads(line, 0, NULL);
         if (line[bytes - 1] != '\n') { // its writer was killed
-            status = ftruncate(fileno(ledger->file), ledger->read_bytes) == 0
-                         ? WATTIF_OK
-                         : unwritable(ledger, err);
+            status =
+                ledger->is_read_only || ftruncate(fileno(ledger->file), ledger->read_bytes) == 0
+                    ? WATTIF_OK
+                    : unwritable(ledger, err);
         } else if (apply(ledger, event)) {
             ledger->read_bytes += bytes;
         } else {

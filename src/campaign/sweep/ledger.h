@@ -57,6 +57,8 @@ struct ledger {
     ARRAY(struct job) jobs; // job N is at N - 1
     bool is_cancelled;
 
+    bool is_read_only; // then it needs no lock, and changes stay in memory
+
     struct path path;
     FILE *file;
     off_t read_bytes;
