@@ -2,8 +2,8 @@
 // libwattif's replay. The work is done by a plugin, so that a program that only marks regions
 // loads neither OTF2 nor the models.
 #include <dlfcn.h>
+#include <errno.h>
 #include <libgen.h>
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,11 +11,26 @@
 #include "base/plain_locale.h"
 #include "replayer.h"
 
+static struct path own_file;
+
+// Early, since the loader's path may be relative and the program may change its folder.
+__attribute__((constructor)) static void find_own_file(void)
+{
+    int earlier_errno = errno;
+    Dl_info self;
+    if (!dladdr(&own_file, &self) || !realpath(self.dli_fname, own_file.text)) {
+        *own_file.text = '\0';
+    }
+    errno = earlier_errno;
+}
+
 static wattif_status load_plugin(const struct replayer **out, wattif_error *err)
 {
-    Dl_info self = {.dli_fname = ""};
-    dladdr((void *)load_plugin, &self);
-    struct path own = path_join("", self.dli_fname);
+    struct path own = own_file;
+    if (!*own.text) {
+        return error_set(err, WATTIF_EUNAVAILABLE,
+                         "cannot find the file of libwattif, beside which its replay is");
+    }
     void *plugin =
         dlopen(path_join(dirname(own.text), "wattif/libwattif-replay.so").text, RTLD_NOW);
     *out = plugin ? dlsym(plugin, "wattif_replayer_1") : NULL;
