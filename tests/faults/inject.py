@@ -97,6 +97,7 @@ def judge_run(subject, fault, result):
 
 def judge_campaign(subject, fault, result):
     finished = {run["id"] for run in stored_runs()}
+    made = len(Path("ran").read_text()) if Path("ran").exists() else 0
     if result.returncode != 0:
         assert fault in SIGNALS or result.stderr, "it failed in silence"
         resumed = wattif(*COMMANDS[subject])
@@ -104,9 +105,11 @@ def judge_campaign(subject, fault, result):
     runs = stored_runs()
     assert finished <= {run["id"] for run in runs}, "a finished run is lost"
     if subject == "sweep":
-        assert {run["parameters"].get("n") for run in runs} == {1, 2}, "a point is missing"
-        # If only the report failed, the second command was a new campaign.
-        assert len(Path("ran").read_text()) <= 4, "finished runs were made again"
+        assert {run["parameters"].get("n") for run in runs} == {1, 2, 3, 4}, "a point is missing"
+        # If only the report failed, the second command was a new campaign. Else it may repeat
+        # one run that was stored but not yet marked as done.
+        due = 4 if len(finished) == 4 else 4 - len(finished) + 1
+        assert len(Path("ran").read_text()) <= made + due, "finished runs were made again"
     else:
         tuned = wattif("run", "--name", "obey", "--policy", "tuned", "--", "true")
         assert tuned.returncode == 0, "the result is lost: " + tuned.stderr

@@ -9,5 +9,5 @@ need_command python3
 make_cpu
 make_meter
 knee_curve 1200000 100000 2400000 1200000 100e6 >cpu.curve
-write e.yaml 'command: sh -c "echo >>ran"' 'parameters: {n: [1, 2]}' 'repeat: 1' 'warmup: 0'
+write e.yaml 'command: sh -c "echo >>ran"' 'parameters: {n: [1, 2, 3, 4]}' 'repeat: 1' 'warmup: 0'
 python3 -S "$SOURCE/tests/faults/inject.py" "$@"
