@@ -63,7 +63,13 @@ bool text_ends_with(const char *text, const char *suffix)
 
 bool text_has_word(const char *list, const char *word)
 {
-    return strstr(label_format(" %s ", list).text, label_format(" %s ", word).text) != NULL;
+    size_t length = strlen(word);
+    for (; *(list += strspn(list, " ")); list += strcspn(list, " ")) {
+        if (strcspn(list, " ") == length && strncmp(list, word, length) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 char *text_trim(char *text)

@@ -8,6 +8,8 @@
 #include "record/orders.h"
 #include "record/run.h"
 
+enum { EXIT_OWN_FAILURE = 125, EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127 };
+
 // Acts on the program beside us. No function may be NULL.
 struct launch_escort {
     struct process_hooks hooks;

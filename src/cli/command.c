@@ -12,10 +12,11 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "campaign/launch.h"
 #include "cli/help.h"
 #include "cli/output.h"
 
-enum { MOST_FLAGS = 32, FIRST_FLAG = 256, EXIT_WRAPPER_FAILED = 125 };
+enum { MOST_FLAGS = 32, FIRST_FLAG = 256 };
 
 void say(const char *format, ...)
 {
@@ -180,7 +181,7 @@ int command_execute(const struct command *command, int argc, char **argv)
     json_set_alloc_funcs(command->wraps_program ? malloc : allocate_or_end, free);
     int exit_status = conclude(parse(command, argc, argv, &arguments, &wants_help, &err), &err);
     if (exit_status != EXIT_DONE) {
-        exit_status = command->wraps_program ? EXIT_WRAPPER_FAILED : exit_status;
+        exit_status = command->wraps_program ? EXIT_OWN_FAILURE : exit_status;
     } else if (wants_help) {
         help_print(command);
     } else if (command->subcommands) {

@@ -25,6 +25,11 @@ wattif_status mpi_helper_find(const char *name, struct path *path, wattif_error 
     if (is_built(name, abi, path) || (any_will_do && is_built(name, "openmpi", path))) {
         return WATTIF_OK;
     }
+    struct path folder = path_join(files_program_folder().text, PLUGIN_FOLDER);
+    if (access(folder.text, X_OK) != 0) {
+        return error_set(err, WATTIF_EUNAVAILABLE, "%s is missing; install wattif whole",
+                         folder.text);
+    }
     return error_set(err, WATTIF_EUNAVAILABLE,
                      "wattif was built without %s for %s; build it with that MPI's mpicc on the "
                      "PATH, or set WATTIF_MPI to openmpi or mpich",

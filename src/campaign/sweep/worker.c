@@ -13,6 +13,7 @@
 #include "base/process.h"
 #include "base/random.h"
 #include "base/units.h"
+#include "campaign/launch.h"
 #include "campaign/sweep/layout.h"
 #include "campaign/sweep/ledger.h"
 #include "campaign/sweep/plan.h"
@@ -36,6 +37,7 @@ struct attempt {
     struct task task;
     struct path scratch; // has the run until it has proved itself, and the steps' store
     int log;
+    off_t step_offset; // in the log
     int output;
     bool is_warmup;
     pid_t child;
@@ -118,9 +120,27 @@ static double watch_child(void *context)
     return LOOK_SECONDS;
 }
 
+// The last line that the step has logged, if it is wattif's own.
+static wattif_error last_message(const struct attempt *attempt)
+{
+    wattif_error message = {""};
+    char tail[sizeof message.text] = "";
+    off_t from =
+        MAX(lseek(attempt->log, 0, SEEK_END) - (off_t)sizeof tail + 1, attempt->step_offset);
+    if (pread(attempt->log, tail, sizeof tail - 1, from) > 0) {
+        const char *line = text_trim(tail);
+        line = strrchr(line, '\n') ? strrchr(line, '\n') + 1 : line;
+        if (text_starts_with(line, "wattif: ")) {
+            error_format(&message, "%s", line + strlen("wattif: "));
+        }
+    }
+    return message;
+}
+
 static void run_step(struct attempt *attempt, const char *what, const char *const *argv, int output)
 {
     attempt->output = output;
+    attempt->step_offset = lseek(attempt->log, 0, SEEK_END);
     struct process_end end =
         process_run((char *const *)argv,
                     (struct process_hooks){attempt, prepare_child, note_child, watch_child});
@@ -132,6 +152,8 @@ static void run_step(struct attempt *attempt, const char *what, const char *cons
     } else if (end.signal) {
         give_up(attempt, TASK_FAILED, "the %s died of signal %d (%s)", what, end.signal,
                 strsignal(end.signal));
+    } else if (end.exit_status == EXIT_OWN_FAILURE && *last_message(attempt).text) {
+        give_up(attempt, TASK_FAILED, "%s", last_message(attempt).text);
     } else if (end.exit_status) {
         give_up(attempt, TASK_FAILED, "the %s exited with %d%s", what, end.exit_status,
                 end.exit_status == 127 ? " (not found)" : "");
@@ -289,7 +311,7 @@ static wattif_status run_task(struct worker *worker, size_t index, size_t number
         .task = plan_task(&worker->plan, number),
         .scratch = path_join(worker->folder, "jobs/scratch-XXXXXX"),
         .log = open(attempt_file(worker->folder, worker->job, index, "log").text,
-                    O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666),
+                    O_RDWR | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666),
         .start_seconds = process_clock_seconds(),
         .state = TASK_RUNNING,
     };

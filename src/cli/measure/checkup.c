@@ -172,6 +172,14 @@ static int why_unwritable(struct path path)
 static void check_store(struct checkup *checkup)
 {
     struct path path = store_path();
+    struct store *store = NULL;
+    wattif_error err;
+    wattif_status status = store_open_read_only(path.text, &store, &err);
+    store_close(store);
+    if (status != WATTIF_OK) {
+        find(checkup, TOPIC_STORE, "writable", false, reason_format("%s", err.text));
+        return;
+    }
     int cause = why_unwritable(path);
     find(checkup, TOPIC_STORE, "writable", cause == 0,
          cause ? reason_format("%s: %s; set WATTIF_STORE", path.text, strerror(cause))

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/command.h"
 #include "cli/measure/summary.h"
@@ -35,6 +36,15 @@ struct process_end measuring_refuse(int exit_status, const char *text)
     return (struct process_end){.exit_status = exit_status};
 }
 
+static const char *why_not_found(const char *program)
+{
+    if (access(program, X_OK) != 0) {
+        return "";
+    }
+    return strchr(program, '/') ? "; its interpreter is missing, or its #! line ends in CRLF"
+                                : "; it is not on the PATH, so put ./ before it";
+}
+
 struct process_end measuring_launch(const struct launch *launch, struct run *run, bool *is_ours)
 {
     struct launch_outcome outcome = {0};
@@ -46,7 +56,8 @@ struct process_end measuring_launch(const struct launch *launch, struct run *run
     if (!outcome.has_started && status != WATTIF_OK) {
         end = measuring_refuse(EXIT_OWN_FAILURE, err.text);
     } else if (!outcome.has_started) {
-        error_format(&err, "cannot run '%s': %s", launch->command[0], strerror(end.start_errno));
+        error_format(&err, "cannot run '%s': %s%s", launch->command[0], strerror(end.start_errno),
+                     end.start_errno == ENOENT ? why_not_found(launch->command[0]) : "");
         end = measuring_refuse(end.start_errno == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_EXECUTABLE,
                                err.text);
     } else if (*is_ours && status != WATTIF_OK) {

@@ -6,8 +6,6 @@
 #include "analyse/repetitions.h"
 #include "campaign/launch.h"
 
-enum { EXIT_OWN_FAILURE = 125, EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127 };
-
 #define WRAPPER_JSON_FLAG \
     { \
         "json", NULL, "Print the result as JSON; the program's stdout goes to stderr" \

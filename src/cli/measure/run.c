@@ -73,14 +73,13 @@ struct plan {
 
 static wattif_status read_interval(const char *text, double *seconds, wattif_error *err)
 {
-    wattif_status status = units_parse(text ? text : "100ms", UNIT_SECONDS, seconds, err);
-    if (status == WATTIF_OK && (*seconds < 1e-3 || *seconds > 86400)) {
-        status = error_set(err, WATTIF_EINPUT, "%s is not between 1ms and a day", text);
-    }
-    if (status != WATTIF_OK) {
-        error_prefix(err, "--interval: ");
-    }
-    return status;
+    text = text ? text : "100ms";
+    return units_parse(text, UNIT_SECONDS, seconds, err) == WATTIF_OK && *seconds >= 1e-3 &&
+                   *seconds <= 86400
+               ? WATTIF_OK
+               : error_set(err, WATTIF_EINPUT,
+                           "--interval takes a time between 1ms and a day, such as 100ms, not '%s'",
+                           text);
 }
 
 // Without --repeat all events are counted at once, and multiplexed if need be.

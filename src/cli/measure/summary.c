@@ -195,7 +195,7 @@ static void print_mpi(struct summary *summary)
         print_line(summary, "", label_format("their time is unavailable: %s", seconds->note).text);
         return;
     }
-    line = label_format("%s in MPI over all ranks", with_source(seconds).text);
+    line = label_format("%s in MPI after its start, over all ranks", with_source(seconds).text);
     tell(summary, &line, ", ", "mpi_share", " of their time");
     tell(summary, &line, "; the busiest computes ", "mpi_imbalance_share", " above the mean");
     print_line(summary, "", line.text);

@@ -54,6 +54,8 @@ _wattif() {
   else
     _wattif_choices "$place"
   fi
+  # A program or a policy may be given by its path.
+  [[ $paths || $current != */* ]] || paths=-f
   _wattif_offer "$current"
 }
 

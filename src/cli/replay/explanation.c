@@ -106,15 +106,21 @@ size_t explanation_conclude(const struct explanation *explanation,
     const struct remedy *best = NULL;
     const struct remedy *ideal = NULL;
     bool bandwidth_is_idle = false;
+    bool balance_is_idle = false;
     for (size_t i = explanation->remedy_count; i-- > 0;) {
         const struct remedy *remedy = &explanation->remedies[i];
         *(remedy->is_bound ? &ideal : &best) = remedy;
         bandwidth_is_idle |= strcmp(remedy->key, "double_bandwidth") == 0 &&
                              fabs(gain_of(explanation, remedy)) < LEAST_GAIN;
+        balance_is_idle |= strcmp(remedy->key, "perfect_balance") == 0 &&
+                           gain_of(explanation, remedy) < LEAST_GAIN;
     }
     if (best && gain_of(explanation, best) >= LEAST_GAIN) {
         sentences[count++] = label_format("The best change tried is %s, which saves %.0f%%.",
                                           best->change, 100 * gain_of(explanation, best));
+    }
+    if (balance_is_idle && explanation->causes[0].kind == CAUSE_IMBALANCE) {
+        label_append(&sentences[0], " Evening out the totals gains nothing.");
     }
     if (ideal) {
         sentences[count++] = label_format("An ideal network would save %.0f%%.",

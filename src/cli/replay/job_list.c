@@ -77,9 +77,12 @@ static wattif_status load_job(struct job_list *list, size_t j, bool is_divided,
         return tracer_config_load_job(&list->config, j, &options, job, notes, err);
     }
     const char *word = list->words[j];
-    if (!pattern_is_meant(word)) {
-        struct path trace;
-        wattif_status status = stored_runs_find_trace(word, &trace, err);
+    struct path trace = path_join("", word);
+    bool is_pattern = pattern_is_meant(word);
+    // A pattern needs options, so its bare name may be that of a run.
+    wattif_status status =
+        is_pattern && strchr(word, ':') ? WATTIF_OK : stored_runs_find_trace(word, &trace, err);
+    if (!is_pattern || (status == WATTIF_OK && strcmp(trace.text, path_join("", word).text) != 0)) {
         return status == WATTIF_OK
                    ? stored_runs_advise(trace.text,
                                         trace_load(trace.text, &options, job, notes, err), err)
