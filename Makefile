@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # Short names for common CMake runs. Each target first installs the packages that it lacks.
 
-BUILD ?= build
+# Not from the environment, where conda keeps names of its own.
+BUILD = build
+PREFIX = /usr/local
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
-PREFIX ?= /usr/local
 SANITIZED := $(BUILD)-sanitize
 PACKAGED := $(BUILD)-package
 COVERED := $(BUILD)-coverage
@@ -14,8 +15,8 @@ MAKEFLAGS += --no-print-directory
 
 # $(call build,FOLDER,CMake options)
 build = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_FLAGS) && cmake --build $(1) -j $(JOBS)
-# Many tests wait for a launcher, so one more runs than there are cores.
-run_tests = cd $(1) && ctest --output-on-failure -j $$(($(JOBS) + 1))
+# Many tests wait for a launcher, so more run than there are cores.
+run_tests = cd $(1) && ctest --output-on-failure -j $$(($(JOBS) + 2))
 
 .PHONY: all install package tarball shell demo test test-gpu sanitize fuzz bench validate lint \
         coverage format clean reference

@@ -15,7 +15,7 @@ install(FILES ${made}/wattif-config.cmake ${made}/wattif-config-version.cmake
         DESTINATION ${package_folder})
 install(EXPORT wattif-targets NAMESPACE wattif:: DESTINATION ${package_folder})
 
-foreach(folder BINDIR LIBDIR INCLUDEDIR MANDIR)
+foreach(folder BINDIR LIBDIR INCLUDEDIR)
   file(RELATIVE_PATH prefix_to_${folder} ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_${folder}})
 endforeach()
 
@@ -37,7 +37,7 @@ if(WATTIF_HAVE_STARPU)
 endif()
 
 # In the source's own layout, so that the links between them hold.
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CONTRIBUTING.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS
         PATTERN CMakeLists.txt EXCLUDE PATTERN demo.sh EXCLUDE)
 if(WATTIF_HAVE_D3)

@@ -43,7 +43,8 @@ greet() {
 enter_apptainer() {
   cd "$source_folder"
   if [[ ! -e $image ||
-    -n $(find CMakeLists.txt cmake docs include packaging src -newer "$image" -print -quit) ]]; then
+    -n $(find CMakeLists.txt cmake docs examples include packaging scripts src \
+      -newer "$image" -print -quit) ]]; then
     mkdir -p "${image%/*}"
     apptainer build --force "$image" packaging/wattif.def
   fi

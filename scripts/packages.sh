@@ -3,6 +3,7 @@
 # packages.sh GROUP...: installs the Debian or Ubuntu packages that those groups lack. It asks
 # first, unless run by root or in CI. On other systems it lists what is needed.
 set -euo pipefail
+[[ ${PACKAGES:-} != no ]] || exit 0
 
 # "a|b" is one package under two names.
 declare -A groups=(

@@ -8,7 +8,8 @@
 #SBATCH --time=8:00:00
 set -euo pipefail
 
-# The runs must not inherit the shape of this job.
+# The runs must not inherit the shape of this job. Without its id, wattif takes this node for a
+# login node and writes the store from here, so let no other node do that meanwhile.
 for variable in "${!SLURM_@}"; do
   [[ $variable == SLURM_CONF || $variable == SLURM_MPI_TYPE ]] || unset "$variable"
 done

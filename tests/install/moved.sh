@@ -16,10 +16,12 @@ find "$prefix" -type f -exec readelf --dynamic {} + 2>/dev/null | grep 'PATH)' >
 find "$prefix" \( -name '*.cmake' -o -name '*.pc' \) -exec cat {} + >>mentions
 ! grep -F -e "$BUILD" -e "$SOURCE" -e /opt/w mentions || fail "the installation names a fixed path"
 
+unset MANPATH
 mkdir -p site/wattif
 ln -s "$prefix"/share/modulefiles/wattif/* site/wattif
 eval "$(MODULEPATH=$PWD/site modulecmd bash load wattif)"
 expect_equal "the module's wattif" "$(command -v wattif)" "$prefix/bin/wattif"
+expect_equal "what would hide the system's man pages" "${MANPATH:-}" ""
 version=$(pkg-config --modversion wattif)
 expect_equal "the version" "$(wattif --version | sed -n 1p)" "wattif $version"
 
@@ -48,6 +50,9 @@ for language in c cxx; do
 done
 compile cc "$projects/c/user.c" wattif
 expect_user ./by_pkg_config
+mkdir linked
+ln -s "$libraries"/libwattif.so.0 linked
+LD_LIBRARY_PATH=linked expect_status 0 ./by_pkg_config
 compile c++ "$projects/cxx/user.cpp" wattif
 expect_user ./by_pkg_config
 if has_feature starpu; then
