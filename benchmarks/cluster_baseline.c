@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "base/process.h"
+#include "base/host.h"
 #include "bench/blas.h"
 #include "bench/keys.h"
 
@@ -36,9 +36,9 @@ static double time_dgemm(size_t order)
     }
     int n = (int)order;
     blas_multiply_add(n / 8, n / 8, n / 8, a, a + count, a + 2 * count);
-    double start = process_clock_seconds();
+    double start = host_steady_seconds();
     blas_multiply_add(n, n, n, a, a + count, a + 2 * count);
-    return process_clock_seconds() - start;
+    return host_steady_seconds() - start;
 }
 
 static int by_value(const void *a, const void *b)
@@ -53,9 +53,9 @@ static double time_qsort(size_t count)
     for (size_t i = 0; i < count; i++) {
         keys[i] = keys_input(i);
     }
-    double start = process_clock_seconds();
+    double start = host_steady_seconds();
     qsort(keys, count, sizeof *keys, by_value);
-    return process_clock_seconds() - start;
+    return host_steady_seconds() - start;
 }
 
 int main(int argc, char **argv)

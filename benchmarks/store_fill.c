@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/process.h"
+#include "base/host.h"
 #include "base/random.h"
 #include "store/database.h"
 
@@ -95,9 +95,9 @@ int main(int argc, char **argv)
         struct run run = {0};
         make_run(&run, runs - TIMED_RUNS + i, names);
         struct store_receipt receipt;
-        double start_seconds = process_clock_seconds();
+        double start_seconds = host_steady_seconds();
         store_keep(store_path().text, &run, &receipt, &err);
-        seconds[i] = process_clock_seconds() - start_seconds;
+        seconds[i] = host_steady_seconds() - start_seconds;
         if (!receipt.is_merged) {
             status = error_set(&err, WATTIF_ESYSTEM, "a run was not merged: %s", receipt.why.text);
         }

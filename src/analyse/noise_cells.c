@@ -7,7 +7,6 @@
 
 #include "base/random.h"
 #include "base/text.h"
-#include "record/launcher.h"
 
 enum { UNMATCHED = -1 };
 

@@ -112,7 +112,7 @@ static void wait_and_forward(pid_t child, struct process_hooks hooks, double sta
         }
         end->was_interrupted |= asks_to_end(received);
     }
-    end->wall_seconds = process_clock_seconds() - start;
+    end->wall_seconds = host_steady_seconds() - start;
     end->was_interrupted |= process_asked_to_end();
     end->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     end->exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + end->signal;
@@ -151,7 +151,7 @@ struct process_end process_run(char *const *argv, struct process_hooks hooks)
             hooks.forked(hooks.context, child);
         }
         witness_forget();
-        double start = process_clock_seconds();
+        double start = host_steady_seconds();
         send(line[0], "", 1, MSG_NOSIGNAL);
         wait_and_forward(child, hooks, start, &end);
         if (read(line[0], &end.start_errno, sizeof end.start_errno) != sizeof end.start_errno) {
@@ -177,9 +177,4 @@ void process_sleep(double seconds)
 {
     struct timespec time = timespec_of(seconds);
     nanosleep(&time, NULL);
-}
-
-double process_clock_seconds(void)
-{
-    return host_steady_seconds();
 }

@@ -45,6 +45,5 @@ struct process_end process_run(char *const *argv, struct process_hooks hooks);
 void process_die_of(int signal_number);
 
 void process_sleep(double seconds);
-double process_clock_seconds(void);
 
 #endif

@@ -14,12 +14,12 @@
 typedef ARRAY(char) bytes;
 
 // Leaves room for a final NUL. Reads to the end, since a pipe has no size.
-static wattif_status read_bytes(FILE *file, bytes *text, wattif_error *err)
+static wattif_status read_bytes(FILE *file, size_t most_mib, bytes *text, wattif_error *err)
 {
     for (size_t got = 1; got > 0; text->count += got) {
-        if (text->count > TEXTFILE_MOST_BYTES) {
-            return error_set(err, WATTIF_EINPUT, "the file is larger than the limit of %d MiB",
-                             TEXTFILE_MOST_BYTES >> 20);
+        if (text->count > most_mib << 20) {
+            return error_set(err, WATTIF_EINPUT, "the file is larger than the limit of %zu MiB",
+                             most_mib);
         }
         if (!ARRAY_RESERVE(*text, text->count + BUFSIZ + 1)) {
             return error_no_memory(err);
@@ -75,12 +75,17 @@ static wattif_status normalise(bytes *text, wattif_error *err)
 
 wattif_status textfile_read(const char *path, char **out, wattif_error *err)
 {
+    return textfile_read_up_to(path, TEXTFILE_MOST_BYTES >> 20, out, err);
+}
+
+wattif_status textfile_read_up_to(const char *path, size_t most_mib, char **out, wattif_error *err)
+{
     FILE *file = fopen(path, "rbe");
     if (!file) {
         return error_set(err, WATTIF_EINPUT, "%s: %s", path, strerror(errno));
     }
     bytes text = {0};
-    wattif_status status = read_bytes(file, &text, err);
+    wattif_status status = read_bytes(file, most_mib, &text, err);
     fclose(file);
     if (status == WATTIF_OK) {
         status = normalise(&text, err);

@@ -13,6 +13,9 @@ enum { TEXTFILE_MOST_BYTES = 64 << 20 };
 // lines that end in LF. Refuses binary files and those over TEXTFILE_MOST_BYTES.
 wattif_status textfile_read(const char *path, char **out, wattif_error *err);
 
+// The same, with a lower limit.
+wattif_status textfile_read_up_to(const char *path, size_t most_mib, char **out, wattif_error *err);
+
 // The number, from 1, of the line that has that byte.
 size_t textfile_line_at(const unsigned char *text, size_t offset);
 

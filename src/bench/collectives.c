@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Five collective operations of all ranks, over growing sizes.
-#include "base/process.h"
+#include "base/host.h"
 #include "base/random.h"
 #include "bench/messaging.h"
 
@@ -98,11 +98,11 @@ static double time_calls(void *context, int repeats)
 {
     struct call *call = context;
     MPI_Barrier(MPI_COMM_WORLD);
-    double start = process_clock_seconds();
+    double start = host_steady_seconds();
     for (int i = 0; i < repeats; i++) {
         call->operation->run(call);
     }
-    double seconds = process_clock_seconds() - start;
+    double seconds = host_steady_seconds() - start;
     MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
     return seconds;
 }

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/host.h"
 #include "base/process.h"
 #include "base/random.h"
 
@@ -59,9 +60,9 @@ static void bounce(struct rally *rally, int repeats)
 static double time_rally(void *context, int repeats)
 {
     struct rally *rally = context;
-    double start = process_clock_seconds();
+    double start = host_steady_seconds();
     bounce(rally, repeats);
-    double seconds = process_clock_seconds() - start;
+    double seconds = host_steady_seconds() - start;
     double others = 0;
     MPI_Sendrecv(&seconds, 1, MPI_DOUBLE, rally->partner, 1, &others, 1, MPI_DOUBLE, rally->partner,
                  1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);

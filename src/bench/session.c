@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "base/host.h"
-#include "base/process.h"
 #include "bench/memory.h"
 #include "record/orders.h"
 #include "record/piece.h"
@@ -111,7 +110,7 @@ void session_start(struct session *session)
     if (session->readings) {
         counters_read(session->counters, session->readings);
     }
-    session->started_seconds = process_clock_seconds();
+    session->started_seconds = host_steady_seconds();
 }
 
 static void report_counts(struct session *session, struct scope scope)
@@ -127,7 +126,7 @@ static void report_counts(struct session *session, struct scope scope)
 
 double session_stop(struct session *session, double work)
 {
-    double seconds = process_clock_seconds() - session->started_seconds;
+    double seconds = host_steady_seconds() - session->started_seconds;
     struct label host = host_name();
     struct scope scope =
         scope_part(scope_of_rank(host.text, session->rank), PART_REGION, TIMED_REGION);

@@ -2,7 +2,7 @@
 // The four kernels of McCalpin's STREAM, on all ranks at once.
 #include <math.h>
 
-#include "base/process.h"
+#include "base/host.h"
 #include "bench/memory.h"
 #include "bench/session.h"
 
@@ -112,11 +112,11 @@ wattif_status stream_run(struct session *session, wattif_error *err)
         for (size_t k = 0; k < KERNELS; k++) {
             // Up to the barrier, so that ranks which take turns on a core are not counted as if
             // they had run together.
-            double start = process_clock_seconds();
+            double start = host_steady_seconds();
             kernels[k].run(arrays);
-            double own_seconds = process_clock_seconds() - start;
+            double own_seconds = host_steady_seconds() - start;
             MPI_Barrier(MPI_COMM_WORLD);
-            seconds[k][pass] = process_clock_seconds() - start;
+            seconds[k][pass] = host_steady_seconds() - start;
             session->idle_seconds += seconds[k][pass] - own_seconds;
             moved_bytes += kernels[k].arrays_moved * array_bytes;
         }

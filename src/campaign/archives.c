@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/host.h"
 #include "base/shelter.h"
 #include "base/text.h"
 #include "campaign/command_line.h"
@@ -44,10 +45,10 @@ static bool is_settled(const struct spool *spool)
 static wattif_status await_spool(const char *folder, double patience, struct spool *spool,
                                  wattif_error *err)
 {
-    double start = process_clock_seconds();
+    double start = host_steady_seconds();
     for (;;) {
         wattif_status status = spool_read(folder, spool, err);
-        double waited = process_clock_seconds() - start;
+        double waited = host_steady_seconds() - start;
         if (status != WATTIF_OK || is_settled(spool) || waited >= patience ||
             process_interrupted()) {
             return status;

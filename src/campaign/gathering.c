@@ -66,7 +66,7 @@ void gathering_join(struct gathering *gathering, const char *store)
     if (gathering->place.rank == 0 && (*store == '/' || getcwd(here.text, sizeof here.text))) {
         (void)!symlink(path_join(here.text, store).text, path_join(gathering->spool, "store").text);
     }
-    gathering->joined_seconds = process_clock_seconds();
+    gathering->joined_seconds = host_steady_seconds();
     claim(file_of_rank(gathering, gathering->place.rank, STARTED_SUFFIX).text, "", 0);
     struct path lock =
         path_join(gathering->spool, label_format("%.140s.busy", host_name().text).text);
@@ -82,9 +82,9 @@ wattif_status gathering_agree(const struct gathering *gathering, wattif_status s
         (void)!symlink(err->text, refusal.text); // written whole or not at all
     }
     claim(file_of_rank(gathering, gathering->place.rank, ".ready").text, "", 0);
-    double start = process_clock_seconds();
+    double start = host_steady_seconds();
     for (uint32_t rank = 0; rank < gathering->place.size && !process_asked_to_end();) {
-        double waited = process_clock_seconds() - start;
+        double waited = host_steady_seconds() - start;
         if (waited > JOIN_PATIENCE_S || access(gathering->spool, F_OK) != 0 ||
             access(file_of_rank(gathering, rank, ".ready").text, F_OK) == 0) {
             rank++;
@@ -104,14 +104,14 @@ wattif_status gathering_agree(const struct gathering *gathering, wattif_status s
 void gathering_await_host(struct gathering *gathering, double (*tick)(void *context), void *context)
 {
     struct gathering seen = *gathering;
-    double start = process_clock_seconds();
+    double start = host_steady_seconds();
     flock(gathering->host_lock, LOCK_UN);
     for (double due; gathering->end.exit_status == 0 && isfinite(due = tick(context));) {
         if (flock(gathering->host_lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
             process_asked_to_end() || read_failure(&seen)) {
             break;
         }
-        double pause = 0.001 + (process_clock_seconds() - start) / 20;
+        double pause = 0.001 + (host_steady_seconds() - start) / 20;
         process_sleep(MIN(due, MIN(pause, 0.1)));
     }
     close(gathering->host_lock);
@@ -119,10 +119,10 @@ void gathering_await_host(struct gathering *gathering, double (*tick)(void *cont
 
 static void await_pieces(struct gathering *gathering)
 {
-    double start = process_clock_seconds();
+    double start = host_steady_seconds();
     double deadline = start + MAX(LEAST_END_PATIENCE_S, gathering->end.wall_seconds);
     for (uint32_t rank = 0; rank < gathering->place.size;) {
-        double now = process_clock_seconds();
+        double now = host_steady_seconds();
         if (access(file_of_rank(gathering, rank, PIECE_SUFFIX).text, F_OK) == 0 || now > deadline ||
             (now > gathering->joined_seconds + START_PATIENCE_S &&
              access(file_of_rank(gathering, rank, STARTED_SUFFIX).text, F_OK) != 0)) {
@@ -148,9 +148,8 @@ bool gathering_meet(struct gathering *gathering, const struct run *piece)
         await_pieces(gathering);
         return true;
     }
-    double deadline = process_clock_seconds() + HOLD_OFF_S;
-    while (has_failed && access(gathering->spool, F_OK) == 0 &&
-           process_clock_seconds() < deadline) {
+    double deadline = host_steady_seconds() + HOLD_OFF_S;
+    while (has_failed && access(gathering->spool, F_OK) == 0 && host_steady_seconds() < deadline) {
         process_sleep(0.01);
     }
     return false;

@@ -13,6 +13,7 @@
 #include "base/array.h"
 #include "base/host.h"
 #include "base/process.h"
+#include "base/random.h"
 #include "base/text.h"
 #include "campaign/trace_folder.h"
 
@@ -37,10 +38,10 @@ static bool has_started(const char *spool, uint32_t rank)
 // until rank 0, if that takes part, has collected the last.
 static void await_earlier_run(const char *spool, uint32_t rank)
 {
-    double start = process_clock_seconds();
+    double start = host_steady_seconds();
     while (rank > 0 && has_started(spool, rank) && !process_asked_to_end() &&
-           (has_started(spool, 0) || process_clock_seconds() < start + 5)) {
-        process_sleep(MIN(0.001 + (process_clock_seconds() - start) / 20, 0.2));
+           (has_started(spool, 0) || host_steady_seconds() < start + 5)) {
+        process_sleep(MIN(0.001 + (host_steady_seconds() - start) / 20, 0.2));
     }
 }
 

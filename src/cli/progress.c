@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/process.h"
+#include "base/host.h"
 #include "base/units.h"
 #include "cli/command.h"
 
@@ -17,15 +17,15 @@ static const double REDRAW_S = 0.2;
 struct progress progress_start(void)
 {
     return (struct progress){.is_wanted = isatty(STDERR_FILENO),
-                             .next_s = process_clock_seconds() + QUIET_S};
+                             .next_s = host_steady_seconds() + QUIET_S};
 }
 
 void progress_show(struct progress *progress, double share, const char *format, ...)
 {
-    if (!progress->is_wanted || process_clock_seconds() < progress->next_s) {
+    if (!progress->is_wanted || host_steady_seconds() < progress->next_s) {
         return;
     }
-    progress->next_s = process_clock_seconds() + REDRAW_S;
+    progress->next_s = host_steady_seconds() + REDRAW_S;
     progress->is_shown = true;
     char text[64];
     va_list args;

@@ -14,7 +14,6 @@
 #include "base/host.h"
 #include "base/process.h"
 #include "base/random.h"
-#include "record/launcher.h"
 
 // For a guardian that is at work, or a rival that asked at the same moment.
 static const double CLAIM_PATIENCE_SECONDS = 0.5;
@@ -108,7 +107,7 @@ wattif_status journal_create(struct journal *journal, const char *sysfs, wattif_
     struct journal_identity own = journal_identify(sysfs);
     journal->machine = own.machine;
     journal->name =
-        label_format("%s%.0f-%d", own.sysfs.text, process_clock_seconds() * 1e9, getpid());
+        label_format("%s%.0f-%d", own.sysfs.text, host_steady_seconds() * 1e9, getpid());
     // The claim on its name tells others that it is in use.
     journal->file = journal_take(journal, "", journal->name.text)
                         ? openat(journal->folder, journal->name.text,
@@ -152,7 +151,7 @@ wattif_status journal_claim(const struct journal *journal, const struct knob *kn
                             const dials *wanted, wattif_error *err)
 {
     struct random random = random_stream((uint64_t)getpid(), 0);
-    double deadline = process_clock_seconds() + CLAIM_PATIENCE_SECONDS;
+    double deadline = host_steady_seconds() + CLAIM_PATIENCE_SECONDS;
     for (;;) {
         size_t at = 0;
         while (at < wanted->count &&
@@ -165,7 +164,7 @@ wattif_status journal_claim(const struct journal *journal, const struct knob *kn
         for (size_t i = 0; i <= at; i++) {
             journal_mark(journal, knob->name, wanted->items[i].name.text, F_UNLCK);
         }
-        if (process_clock_seconds() > deadline) {
+        if (host_steady_seconds() > deadline) {
             return error_set(err, WATTIF_EUNAVAILABLE,
                              "another wattif holds it on %s; wait for that one to end, or give "
                              "each job CPUs and GPUs of its own",

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/host.h"
 #include "base/process.h"
 #include "energy/guardian.h"
 #include "energy/slurm_knobs.h"
@@ -221,7 +222,7 @@ static wattif_status confirm(const struct knob *knob, struct dial *dial, double 
     const struct drive *drive = dial->drive;
     for (;;) {
         double shown = drive->read(dial);
-        double waited = process_clock_seconds() - start_seconds;
+        double waited = host_steady_seconds() - start_seconds;
         if (drive->reads_clock ? !(shown >= dial->target + drive->grain)
                                : fabs(shown - dial->target) < drive->grain) {
             return WATTIF_OK;
@@ -257,7 +258,7 @@ wattif_status panel_set(struct panel *panel, struct knob_setting setting, wattif
         dial->target = dial_settle(dial, setting.value);
         status = dial->drive->turn(dial, dial->target, err);
     }
-    double start_seconds = process_clock_seconds();
+    double start_seconds = host_steady_seconds();
     for (size_t i = 0; status == WATTIF_OK && i < own->count; i++) {
         status = confirm(knob, &own->items[i], start_seconds, err);
     }

@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "base/host.h"
-#include "base/process.h"
 #include "energy/pilot_log.h"
 #include "energy/pilot_senses.h"
 #include "energy/policies/policies.h"
@@ -156,7 +155,7 @@ static wattif_status follow_plan(struct pilot *pilot, const struct node *node, w
     }
     double seconds = plan->interval_seconds > 0 ? plan->interval_seconds : USUAL_INTERVAL_SECONDS;
     plan->interval_seconds = fmin(fmax(seconds, LEAST_INTERVAL_SECONDS), LONGEST_INTERVAL_SECONDS);
-    double now_seconds = process_clock_seconds();
+    double now_seconds = host_steady_seconds();
     pilot->boot_seconds = host_date_seconds() - now_seconds;
     pilot->due_seconds = now_seconds + plan->interval_seconds;
     pilot->decision = (wattif_decision){.size = sizeof pilot->decision};
@@ -257,7 +256,7 @@ double pilot_tick(struct pilot *pilot)
     if (!pilot->senses || pilot->has_failed) {
         return LONGEST_INTERVAL_SECONDS;
     }
-    double now_seconds = process_clock_seconds();
+    double now_seconds = host_steady_seconds();
     if (now_seconds < pilot->due_seconds) {
         return pilot->due_seconds - now_seconds;
     }
@@ -267,14 +266,14 @@ double pilot_tick(struct pilot *pilot)
     pilot->policy.table.decide(pilot->plan.self, &snapshot, &pilot->decision);
     carry_out(pilot, now_seconds);
     pilot->due_seconds = now_seconds + pilot->plan.interval_seconds;
-    return fmax(pilot->due_seconds - process_clock_seconds(), LEAST_INTERVAL_SECONDS / 2);
+    return fmax(pilot->due_seconds - host_steady_seconds(), LEAST_INTERVAL_SECONDS / 2);
 }
 
 void pilot_finish(struct pilot *pilot, struct run *piece)
 {
     struct label host = host_name();
     if (pilot->senses) {
-        log_finish(&pilot->log, pilot->boot_seconds + process_clock_seconds(), host.text, piece);
+        log_finish(&pilot->log, pilot->boot_seconds + host_steady_seconds(), host.text, piece);
         for (size_t state = 0; state < POLICY_STATES; state++) {
             run_measured(piece, scope_of_host(host.text), state_metrics[state],
                          pilot->state_seconds[state]);

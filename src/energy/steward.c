@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #include "base/host.h"
-#include "base/process.h"
 #include "energy/journal.h"
 #include "energy/pilot.h"
 #include "energy/slurm_knobs.h"
@@ -178,7 +177,7 @@ static void look_for_slurm(struct steward *steward)
 double steward_tick(struct steward *steward)
 {
     double wait_seconds = steward->monitor ? monitor_tick(steward->monitor) : LOOK_SECONDS;
-    double now = process_clock_seconds();
+    double now = host_steady_seconds();
     if (steward->pilot) {
         if (now >= steward->pilot_due_seconds) {
             steward->pilot_due_seconds = now + pilot_tick(steward->pilot);

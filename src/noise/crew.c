@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/host.h"
 #include "base/process.h"
 #include "base/units.h"
 
@@ -102,7 +103,7 @@ static bool take_step(void *context, struct noise_step step)
     struct worker *worker = context;
     size_t bytes = step.bytes ? step.bytes : worker->default_bytes[step.kind];
     worker->step_end_seconds += step.seconds;
-    for (double left; (left = worker->step_end_seconds - process_clock_seconds()) > 0;) {
+    for (double left; (left = worker->step_end_seconds - host_steady_seconds()) > 0;) {
         uint64_t done = 0;
         if (!worker->makes[step.kind]) {
             process_sleep(left);
@@ -144,7 +145,7 @@ _Noreturn void crew_work(struct crew *crew, int ready)
         }
     }
     pthread_barrier_wait(&crew->gate);
-    crew->start_seconds = process_clock_seconds();
+    crew->start_seconds = host_steady_seconds();
     pthread_barrier_wait(&crew->gate);
     if (write(ready, "", 1) != 1) {
         _exit(EXIT_FAILURE);

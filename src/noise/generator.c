@@ -15,7 +15,6 @@
 #include <unistd.h>
 
 #include "base/host.h"
-#include "base/process.h"
 #include "noise/crew.h"
 #include "noise/talkers.h"
 
@@ -153,7 +152,7 @@ static bool add_demand(void *context, struct noise_step step)
 static void report(const struct generator *generator, struct run *piece)
 {
     const struct crew *crew = generator->crew;
-    double seconds = process_clock_seconds() - crew->start_seconds;
+    double seconds = host_steady_seconds() - crew->start_seconds;
     double cpu_seconds = cpu_seconds_of(generator->process) - generator->cpu_seconds_at_start;
     for (enum noise_kind_id id = 0; id < NOISE_KINDS; id++) {
         double done = 0;

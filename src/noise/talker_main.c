@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 
+#include "base/host.h"
 #include "base/process.h"
 #include "noise/talkers.h"
 
@@ -36,10 +37,10 @@ static void move_to(char *list)
 // MPI's own waiting spins, which would be noise of another kind.
 static void await(MPI_Request *request)
 {
-    double start = process_clock_seconds();
+    double start = host_steady_seconds();
     int is_done = 0;
     while (MPI_Request_get_status(*request, &is_done, MPI_STATUS_IGNORE), !is_done) {
-        if (process_clock_seconds() - start > 0.02) {
+        if (host_steady_seconds() - start > 0.02) {
             process_sleep(0.001);
         } else {
             sched_yield();
@@ -84,7 +85,7 @@ static void lead(void)
            fgets(order, sizeof order, stdin)) {
         char *rest = NULL;
         long bytes = strtol(order, &rest, 10);
-        double deadline = process_clock_seconds() + strtod(rest, NULL) * 1e-6;
+        double deadline = host_steady_seconds() + strtod(rest, NULL) * 1e-6;
         if (bytes < 1 || bytes > TALKERS_MOST_BYTES) {
             break;
         }
@@ -92,7 +93,7 @@ static void lead(void)
         do {
             take_round((int)bytes);
             sent_bytes += (uint64_t)bytes * (uint64_t)ranks;
-        } while (process_clock_seconds() < deadline);
+        } while (host_steady_seconds() < deadline);
     }
     take_round(0);
 }

@@ -13,6 +13,7 @@
 
 #include "base/array.h"
 #include "base/files.h"
+#include "base/host.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "base/words.h"
@@ -163,9 +164,9 @@ wattif_status talkers_start(struct talkers *talkers, const struct noise_placemen
 
 static bool has_ended(pid_t child)
 {
-    double deadline = process_clock_seconds() + END_PATIENCE_S;
+    double deadline = host_steady_seconds() + END_PATIENCE_S;
     while (waitpid(child, NULL, WNOHANG) == 0) {
-        if (process_clock_seconds() > deadline) {
+        if (host_steady_seconds() > deadline) {
             return false;
         }
         process_sleep(0.005);

@@ -7,8 +7,8 @@
 #include <wattif/share.h>
 
 #include "base/host.h"
+#include "base/random.h"
 #include "probe/guest.h"
-#include "record/launcher.h"
 #include "share/timeline.h"
 
 // Past MOST_REASONS, each holder has one total for the rest, and past MOST_TOTALS all have one.

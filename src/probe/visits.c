@@ -6,12 +6,12 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/random.h"
 #include "base/text.h"
 #include "probe/guest.h"
 #include "probe/regions/names.h"
 #include "probe/threads.h"
 #include "probe/work.h"
-#include "record/launcher.h"
 
 enum {
     // Between two calls, so many visits are kept whatever their length.

@@ -23,7 +23,6 @@
 #include <unistd.h>
 
 #include "base/host.h"
-#include "base/process.h"
 #include "probe/loader.h"
 #include "record/piece.h"
 #include "sense/monitor.h"
@@ -128,8 +127,8 @@ static char **environment_without_preload(void)
 // False at the end of the line, and of our patience.
 static bool await_byte(void)
 {
-    double deadline = process_clock_seconds() + patience_seconds;
-    for (double left; (left = deadline - process_clock_seconds()) > 0;) {
+    double deadline = host_steady_seconds() + patience_seconds;
+    for (double left; (left = deadline - host_steady_seconds()) > 0;) {
         if (poll(&(struct pollfd){.fd = line, .events = POLLIN}, 1, (int)(left * 1000) + 1) > 0) {
             return recv(line, &(char){0}, 1, MSG_DONTWAIT) == 1;
         }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Makes a wrapper of every row of calls.def, for the MPI whose header this is compiled with.
+#include "base/random.h"
 #include "probe/collectives.h"
 #include "probe/communicators.h"
 #include "probe/guest.h"
@@ -10,7 +11,6 @@
 #include "probe/slack/slack.h"
 #include "probe/visits.h"
 #include "probe/work.h"
-#include "record/launcher.h"
 
 #define CALLS_MPI_VERSION MPI_VERSION
 

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/random.h"
 
 static long number_in(const char *variable, long otherwise)
 {

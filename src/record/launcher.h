@@ -23,13 +23,4 @@ const char *launcher_built_with(const char *abi);
 // Whether that mpirun is here. A package is built for both ABIs, and a host may have only one.
 bool launcher_is_installed(const char *abi);
 
-// FNV-1a, continued from `hash`.
-static inline uint64_t hash_text(uint64_t hash, const char *text)
-{
-    for (; *text; text++) {
-        hash = (hash ^ (unsigned char)*text) * 0x100000001b3U;
-    }
-    return hash;
-}
-
 #endif

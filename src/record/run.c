@@ -13,7 +13,6 @@
 #include "base/host.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "record/launcher.h"
 
 const char *const source_names[SOURCES] = {"measured", "estimated", "predicted", "unavailable"};
 const char *const part_kind_names[PART_KINDS] = {"whole", "region", "mpi", "kernel",   "copy",

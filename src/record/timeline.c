@@ -60,8 +60,8 @@ static int64_t correction_ns(const struct host_clock *clocks, const struct evide
     for (uint64_t i = 0; i < MIN(evidence[0].meeting_count, evidence[host].meeting_count); i++) {
         struct spool_interval here = evidence[host].meetings[i];
         struct spool_interval there = evidence[0].meetings[i];
-        int64_t low = host_clock_ns(clocks, there.from) - host_clock_ns(clocks + host, here.until);
-        int64_t high = host_clock_ns(clocks, there.until) - host_clock_ns(clocks + host, here.from);
+        int64_t low = timeline_ns(clocks, there.from) - timeline_ns(clocks + host, here.until);
+        int64_t high = timeline_ns(clocks, there.until) - timeline_ns(clocks + host, here.from);
         least = MAX(least, low);
         most = MIN(most, high);
     }

@@ -23,7 +23,7 @@ struct timeline {
 bool timeline_build(const struct spool_job *job, struct timeline *timeline);
 void timeline_clear(struct timeline *timeline);
 
-static inline int64_t host_clock_ns(const struct host_clock *clock, uint64_t ticks)
+static inline int64_t timeline_ns(const struct host_clock *clock, uint64_t ticks)
 {
     // Nine years. Only a damaged record is further off, and sums of such times must not overflow.
     const double most_ns = 0x1p58;

@@ -20,7 +20,7 @@ enum path_part {
 };
 
 // The chain of work and messages that decided when something happened. The parts sum to `end_ps`.
-struct path {
+struct critical_path {
     ps_t end_ps;
     ps_t parts[PATH_PARTS];
     uint32_t mark; // its last on the trail, in a replay that keeps lanes
@@ -39,7 +39,7 @@ enum { ACCOUNT_NO_REGION = UINT16_MAX + 1, ACCOUNT_NAMES };
 // The caller sets `job` and zeroes the rest, which one replay fills in.
 struct account {
     size_t job;
-    struct path critical;
+    struct critical_path critical;
     ps_t *work_ps;             // each rank's computation, without noise
     struct waiting *by_rank;   // that was late
     struct waiting *by_region; // in which the late rank had last computed

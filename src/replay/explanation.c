@@ -134,7 +134,7 @@ static double next_latency(struct probe low, struct probe high, int step)
 
 static wattif_status find_tolerated_latency(const struct inquiry *inquiry, wattif_error *err)
 {
-    const struct path *path = &inquiry->out->account.critical;
+    const struct critical_path *path = &inquiry->out->account.critical;
     double allowed_s = EXPLANATION_TOLERANCE * ps_to_seconds(path->end_ps);
     double latency_s = inquiry->request->machine->link.local.latency_s;
     double hops = latency_s > 0 ? ps_to_seconds(path->parts[PATH_LATENCY]) / latency_s : 0;

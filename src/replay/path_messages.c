@@ -49,7 +49,7 @@ void paths_prefetch(const struct engine *engine, uint32_t index)
     prefetch_copy(paths, paths->transfers.items[index].ends[HANDLE_SEND].copy);
     handle waiter = engine->transfers.items[index].ends[HANDLE_RECEIVE].waiter;
     if (waiter) {
-        const struct path *path = path_of(paths, waiter);
+        const struct critical_path *path = path_of(paths, waiter);
         __builtin_prefetch(path);
         __builtin_prefetch(path + 1);
     }
@@ -67,7 +67,7 @@ static void let_go(struct paths *paths, uint32_t copy)
     }
 }
 
-static bool differs_only_by_overhead(const struct path_copy *copy, const struct path *path,
+static bool differs_only_by_overhead(const struct path_copy *copy, const struct critical_path *path,
                                      struct arrival arrival)
 {
     ps_t differences = 0;
@@ -81,7 +81,7 @@ static bool differs_only_by_overhead(const struct path_copy *copy, const struct 
 }
 
 // Shares the copy `like` if it will do, and returns the one that the note then holds.
-static uint32_t hold(struct engine *engine, struct end_note *note, const struct path *path,
+static uint32_t hold(struct engine *engine, struct end_note *note, const struct critical_path *path,
                      struct arrival arrival, uint32_t like)
 {
     struct paths *paths = engine->paths;
@@ -117,7 +117,7 @@ static uint32_t *last_copy_of(const struct paths *paths, handle actor)
 void paths_on_post(struct engine *engine, handle request, handle poster, ps_t called_at, ps_t start)
 {
     struct paths *paths = engine->paths;
-    struct path *path = path_of(paths, poster);
+    struct critical_path *path = path_of(paths, poster);
     extend(path, PATH_OVERHEAD, called_at);
     extend(path, PATH_NOISE, start);
     uint32_t index = handle_index(poster);
@@ -157,8 +157,8 @@ void paths_on_parcel(struct engine *engine, const struct parcel *parcel, ps_t ti
 }
 
 // Nobody contends with a rank whose parcel, which `left_at`, only waits for its other ones.
-static void add_own_queue(const struct paths *paths, struct path *path, uint32_t rank, ps_t left_at,
-                          ps_t latency_ps, ps_t until)
+static void add_own_queue(const struct paths *paths, struct critical_path *path, uint32_t rank,
+                          ps_t left_at, ps_t latency_ps, ps_t until)
 {
     const struct burst *burst = &paths->bursts[rank][left_at < paths->bursts[rank]->start];
     ps_t end = MIN(burst->end + latency_ps, until);
@@ -170,7 +170,8 @@ static void add_own_queue(const struct paths *paths, struct path *path, uint32_t
     }
 }
 
-static inline void mark(struct engine *engine, struct path *path, handle at, bool ends_message)
+static inline void mark(struct engine *engine, struct critical_path *path, handle at,
+                        bool ends_message)
 {
     struct lanes *lanes = engine->request->lanes;
     if (__builtin_expect(lanes != NULL, false)) {
@@ -180,7 +181,7 @@ static inline void mark(struct engine *engine, struct path *path, handle at, boo
 
 // Adds a parcel's way from an end, until it `arrives` or else has left. What it took beyond that of
 // its rank's parcels alone is contention.
-static void follow(struct engine *engine, struct path *path, handle from, uint64_t bytes,
+static void follow(struct engine *engine, struct critical_path *path, handle from, uint64_t bytes,
                    bool arrives, ps_t until)
 {
     uint32_t rank = engine_end(engine, from)->rank;
@@ -202,7 +203,7 @@ static void follow(struct engine *engine, struct path *path, handle from, uint64
 }
 
 // Until the receiver's answer left.
-static void trace_answer(struct engine *engine, handle receive, struct path *path)
+static void trace_answer(struct engine *engine, handle receive, struct critical_path *path)
 {
     const struct paths *paths = engine->paths;
     const struct end_note *note = note_of(paths, receive);
@@ -221,7 +222,7 @@ static void trace_answer(struct engine *engine, handle receive, struct path *pat
 }
 
 // Until the sender's data left.
-static void trace_data(struct engine *engine, handle send, struct path *path)
+static void trace_data(struct engine *engine, handle send, struct critical_path *path)
 {
     const struct end_note *note = note_of(engine->paths, send);
     if (note->follows_handshake) {
@@ -241,11 +242,11 @@ void paths_on_act(struct engine *engine, handle request, ps_t time, ps_t start, 
     struct end_note *note = note_of(paths, request);
     note->follows_handshake = time > end->ready_at && time == end->heard_at;
     if (time > end->ready_at && !note->follows_handshake) { // its rank was away from MPI
-        struct path path = path_of_rank_at(paths, end->rank, time);
+        struct critical_path path = path_of_rank_at(paths, end->rank, time);
         hold(engine, note, &path, arrival_of(paths, end->rank, time), POOL_NONE);
     }
     if (start > time) {
-        struct path path;
+        struct critical_path path;
         note->leaves_at = time;
         (handle_kind(request) == HANDLE_SEND ? trace_data : trace_answer)(engine, request, &path);
         extend(&path, PATH_NOISE, start);
@@ -270,7 +271,7 @@ void paths_on_wait(struct engine *engine, handle request, handle waiter, struct 
                        noted_arrival(paths, other), wait.start, end->done_at);
         }
     }
-    struct path *path = path_of(paths, waiter);
+    struct critical_path *path = path_of(paths, waiter);
     if (wait.usable_at > wait.start) {
         handle send = handle_of(HANDLE_SEND, handle_index(request));
         *last_copy_of(paths, waiter) = POOL_NONE; // it is of no more use, and slow to look at

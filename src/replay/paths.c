@@ -59,16 +59,16 @@ void paths_close(struct engine *engine)
     }
 }
 
-static void take_back(struct path *path, enum path_part part, ps_t most, ps_t until)
+static void take_back(struct critical_path *path, enum path_part part, ps_t most, ps_t until)
 {
     ps_t taken = MIN(MIN(most, path->parts[part]), MAX(path->end_ps - until, 0));
     path->parts[part] -= taken;
     path->end_ps -= taken;
 }
 
-struct path path_of_rank_at(const struct paths *paths, uint32_t rank, ps_t time)
+struct critical_path path_of_rank_at(const struct paths *paths, uint32_t rank, ps_t time)
 {
-    struct path path = paths->ranks[rank].path;
+    struct critical_path path = paths->ranks[rank].path;
     take_back(&path, PATH_COMPUTATION, paths->ranks[rank].last_work_ps, time);
     // Noise first, then overhead and so on down, and round to the last part.
     for (int part = PATH_NOISE + PATH_PARTS; path.end_ps > time; part--) {
@@ -108,7 +108,7 @@ void paths_on_work(struct engine *engine, handle actor, enum path_part part, ps_
                    ps_t end)
 {
     struct paths *paths = engine->paths;
-    struct path *path = path_of(paths, actor);
+    struct critical_path *path = path_of(paths, actor);
     work = MIN(work, end - start);
     extend(path, PATH_OVERHEAD, start);
     extend(path, part, start + work);

@@ -16,7 +16,7 @@ struct arrival {
 
 // A collective's arrival is that of the latest member that it has heard of, even at second hand.
 struct carried {
-    struct path path;
+    struct critical_path path;
     struct arrival arrival;
     uint32_t last_copy;
 };
@@ -27,7 +27,7 @@ struct path_copy {
     uint32_t holders;
     uint32_t late_rank;
     uint32_t late_region;
-    struct path path;
+    struct critical_path path;
 };
 
 // Most messages decide nothing, so an end's path is worked out only when it is wanted.
@@ -51,7 +51,7 @@ struct burst {
 };
 
 struct rank_path {
-    struct path path;
+    struct critical_path path;
     ps_t last_work_ps;
     ps_t weight_ps;    // further work that leaves `worked_in` as it is
     uint32_t works_in; // as its last OP_COMPUTE has it
@@ -72,7 +72,7 @@ struct paths {
     uint32_t leavers;
 };
 
-static inline void extend(struct path *path, enum path_part part, ps_t until)
+static inline void extend(struct critical_path *path, enum path_part part, ps_t until)
 {
     if (until > path->end_ps) {
         path->parts[part] += until - path->end_ps;
@@ -80,7 +80,7 @@ static inline void extend(struct path *path, enum path_part part, ps_t until)
     }
 }
 
-static inline struct path *path_of(const struct paths *paths, handle actor)
+static inline struct critical_path *path_of(const struct paths *paths, handle actor)
 {
     return handle_kind(actor) == HANDLE_RANK ? &paths->ranks[handle_index(actor)].path
                                              : &paths->collectives.items[handle_index(actor)].path;
@@ -92,7 +92,7 @@ static inline struct arrival arrival_of(const struct paths *paths, uint32_t rank
 }
 
 // A rank's clock may be ahead of `time`, by some calls and one stretch of computing.
-struct path path_of_rank_at(const struct paths *paths, uint32_t rank, ps_t time);
+struct critical_path path_of_rank_at(const struct paths *paths, uint32_t rank, ps_t time);
 
 // Blames `late` for as much of a rank's wait as passed before it arrived.
 void paths_book(struct engine *engine, uint32_t rank, enum wait_cause cause, struct arrival late,

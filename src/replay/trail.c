@@ -17,7 +17,7 @@ static size_t path_count(const struct paths *paths, uint32_t ranks)
 }
 
 // Those that are out of use are among them, which does no harm.
-static struct path *path_at(struct paths *paths, uint32_t ranks, size_t index)
+static struct critical_path *path_at(struct paths *paths, uint32_t ranks, size_t index)
 {
     if (index < ranks) {
         return &paths->ranks[index].path;
@@ -67,7 +67,7 @@ static void compact(struct trail *trail, uint32_t *places)
 }
 
 // Keeps the marks of `own`, and of the engine's paths if there is one.
-static bool sweep(struct trail *trail, struct engine *engine, struct path *own)
+static bool sweep(struct trail *trail, struct engine *engine, struct critical_path *own)
 {
     uint32_t *places = calloc(trail->marks.count, sizeof *places);
     if (!places) {
@@ -82,7 +82,7 @@ static bool sweep(struct trail *trail, struct engine *engine, struct path *own)
     thin(trail);
     compact(trail, places);
     for (size_t i = 0; i < count; i++) {
-        struct path *path = path_at(engine->paths, engine->rank_count, i);
+        struct critical_path *path = path_at(engine->paths, engine->rank_count, i);
         path->mark = places[path->mark];
     }
     own->mark = places[own_mark];
@@ -91,7 +91,8 @@ static bool sweep(struct trail *trail, struct engine *engine, struct path *own)
     return true;
 }
 
-static bool sweep_down_to(struct trail *trail, struct engine *engine, struct path *own, size_t most)
+static bool sweep_down_to(struct trail *trail, struct engine *engine, struct critical_path *own,
+                          size_t most)
 {
     bool has_memory = sweep(trail, engine, own);
     while (has_memory && trail->marks.count - 1 > most && trail->grain_ps <= trail->end_ps) {
@@ -101,7 +102,7 @@ static bool sweep_down_to(struct trail *trail, struct engine *engine, struct pat
     return has_memory;
 }
 
-static bool leads_to(const struct path *earlier, const struct path *path)
+static bool leads_to(const struct critical_path *earlier, const struct critical_path *path)
 {
     bool does = true;
     for (int part = 0; part < PATH_PARTS; part++) {
@@ -110,7 +111,7 @@ static bool leads_to(const struct path *earlier, const struct path *path)
     return does;
 }
 
-static bool add(struct trail *trail, struct path *path, uint32_t rank, bool ends_message)
+static bool add(struct trail *trail, struct critical_path *path, uint32_t rank, bool ends_message)
 {
     trail->marks.count = MAX(trail->marks.count, 1);
     if (!ARRAY_RESERVE(trail->marks, trail->marks.count + 1)) {
@@ -129,8 +130,8 @@ static bool add(struct trail *trail, struct path *path, uint32_t rank, bool ends
     return true;
 }
 
-void trail_mark(struct trail *trail, struct engine *engine, struct path *path, uint32_t rank,
-                bool ends_message)
+void trail_mark(struct trail *trail, struct engine *engine, struct critical_path *path,
+                uint32_t rank, bool ends_message)
 {
     const struct paths *paths = engine->paths;
     if (engine->ranks[rank].job != paths->account->job) {
@@ -143,8 +144,8 @@ void trail_mark(struct trail *trail, struct engine *engine, struct path *path, u
     }
 }
 
-bool trail_finish(struct trail *trail, const struct path *path, uint32_t rank, size_t most)
+bool trail_finish(struct trail *trail, const struct critical_path *path, uint32_t rank, size_t most)
 {
-    struct path last = *path;
+    struct critical_path last = *path;
     return add(trail, &last, rank, false) && sweep_down_to(trail, NULL, &last, most);
 }

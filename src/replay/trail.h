@@ -10,7 +10,7 @@ struct engine;
 
 // A path as it was when it left a rank or came to one. Its own `mark` is the one before.
 struct trail_mark {
-    struct path path;
+    struct critical_path path;
     uint32_t rank;
     bool is_merged;    // marks before it were left out
     uint64_t messages; // since the start
@@ -25,11 +25,12 @@ struct trail {
 };
 
 // `rank` counts over all jobs, and a mark's within the explained one.
-void trail_mark(struct trail *trail, struct engine *engine, struct path *path, uint32_t rank,
-                bool ends_message);
+void trail_mark(struct trail *trail, struct engine *engine, struct critical_path *path,
+                uint32_t rank, bool ends_message);
 
 // Leaves only the marks of `path`, which ends on `rank`, in order from 1: at most `most`, thinned
 // if need be. False when memory runs out.
-bool trail_finish(struct trail *trail, const struct path *path, uint32_t rank, size_t most);
+bool trail_finish(struct trail *trail, const struct critical_path *path, uint32_t rank,
+                  size_t most);
 
 #endif

@@ -8,10 +8,10 @@
 
 #include "analyse/history.h"
 #include "analyse/metrics.h"
+#include "base/random.h"
 #include "base/statistics.h"
 #include "campaign/sweep/plan.h"
 #include "noise/pattern.h"
-#include "record/launcher.h"
 #include "report/run_sets.h"
 
 enum { LEAST_RUNS = 4, MOST_METRICS = 5, MOST_NAMES = 40, MOST_SERIES = 8 };

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "record/launcher.h"
 
 enum {
     MOST_PATTERNS = 16,

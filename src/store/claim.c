@@ -64,27 +64,27 @@ bool claim_take(struct claim *claim, const char *folder, double wait_seconds)
     if (claim->folder < 0) {
         return false;
     }
-    double deadline_seconds = process_clock_seconds() + wait_seconds;
+    double deadline_seconds = host_steady_seconds() + wait_seconds;
     while (!try_to_take(claim)) {
         int cause = errno;
-        if (cause != EWOULDBLOCK || process_clock_seconds() >= deadline_seconds) {
+        if (cause != EWOULDBLOCK || host_steady_seconds() >= deadline_seconds) {
             close(claim->folder);
             errno = cause;
             return false;
         }
         process_sleep(retry_seconds);
     }
-    claim->renewed_seconds = process_clock_seconds();
+    claim->renewed_seconds = host_steady_seconds();
     claim->is_held = true;
     return true;
 }
 
 bool claim_renew(struct claim *claim)
 {
-    if (process_clock_seconds() - claim->renewed_seconds < renewal_seconds) {
+    if (host_steady_seconds() - claim->renewed_seconds < renewal_seconds) {
         return true;
     }
-    claim->renewed_seconds = process_clock_seconds();
+    claim->renewed_seconds = host_steady_seconds();
     return claim_is_ours(claim) &&
            utimensat(AT_FDCWD, claim->link.text, NULL, AT_SYMLINK_NOFOLLOW) == 0;
 }

@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/host.h"
 #include "base/process.h"
 #include "store/schema.h"
 
@@ -209,11 +210,11 @@ static void read_standin(struct store *store, int64_t version)
 // and roll it back.
 static void await_other_host(struct store *store)
 {
-    double deadline_seconds = process_clock_seconds() + store->wait_seconds;
+    double deadline_seconds = host_steady_seconds() + store->wait_seconds;
     while (store->status == WATTIF_OK && *claim_rival(&store->claim).text &&
            access(beside(store, "-journal").text, F_OK) == 0) {
         process_sleep(0.01);
-        if (process_clock_seconds() > deadline_seconds) {
+        if (host_steady_seconds() > deadline_seconds) {
             fail_as_locked(store);
         }
     }

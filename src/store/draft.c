@@ -10,7 +10,6 @@
 
 #include "base/host.h"
 #include "base/random.h"
-#include "record/launcher.h"
 
 bool draft_open(struct draft *draft, const char *path)
 {

@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "record/launcher.h"
 #include "store/draft.h"
 #include "store/utf8.h"
 

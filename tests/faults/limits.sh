@@ -31,8 +31,8 @@ expect_refusal "1000" "${replay[@]}" fattree --vary "link.latency=$times" \
 
 expect_refusal "64 MiB" "${replay[@]}" /dev/zero
 expect_refusal "64 MiB" "${replay[@]}" fattree --set topology.kind=edge-list --set topology.file=/dev/zero
-expect_refusal "64 MiB" wattif sweep /dev/zero
-expect_refusal "64 MiB" wattif share simulate /dev/zero
+expect_refusal "of 4 MiB" wattif sweep /dev/zero
+expect_refusal "of 4 MiB" wattif share simulate /dev/zero
 expect_refusal /dev/zero wattif import /dev/zero
 expect_refusal /dev/zero wattif replay /dev/zero --machine fattree
 expect_refusal /dev/zero "${replay[@]}" fattree --placement /dev/zero

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/host.h"
 #include "base/process.h"
 #include "base/random.h"
 #include "meters/tree.h"
@@ -235,11 +236,11 @@ TEST(perf_stands_in_for_powercap_under_the_same_names)
     put("bus/event_source/devices/power/events/energy-pkg", "event=0x00");
     put("bus/event_source/devices/power/events/energy-pkg.scale", "1e-7");
     put("class/powercap/intel-rapl:0/name", "package-0");
-    double before_seconds = process_clock_seconds();
+    double before_seconds = host_steady_seconds();
     start(0.1);
     process_sleep(0.05);
     finish();
-    double most_joules = 101 * (process_clock_seconds() - before_seconds);
+    double most_joules = 101 * (host_steady_seconds() - before_seconds);
     if (isnan(energy(NULL)->number) &&
         sysfs_number("/proc/sys/kernel", "perf_event_paranoid") > 0) {
         skip();

@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <sys/time.h>
 
-#include "base/process.h"
+#include "base/host.h"
 #include "noise/sampler.h"
 
 enum { MADE = 12 };
@@ -18,8 +18,8 @@ static void interrupt(int signal_number)
 {
     (void)signal_number;
     if (made < MADE) {
-        double start = process_clock_seconds();
-        while (process_clock_seconds() - start < LEAST_S) {
+        double start = host_steady_seconds();
+        while (host_steady_seconds() - start < LEAST_S) {
         }
         stop = ++made == MADE;
     }

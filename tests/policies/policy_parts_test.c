@@ -123,10 +123,10 @@ TEST(the_board_tells_spinning_from_sleeping_and_forgets_the_dead)
     assert_near(asleep.waited_seconds, 0.06, 1e-6);
     assert_true(asleep.spun_seconds < 0.02);
 
-    double start_seconds = process_clock_seconds();
+    double start_seconds = host_steady_seconds();
     for (double until = cpu_seconds() + 0.06; cpu_seconds() < until;) {
     }
-    double seconds = process_clock_seconds() - start_seconds;
+    double seconds = host_steady_seconds() - start_seconds;
     board_end_wait(seat);
     struct board_news spinning = board_read(board, &reader, seconds);
     assert_near(spinning.spun_seconds, 0.06, 0.4);

@@ -31,8 +31,8 @@ static int64_t disagreement_ns(int64_t wall_error_ns)
     struct timeline timeline = {0};
     assert_true(timeline_build(&(struct spool_job){.size = 2, .ranks = ranks}, &timeline));
     assert_int_equal(timeline.clocks.count, 2);
-    int64_t first = host_clock_ns(&timeline.clocks.items[0], ranks[0].header.meetings[0].from);
-    int64_t second = host_clock_ns(&timeline.clocks.items[1], ranks[1].header.meetings[0].from);
+    int64_t first = timeline_ns(&timeline.clocks.items[0], ranks[0].header.meetings[0].from);
+    int64_t second = timeline_ns(&timeline.clocks.items[1], ranks[1].header.meetings[0].from);
     assert_int_equal(MIN(first, second), 1000);
     timeline_clear(&timeline);
     return second - first;

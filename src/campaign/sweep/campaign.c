@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/process.h"
+#include "base/host.h"
 #include "base/units.h"
 #include "campaign/sweep/layout.h"
 #include "campaign/sweep/observing.h"
@@ -94,7 +94,7 @@ static wattif_status unlock(struct campaign *campaign, wattif_status status, wat
 static wattif_status prepare(struct campaign *campaign, wattif_error *err)
 {
     campaign->scheduler = scheduler_find(text_of(campaign->plan.system, "scheduler"));
-    campaign->calm_since_seconds = process_clock_seconds();
+    campaign->calm_since_seconds = host_steady_seconds();
     campaign->next_poll_seconds = 0;
     if (!campaign->scheduler) {
         return error_set(err, WATTIF_EINPUT, "%s needs a newer wattif", campaign->folder.text);
@@ -139,7 +139,7 @@ static wattif_status observe(struct campaign *campaign, wattif_error *err)
         return status;
     }
     observe_results(campaign);
-    double now = process_clock_seconds();
+    double now = host_steady_seconds();
     if (now >= campaign->next_poll_seconds) {
         const struct scheduler *scheduler = campaign->scheduler;
         observe_queue(campaign);

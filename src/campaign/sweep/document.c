@@ -10,7 +10,7 @@
 #include "base/textfile.h"
 #include "base/words.h"
 
-enum { MOST_DEPTH = 8, MOST_KEYS = 1000, MOST_FILE_BYTES = 4 << 20 };
+enum { MOST_DEPTH = 8, MOST_KEYS = 1000, MOST_FILE_MIB = 4 };
 
 struct reading {
     yaml_parser_t parser;
@@ -160,13 +160,11 @@ wattif_status document_read(const char *path, struct entry *root, wattif_error *
     *root = (struct entry){.kind = ENTRY_MAPPING, .file = path, .line = 1};
     struct reading reading = {.place = {.file = path}};
     char *text = NULL;
-    wattif_status status = textfile_read(path, &text, err);
+    wattif_status status = textfile_read_up_to(path, MOST_FILE_MIB, &text, err);
     if (status != WATTIF_OK) {
         return status;
     }
-    if (strlen(text) > MOST_FILE_BYTES) {
-        status = error_set(err, WATTIF_EINPUT, "%s is over the limit of 4 MiB", path);
-    } else if (yaml_parser_initialize(&reading.parser)) {
+    if (yaml_parser_initialize(&reading.parser)) {
         yaml_parser_set_input_string(&reading.parser, (const unsigned char *)text, strlen(text));
         status = read_stream(&reading, root, err);
         yaml_event_delete(&reading.event);

@@ -107,9 +107,9 @@ static wattif_status query(const char *folder, const struct ledger *ledger,
 static wattif_status cancel(const char *folder, size_t job, wattif_error *err)
 {
     wattif_status status = json_save(job_file(folder, job, "cancel").text, json_true(), err);
-    double deadline_seconds = process_clock_seconds() + CANCEL_PATIENCE_SECONDS;
+    double deadline_seconds = host_steady_seconds() + CANCEL_PATIENCE_SECONDS;
     while (status == WATTIF_OK && is_alive(folder, job) &&
-           process_clock_seconds() < deadline_seconds) {
+           host_steady_seconds() < deadline_seconds) {
         process_sleep(0.02);
     }
     return status;

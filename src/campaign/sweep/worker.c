@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/host.h"
 #include "base/process.h"
 #include "base/random.h"
 #include "base/units.h"
@@ -18,7 +19,6 @@
 #include "campaign/sweep/ledger.h"
 #include "campaign/sweep/plan.h"
 #include "campaign/sweep/resources.h"
-#include "record/launcher.h"
 #include "store/run_file.h"
 
 static const double KILL_AFTER_SECONDS = 5;
@@ -103,7 +103,7 @@ static double watch_child(void *context)
     if (!attempt->worker->is_alone) {
         return INFINITY;
     }
-    double now = process_clock_seconds();
+    double now = host_steady_seconds();
     double limit = resources_time_seconds(json_object_get(attempt->task.point, "resources"));
     bool is_late = limit > 0 && now - attempt->start_seconds > limit;
     if (attempt->stopped_seconds == 0 && (is_late || is_cancelled(attempt->worker))) {
@@ -281,10 +281,10 @@ static double measure(struct attempt *attempt)
     double longest_seconds = 0;
     for (int left = task_executions(plan, attempt->task);
          left-- > 0 && attempt->state == TASK_RUNNING;) {
-        double start_seconds = process_clock_seconds();
+        double start_seconds = host_steady_seconds();
         attempt->is_warmup = left > 0;
         execute(attempt);
-        longest_seconds = fmax(longest_seconds, process_clock_seconds() - start_seconds);
+        longest_seconds = fmax(longest_seconds, host_steady_seconds() - start_seconds);
     }
     if (process_asked_to_end()) {
         give_up(attempt, TASK_CANCELLED, "its job was told to end");
@@ -312,7 +312,7 @@ static wattif_status run_task(struct worker *worker, size_t index, size_t number
         .scratch = path_join(worker->folder, "jobs/scratch-XXXXXX"),
         .log = open(attempt_file(worker->folder, worker->job, index, "log").text,
                     O_RDWR | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666),
-        .start_seconds = process_clock_seconds(),
+        .start_seconds = host_steady_seconds(),
         .state = TASK_RUNNING,
     };
     double seconds = measure(&attempt);
@@ -322,7 +322,7 @@ static wattif_status run_task(struct worker *worker, size_t index, size_t number
     close(attempt.log);
     json_t *outcome = json_pack("{ss so sf sf}", "state", task_state_names[attempt.state], "why",
                                 json_text(attempt.why.text), "seconds", seconds, "total_seconds",
-                                process_clock_seconds() - attempt.start_seconds);
+                                host_steady_seconds() - attempt.start_seconds);
     wattif_status status =
         json_save(attempt.state == TASK_DONE ? done.text : failed.text, outcome, err);
     json_decref(outcome);

@@ -9,6 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/host.h"
 #include "base/process.h"
 #include "base/units.h"
 #include "campaign/sweep/experiment.h"
@@ -130,13 +131,13 @@ wattif_status tracker_follow(struct campaign *campaign, wattif_error *err)
         return tune_follow(campaign, false, err);
     }
     const char *erase = isatty(STDERR_FILENO) ? "\r\033[K" : "";
-    double start_seconds = process_clock_seconds();
+    double start_seconds = host_steady_seconds();
     clock_t last_turn = clock();
     wattif_error told = {""};
     wattif_status status = WATTIF_OK;
     while ((status = campaign_advance(campaign, err)) == WATTIF_OK &&
            campaign_tally(campaign).open > 0) {
-        double elapsed_seconds = process_clock_seconds() - start_seconds;
+        double elapsed_seconds = host_steady_seconds() - start_seconds;
         if (*campaign->trouble.text && strcmp(campaign->trouble.text, told.text) != 0) {
             told = campaign->trouble;
             fputs(erase, stderr);

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <signal.h>
 
+#include "base/host.h"
 #include "base/process.h"
 #include "campaign/sweep/layout.h"
 #include "campaign/tune/tuning.h"
@@ -77,7 +78,7 @@ wattif_status tune_follow(struct campaign *campaign, bool cancels, wattif_error 
     if (cancels) {
         handle_signals(campaign, catch_signal);
     }
-    double start_seconds = process_clock_seconds();
+    double start_seconds = host_steady_seconds();
     struct relay relay = {0};
     wattif_error told = {""};
     wattif_status status = WATTIF_OK;
@@ -85,7 +86,7 @@ wattif_status tune_follow(struct campaign *campaign, bool cancels, wattif_error 
            campaign_tally(campaign).open > 0) {
         tell_wait(campaign, &told);
         relay_log(campaign, &relay);
-        process_sleep(fmin(0.02 + (process_clock_seconds() - start_seconds) / 50, 0.5));
+        process_sleep(fmin(0.02 + (host_steady_seconds() - start_seconds) / 50, 0.5));
     }
     if (relay.job > 0 || cancels) {
         relay_log(campaign, &relay);

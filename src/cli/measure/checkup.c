@@ -80,14 +80,14 @@ static void check_meter(struct checkup *checkup, const struct meter *meter, cons
 // A counter is a meter only if it moves, so they are watched for a moment.
 static void check_energy(struct checkup *checkup, const struct node *node)
 {
-    struct watch *watch = watch_start(node, TRIAL_SECONDS, process_clock_seconds());
+    struct watch *watch = watch_start(node, TRIAL_SECONDS, host_steady_seconds());
     if (!watch) {
         checkup->is_out_of_memory = true;
         return;
     }
     process_sleep(node->meters.count > 0 ? TRIAL_SECONDS : 0);
     struct run trial = {0};
-    facts_report(node, watch_finish(watch, process_clock_seconds(), "", &trial), "", &trial);
+    facts_report(node, watch_finish(watch, host_steady_seconds(), "", &trial), "", &trial);
     const char *covers = run_fact(&trial, "", FACT_COVERS);
     const char *shared = run_fact(&trial, "", FACT_SHARED);
     find(checkup, TOPIC_ENERGY, "total", covers,

@@ -48,8 +48,8 @@ static wattif_status make(const struct noise_pattern *pattern, double seconds, s
     struct generator *generator = NULL;
     wattif_status status =
         generator_start(pattern, BESIDE_NOTHING, launcher_place().rank == 0, &generator, err);
-    double deadline = process_clock_seconds() + seconds;
-    for (double left; status == WATTIF_OK && (left = deadline - process_clock_seconds()) > 0 &&
+    double deadline = host_steady_seconds() + seconds;
+    for (double left; status == WATTIF_OK && (left = deadline - host_steady_seconds()) > 0 &&
                       !process_asked_to_end() && getppid() == parent;) {
         process_sleep(MIN(left, WATCH_INTERVAL_S));
         status = generator_check(generator, err);

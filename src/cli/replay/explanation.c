@@ -145,7 +145,7 @@ size_t explanation_conclude(const struct explanation *explanation,
 
 static void print_path(const struct explanation *explanation)
 {
-    const struct path *path = &explanation->account.critical;
+    const struct critical_path *path = &explanation->account.critical;
     struct table table = {0};
     table_column(&table, 'l', "critical path");
     table_column(&table, 'r', "time");

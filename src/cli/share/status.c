@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/process.h"
+#include "base/host.h"
 #include "base/units.h"
 #include "cli/commands.h"
 #include "cli/output.h"
@@ -93,7 +93,7 @@ static int run(const struct arguments *arguments)
     struct roster roster;
     wattif_error err;
     wattif_status status = roster_visit(&roster, &err);
-    double now_seconds = process_clock_seconds();
+    double now_seconds = host_steady_seconds();
     if (status == WATTIF_OK && arguments_value(arguments, JSON)) {
         status = print_json(&roster, now_seconds, &err);
     } else if (status == WATTIF_OK && roster.seats.count > 0) {

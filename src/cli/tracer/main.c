@@ -5,7 +5,7 @@
 
 #include <wattif/version.h>
 
-#include "base/process.h"
+#include "base/host.h"
 #include "cli/command.h"
 #include "cli/progress.h"
 #include "cli/replay/job_list.h"
@@ -48,9 +48,9 @@ static wattif_status read_inputs(struct run *run, wattif_error *err)
 static wattif_status replay(struct run *run, wattif_error *err)
 {
     const struct tracer_options *options = &run->options;
-    double start_s = process_clock_seconds();
+    double start_s = host_steady_seconds();
     wattif_status status = replay_run(&run->request, &run->result, err);
-    double elapsed_s = process_clock_seconds() - start_s;
+    double elapsed_s = host_steady_seconds() - start_s;
     progress_end(&run->progress);
     if (status != WATTIF_OK) {
         const char *map = run->jobs.config.global_map;

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/random.h"
 #include "probe/regions/names.h"
-#include "record/launcher.h"
 
 enum { MOST_KERNEL_NAMES = 4096, MOST_SHOWN_BYTES = 1024 };
 #define OTHER_KERNELS "other kernels"

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "base/host.h"
-#include "base/process.h"
 #include "sense/node/facts.h"
 #include "sense/node/watch.h"
 
@@ -17,7 +16,7 @@ struct monitor {
 
 static double now_seconds(const struct monitor *monitor)
 {
-    return monitor->boot_seconds + process_clock_seconds();
+    return monitor->boot_seconds + host_steady_seconds();
 }
 
 struct monitor *monitor_start(const struct node *node, double interval_seconds)
@@ -26,7 +25,7 @@ struct monitor *monitor_start(const struct node *node, double interval_seconds)
     if (!monitor) {
         return NULL;
     }
-    monitor->boot_seconds = host_date_seconds() - process_clock_seconds();
+    monitor->boot_seconds = host_date_seconds() - host_steady_seconds();
     monitor->node = node;
     monitor->watch = watch_start(node, interval_seconds, now_seconds(monitor));
     if (!monitor->watch) {

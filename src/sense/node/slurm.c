@@ -64,7 +64,7 @@ static pid_t start_sacct(const char *job, int output)
 static bool read_until(int file, double deadline_seconds, answer *text)
 {
     while (text->count < MOST_BYTES && ARRAY_RESERVE(*text, text->count + READ_BYTES + 1)) {
-        int left_ms = (int)((deadline_seconds - process_clock_seconds()) * 1000);
+        int left_ms = (int)((deadline_seconds - host_steady_seconds()) * 1000);
         if (left_ms <= 0 || poll(&(struct pollfd){file, POLLIN, 0}, 1, left_ms) <= 0) {
             return false;
         }
@@ -123,7 +123,7 @@ static void add_row(char *row, double since_seconds, struct steps *steps)
 
 static struct steps find_steps(const char *job, double since_seconds)
 {
-    double deadline_seconds = process_clock_seconds() + LIMIT_SECONDS;
+    double deadline_seconds = host_steady_seconds() + LIMIT_SECONDS;
     struct steps steps = {0};
     answer text = {0};
     for (; run_sacct(job, deadline_seconds, &text); text.count = 0) {
@@ -131,7 +131,7 @@ static struct steps find_steps(const char *job, double since_seconds)
         for (char *rest = text.items, *row; (row = strsep(&rest, "\n"));) {
             add_row(row, since_seconds, &steps);
         }
-        if (steps.running == 0 || process_clock_seconds() + RETRY_SECONDS > deadline_seconds) {
+        if (steps.running == 0 || host_steady_seconds() + RETRY_SECONDS > deadline_seconds) {
             break;
         }
         process_sleep(RETRY_SECONDS);

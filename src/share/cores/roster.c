@@ -15,7 +15,6 @@
 #include "base/host.h"
 #include "base/random.h"
 #include "energy/journal_file.h"
-#include "record/launcher.h"
 
 enum { READ_TRIES = 3 };
 

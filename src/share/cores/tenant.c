@@ -13,7 +13,6 @@
 #include <unistd.h>
 
 #include "base/host.h"
-#include "base/process.h"
 #include "cores/holdings.h"
 #include "cores/rescuer.h"
 #include "cores/roster.h"
@@ -58,7 +57,7 @@ wattif_status tenant_open(const struct tenant_terms *terms, struct tenant **out,
     snprintf(seat->policy, sizeof seat->policy, "%s", terms->policy->name);
     seat->resizes_teams = terms->resizes_teams;
     seat->load = NAN;
-    seat->joined_seconds = process_clock_seconds();
+    seat->joined_seconds = host_steady_seconds();
     seat->due_seconds = seat->joined_seconds + LATE_SECONDS;
     tenant->holdings.name = seat->name;
 
@@ -106,7 +105,7 @@ void tenant_start(struct tenant *tenant, pid_t program)
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     family_add_children(getpid(), getpid(), &tenant->helpers);
     tenant->seat.program_pid = program;
-    tenant->looked_seconds = process_clock_seconds();
+    tenant->looked_seconds = host_steady_seconds();
     tenant->next_look_seconds = tenant->looked_seconds + START_SECONDS;
     tenant->is_running = tenant->is_starting = true;
 }
@@ -224,7 +223,7 @@ double tenant_tick(struct tenant *tenant)
         return INFINITY;
     }
     struct seat *seat = &tenant->seat;
-    double now = process_clock_seconds();
+    double now = host_steady_seconds();
     uint32_t wanted = seat->claim.wanted;
     bool is_due = now >= tenant->next_look_seconds;
     if (is_due) {
@@ -248,7 +247,7 @@ double tenant_tick(struct tenant *tenant)
     if (must_move || is_due) {
         confine(tenant, &seat->grant.mask);
     }
-    return tenant->next_look_seconds - process_clock_seconds();
+    return tenant->next_look_seconds - host_steady_seconds();
 }
 
 void tenant_finish(struct tenant *tenant, struct run *piece)
@@ -258,7 +257,7 @@ void tenant_finish(struct tenant *tenant, struct run *piece)
     }
     tenant->is_running = false;
     if (tenant->claims.count == 0) {
-        renew_grant(tenant, process_clock_seconds()); // it ended before the first tick
+        renew_grant(tenant, host_steady_seconds()); // it ended before the first tick
     }
     holdings_finish(&tenant->holdings, host_date_seconds(), piece);
     roster_close(&tenant->roster);

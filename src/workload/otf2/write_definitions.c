@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/random.h"
 #include "base/text.h"
-#include "record/launcher.h"
 #include "workload/otf2/dialect.h"
 #include "workload/otf2/write_private.h"
 

@@ -2,7 +2,7 @@
 // Turns a thread's spool records into OTF2 events.
 #include <string.h>
 
-#include "record/launcher.h"
+#include "base/random.h"
 #include "workload/otf2/dialect.h"
 #include "workload/otf2/write_private.h"
 
@@ -31,7 +31,7 @@ _Static_assert((uint32_t)ROOT_NONE == OTF2_COLLECTIVE_ROOT_NONE &&
 // The counters of two cores may differ by a few ticks, and OTF2 refuses to go back in time.
 static uint64_t time_ns(const struct event_stream *stream, uint64_t ticks, uint64_t earliest_ns)
 {
-    int64_t ns = host_clock_ns(stream->clock, ticks);
+    int64_t ns = timeline_ns(stream->clock, ticks);
     return (uint64_t)MAX(ns, (int64_t)earliest_ns);
 }
 
