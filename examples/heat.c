@@ -63,7 +63,8 @@ int main(int argc, char **argv)
         }
     }
     if (rank == 0) {
-        printf("heat: %d sweeps on %d ranks, last change %.4g\n", SWEEPS, ranks, change);
+        printf("heat: %d sweeps on %d rank%s, last change %.4g\n", SWEEPS, ranks,
+               ranks == 1 ? "" : "s", change);
     }
     MPI_Finalize();
     return EXIT_SUCCESS;
