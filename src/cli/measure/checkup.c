@@ -172,18 +172,15 @@ static int why_unwritable(struct path path)
 static void check_store(struct checkup *checkup)
 {
     struct path path = store_path();
+    int cause = why_unwritable(path);
     struct store *store = NULL;
     wattif_error err;
-    wattif_status status = store_open_read_only(path.text, &store, &err);
+    wattif_status status = cause ? error_set(&err, WATTIF_ESYSTEM, "%s: %s; set WATTIF_STORE",
+                                             path.text, strerror(cause))
+                                 : store_open_read_only(path.text, &store, &err);
     store_close(store);
-    if (status != WATTIF_OK) {
-        find(checkup, TOPIC_STORE, "writable", false, reason_format("%s", err.text));
-        return;
-    }
-    int cause = why_unwritable(path);
-    find(checkup, TOPIC_STORE, "writable", cause == 0,
-         cause ? reason_format("%s: %s; set WATTIF_STORE", path.text, strerror(cause))
-               : reason_format("%s", path.text));
+    find(checkup, TOPIC_STORE, "writable", status == WATTIF_OK,
+         reason_format("%s", status == WATTIF_OK ? path.text : err.text));
 }
 
 static void check_controls(struct checkup *checkup, const struct node *node)
