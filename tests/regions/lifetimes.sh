@@ -21,7 +21,7 @@ expect_run 'visits("region") == {early: 1}'
 
 # A piece that is too large for the limit on file sizes is lost, and not the program. In a build
 # for coverage, gcov's own files would pass the limit.
-GCOV_PREFIX=/dev/null GCOV_ERROR_FILE=/dev/null measure 0 -- bash -c "ulimit -f 1; exec $cases nested"
+measure 0 -- bash -c "ulimit -f 1; GCOV_PREFIX=/dev/null exec $cases nested 2>/dev/null"
 
 measure 137 -- "$cases" killed
 expect_run 'visits("region") == {done: 1, hung: 1} and total("hung"; "wall_seconds") > 0.9'
