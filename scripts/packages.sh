@@ -11,10 +11,10 @@ declare -A groups=(
            libjansson-dev libyaml-dev libopenmpi-dev openmpi-bin libmpich-dev mpich libscotch-dev
            libsqlite3-dev libhwloc-dev libpapi-dev libpfm4-dev libopenblas0 libexpat1-dev zlib1g-dev
            node-d3 libmicrohttpd-dev"
-  [test]="libcmocka-dev g++ gfortran jq time python3 python3-otf2 otf2-tools lammps lammps-examples
-          hpcc iproute2 libucx-dev sqlite3 libstarpu-dev libopenblas-dev clang libomp-dev
-          locales slurmctld slurmd slurm-client munge procps chromium chromium-driver
-          environment-modules groff-base"
+  [test]="libcmocka-dev g++ gfortran jq time python3 python3-otf2 python3-six otf2-tools
+          lammps lammps-examples hpcc iproute2 libucx-dev sqlite3 libstarpu-dev libopenblas-dev
+          clang libomp-dev locales slurmctld slurmd slurm-client munge procps chromium
+          chromium-driver environment-modules groff-base"
   [package]="dpkg-dev"
   [fuzz]="libclang-rt-dev"
   [validate]="lammps lammps-examples gromacs iproute2 jq python3"
