@@ -125,7 +125,6 @@ wattif_status rails_build(const struct machine_topology *given, uint32_t needed_
     out->has_card_per_rail = given->has_card_per_rail;
     out->nodes *= cards;
     out->nodes_per_switch *= cards;
-    out->cables *= given->rails;
     out->summary = label_format("%u rails of a %s", given->rails, rail->summary.text);
     if (out->nodes_per_switch > TOPOLOGY_MOST_SLOTS) {
         return error_set(err, WATTIF_EINPUT,

@@ -78,8 +78,11 @@ struct wire topology_wire(const struct topology *topology, uint32_t id, uint32_t
 }
 
 // A cable carries both directions. Nodes that are part of their switch need none.
-static uint64_t count_cables(const struct topology *topology)
+uint64_t topology_cables(const struct topology *topology)
 {
+    if (topology->rail) {
+        return topology->rails * topology_cables(topology->rail);
+    }
     uint64_t ends = 0;
     for (uint32_t id = 0; id < topology->switches; id++) {
         for (uint32_t port = 0; port < topology->radix; port++) {
@@ -134,7 +137,6 @@ wattif_status topology_build(const struct machine_topology *given, uint32_t need
                          given->nodes, out->summary.text, places);
     }
     out->nodes = count_or(given->nodes, places);
-    out->cables = count_cables(out);
     return WATTIF_OK;
 }
 

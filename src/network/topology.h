@@ -112,7 +112,6 @@ struct topology {
     uint32_t groups;
     uint32_t virtual_channels;
     uint32_t least_buffer_packets;
-    uint64_t cables;
     struct label summary;
     struct topology *rail; // one of them, if there are several
     uint16_t *routes;      // where they come from files
@@ -131,6 +130,9 @@ const struct topology_ops *topology_ops_of(enum topology_kind kind);
 wattif_status topology_build(const struct machine_topology *given, uint32_t needed_nodes,
                              struct topology *out, wattif_error *err);
 void topology_clear(struct topology *topology);
+
+// It visits every port.
+uint64_t topology_cables(const struct topology *topology);
 
 struct wire topology_wire(const struct topology *topology, uint32_t id, uint32_t port);
 

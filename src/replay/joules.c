@@ -125,7 +125,7 @@ bool joules_predict(const struct replay_request *request, const struct replay_re
     }
     double host_seconds = occupy_hosts(&pricing);
     double network_watts = sum_of_known(power->switch_watts * topology->switches,
-                                        power->cable_watts * (double)topology->cables);
+                                        power->cable_watts * (double)topology_cables(topology));
     *all = (struct joules){NAN, network_watts * pricing.span_seconds, NAN};
     if (!isnan(power->nanojoules_per_byte)) {
         all->traffic = 1e-9 * power->nanojoules_per_byte * bytes_on_links(&result->fabric);

@@ -75,7 +75,7 @@ static void check_counts(const char *yaml, uint32_t needed, uint32_t nodes, uint
     struct topology topology = build(&machine, needed);
     assert_int_equal(topology.nodes, nodes);
     assert_int_equal(topology.switches, switches);
-    assert_int_equal(topology.cables, cables);
+    assert_int_equal(topology_cables(&topology), cables);
     struct random random = random_stream(0, 0);
     uint32_t longest = 0;
     for (uint32_t to = 0; to < topology.node_switches; to++) {
@@ -174,7 +174,7 @@ static void check_wiring(const char *conf, const char *wiring)
         uint32_t from = (uint32_t)strtoul(line, &rest, 10);
         assert_true(links_between(&topology, from, (uint32_t)strtoul(rest, NULL, 10)) > 0);
     }
-    assert_int_equal(cables, topology.cables - topology.nodes);
+    assert_int_equal(cables, topology_cables(&topology) - topology.nodes);
     fclose(file);
     topology_clear(&topology);
     notes_clear(&notes);

@@ -33,11 +33,11 @@ static void print_machine(const struct prediction *prediction)
     const struct fabric *fabric = &prediction->result->fabric;
     const struct topology *topology = &fabric->topology;
     printf("Machine  %s: %s\n", prediction->what_if->name, topology->summary.text);
+    uint64_t cables = topology_cables(topology);
     printf("         %s node%s, %s switch%s of up to %u ports, %s cable%s; %s routing\n",
            format_count(topology->nodes).text, plural(topology->nodes),
            format_count(topology->switches).text, topology->switches == 1 ? "" : "es",
-           topology->radix, format_count(topology->cables).text, plural(topology->cables),
-           routing_text(topology).text);
+           topology->radix, format_count(cables).text, plural(cables), routing_text(topology).text);
 
     struct label local = link_text(&fabric->classes[LINK_LOCAL]);
     struct label global = link_text(&fabric->classes[LINK_GLOBAL]);
@@ -238,7 +238,7 @@ void prediction_add_rows(const struct prediction *prediction, ps_t *first_ps, st
         }
         table_cell(table, "%s", format_count(topology->nodes).text);
         table_cell(table, "%s", format_count(topology->switches).text);
-        table_cell(table, "%s", format_count(topology->cables).text);
+        table_cell(table, "%s", format_count(topology_cables(topology)).text);
         if (jobs > 1) {
             table_cell(table, "%s", prediction->request->jobs[j]->name);
         }
@@ -261,7 +261,7 @@ static json_t *machine_as_json(const struct prediction *prediction)
                      setting_text(prediction->request->machine, "topology.kind").text, "summary",
                      topology->summary.text, "routing", routing_text(topology).text, "nodes",
                      (json_int_t)topology->nodes, "switches", (json_int_t)topology->switches,
-                     "cables", (json_int_t)topology->cables, "ranks_per_node",
+                     "cables", (json_int_t)topology_cables(topology), "ranks_per_node",
                      (json_int_t)prediction->result->ranks_per_node);
 }
 
