@@ -9,6 +9,8 @@
 #include "base/array.h"
 
 #define OF_THREAD _Thread_local __attribute__((tls_model("initial-exec")))
+// The first library's copy of such a function serves all. Else clang would inline each one's own.
+#define REPLACEABLE __attribute__((weak))
 
 const char why_no_blocks[] =
     "the program must be built with -fsanitize-coverage=trace-pc and linked with -lwattif";
@@ -28,7 +30,7 @@ static void leave_parents_count(void)
 }
 
 // It takes no lock and no heap, since the program's own malloc or signal handler may be the caller.
-struct block_table *wattif_block_table_1(void)
+REPLACEABLE struct block_table *wattif_block_table_1(void)
 {
     if (family || has_used_spare) {
         return family;
@@ -45,7 +47,7 @@ struct block_table *wattif_block_table_1(void)
     return family;
 }
 
-struct block_count *wattif_block_count_1(void)
+REPLACEABLE struct block_count *wattif_block_count_1(void)
 {
     if (!claimed) {
         struct block_table *table = wattif_block_table_1();
