@@ -63,12 +63,12 @@ static bool mentions(char *const *command, const char *word)
     return *command;
 }
 
-// Open MPI aborts on a mix of its two ways to forward variables, so we join the one in use. A list
-// on the command line cannot be joined. The other way is a file with a line "-x NAME".
-bool environment_forward(const struct environment *environment, const char *variable)
+// Open MPI 4 aborts on a mix of its two ways to forward variables, so we join the one in use. A
+// list on the command line cannot be joined. The other way is a file with a line "-x NAME".
+static bool forward_in_openmpi_4(const struct environment *environment, const char *variable)
 {
     static const char list[] = "OMPI_MCA_mca_base_env_list";
-    if (!environment->launcher || mentions(environment->launcher, "mca_base_env_list")) {
+    if (mentions(environment->launcher, "mca_base_env_list")) {
         return true;
     }
     if (getenv(list)) {
@@ -80,6 +80,19 @@ bool environment_forward(const struct environment *environment, const char *vari
     // There is none for the variables of other MPIs, nor for its own, which it passes unasked.
     return access(file.text, R_OK) != 0 ||
            add_to_list("OMPI_MCA_mca_base_envar_file_prefix", BACK, ",", file.text);
+}
+
+// Open MPI 5 takes no "-x" from that file. Its PMIx has a list of names, which starts with these.
+static bool forward_in_openmpi_5(const char *variable)
+{
+    static const char list[] = "PMIX_MCA_pmdl_ompi_include_envars";
+    return setenv(list, "OMPI_*,OPAL_*", 0) == 0 && add_to_list(list, BACK, ",", variable);
+}
+
+bool environment_forward(const struct environment *environment, const char *variable)
+{
+    return !environment->launcher ||
+           (forward_in_openmpi_4(environment, variable) && forward_in_openmpi_5(variable));
 }
 
 static bool extend(const struct environment *environment, const char *variable, enum end end,

@@ -38,7 +38,9 @@ expect_equal "the earlier trace's sends" "$(count_events good MPI_SEND)" 2
 expect_status 0 wattif run --trace good -- "$exchange" 4
 [[ ! -e good/incomplete ]] || fail "the incomplete trace outlived a complete one"
 
-# Past its file size limit the kernel would kill the program.
+# Past its file size limit the kernel would kill the program. Open MPI 5's shared memory is a
+# larger file still.
+export OMPI_MCA_btl=self
 expect_status 0 wattif run --trace limited -- bash -c "ulimit -f 10000; exec $exchange 1000000"
 expect_text out finished
 expect_incomplete limited "rank 0 stopped recording: cannot write to the spool: File too large"

@@ -6,7 +6,7 @@
 #
 # The hosts are two private network namespaces that vanish with the command; nothing leaves them.
 # Rank 0 runs on host-a and rank 1 on host-b, each on its own core. As on a cluster, host-b gets none
-# of the caller's environment unless mpirun forwards it. Needs root, iproute2, python3 and Open MPI 4.
+# of the caller's environment unless mpirun forwards it. Needs root, iproute2, python3 and Open MPI.
 #
 # The link acts like a wire up to about 300mbit, but lets one 1500-byte frame go early after a pause.
 set -euo pipefail
@@ -56,4 +56,8 @@ export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 export OMPI_MCA_orte_default_hostfile=$scratch/hosts OMPI_MCA_plm_rsh_agent=$scratch/remote-shell
 export OMPI_MCA_pml=ob1 OMPI_MCA_btl=tcp,self OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_rtc=^hwloc
 export OMPI_MCA_btl_tcp_if_include=wire OMPI_MCA_oob_tcp_if_include=wire
+# Open MPI 5's launcher has its own names.
+export PRTE_MCA_prte_default_hostfile=$scratch/hosts PRTE_MCA_plm_ssh_agent=$scratch/remote-shell
+export PRTE_MCA_hwloc_default_binding_policy=none PRTE_MCA_prte_if_include=wire
+export PRTE_MCA_rmaps_default_mapping_policy=node:oversubscribe
 taskset -c "${cpus[0]}" "$@"
