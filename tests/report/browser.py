@@ -46,7 +46,14 @@ class Browser:
         return answer
 
     def open(self, name, place=""):
-        self.call("/url", url=f"{pathlib.Path(name).resolve().as_uri()}#{place}")
+        self.go(f"{pathlib.Path(name).resolve().as_uri()}#{place}")
+
+    def go(self, url):
+        """The driver may answer before the new page is there."""
+        self.call("/url", url=url)
+        wait_for(url, lambda: self.script("return document.readyState == 'complete' && "
+                                          "location.pathname == new URL(arguments[0]).pathname",
+                                          url))
 
     def script(self, source, *arguments):
         return self.call("/execute/sync", script=source, args=arguments)

@@ -84,7 +84,7 @@ def check(page):
         waiting = pathlib.Path(f"{STORE}.inbox/late.json")
         waiting.write_text(json.dumps(runs.run(7, "late")))
         waiting.with_name("cut.json").write_text(f'[{json.dumps(runs.run(8, "cut"))}, {{"id')
-        page.call("/url", url=address)
+        page.go(address)
         same(sorted(page.texts("td a")), ["large", "late", "melt"])
         page.click('//td/a[.="melt"]')  # the large run left no room for it
         holds(page, "main", "It took 10 s.")
