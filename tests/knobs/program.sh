@@ -7,7 +7,7 @@ source "$SOURCE/tests/knobs/machine.sh"
 make_machine
 OMP_NUM_THREADS=9 MKL_NUM_THREADS=9 GOMP_SPINCOUNT=infinite expect_status 0 \
   wattif run --no-probe --knob threads=3 --knob wait=passive -- env
-expect_equal "the variables" "$(grep -E '^(G?OMP|MKL)_|yield' out | LC_ALL=C sort | xargs)" \
+expect_equal "the variables" "$(grep -E '^(G?OMP|MKL)_|^OMPI.*yield' out | LC_ALL=C sort | xargs)" \
   "OMPI_MCA_mpi_yield_when_idle=1 OMP_NUM_THREADS=3 OMP_WAIT_POLICY=passive"
 expect_status 125 wattif run --max-slowdown 5% -- true
 expect_text err "add --policy"
