@@ -80,7 +80,7 @@ struct wire topology_wire(const struct topology *topology, uint32_t id, uint32_t
 // A cable carries both directions. Nodes that are part of their switch need none.
 uint64_t topology_cables(const struct topology *topology)
 {
-    if (topology->rail) {
+    if (topology->rails > 1) {
         return topology->rails * topology_cables(topology->rail);
     }
     uint64_t ends = 0;
