@@ -20,7 +20,8 @@ if(WATTIF_WERROR)
 endif()
 
 if(WATTIF_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
+  # Their reports need only line numbers, and the rest slows the build.
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
 endif()
