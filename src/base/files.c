@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// Paths and folders.
+// Paths, folders and descriptors.
 #include "base/files.h"
 
 #include <errno.h>
@@ -9,7 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
+
+#include "base/array.h"
 
 struct path path_join(const char *folder, const char *name)
 {
@@ -73,4 +76,18 @@ struct path files_program_folder(void)
     char *slash = realpath("/proc/self/exe", self.text) ? strrchr(self.text, '/') : self.text;
     *slash = '\0';
     return self;
+}
+
+// The C library has closefrom only since glibc 2.34, and the kernel close_range since 5.9.
+void files_close_from(int first)
+{
+#ifdef SYS_close_range
+    if (syscall(SYS_close_range, first, ~0U, 0) == 0) {
+        return;
+    }
+#endif
+    long limit = MIN(sysconf(_SC_OPEN_MAX), 65536);
+    for (int file = first; file < limit; file++) {
+        close(file);
+    }
 }

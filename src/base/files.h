@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// Paths and folders. Functions that return false leave the cause in errno.
+// Paths, folders and descriptors. Functions that return false leave the cause in errno.
 #ifndef WATTIF_BASE_FILES_H
 #define WATTIF_BASE_FILES_H
 
@@ -24,5 +24,8 @@ bool files_make_folders(const char *path);
 
 // Like rm -rf.
 bool files_remove_tree(const char *path);
+
+// Closes this descriptor and all above it. It allocates nothing, so any child may call it.
+void files_close_from(int first);
 
 #endif

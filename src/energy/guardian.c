@@ -13,6 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "sense/monitor.h"
 
 enum { LINE = STDERR_FILENO + 1, FOLDER, JOURNAL, FIRST_UNUSED };
@@ -44,14 +45,7 @@ static void keep_only(int line, const struct journal *journal)
     for (int i = 0; i < FIRST_UNUSED; i++) {
         dup2(kept[i], i);
     }
-    struct listing open_files = sysfs_list("/proc/self/fd", "*");
-    for (size_t i = 0; i < open_files.count; i++) {
-        long file = strtol(open_files.entries[i]->d_name, NULL, 10);
-        if (file >= FIRST_UNUSED) {
-            close((int)file);
-        }
-    }
-    listing_clear(&open_files);
+    files_close_from(FIRST_UNUSED);
 }
 
 static _Noreturn void stand_guard(int line, const struct journal *journal, const char *sysfs)

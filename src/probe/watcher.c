@@ -18,10 +18,10 @@
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "base/host.h"
 #include "probe/loader.h"
 #include "record/piece.h"
@@ -52,19 +52,6 @@ static bool claim(const struct guest *guest)
                                                      path_join(guest->spool, kept.text).text) == 0;
 }
 
-static void close_from(int first)
-{
-#ifdef SYS_close_range
-    if (syscall(SYS_close_range, first, ~0U, 0) == 0) {
-        return;
-    }
-#endif
-    long limit = MIN(sysconf(_SC_OPEN_MAX), 65536);
-    for (int file = first; file < limit; file++) {
-        close(file);
-    }
-}
-
 // The go-between. Its descriptors, CPU binding and session are its own to change.
 static int run_errand(void *argument)
 {
@@ -76,7 +63,7 @@ static int run_errand(void *argument)
 
     dup2(errand->socket, STDIN_FILENO);
     fcntl(STDIN_FILENO, F_SETFD, 0);
-    close_from(STDOUT_FILENO);
+    files_close_from(STDOUT_FILENO);
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
 
     posix_spawnattr_t attributes;

@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "sense/node/sysfs.h"
+#include "base/files.h"
 
 enum { ROLL_MOST = 1 << 16 };
 
@@ -21,24 +21,13 @@ struct roll {
     struct relative processes[ROLL_MOST];
 };
 
-// It must keep no pipe or terminal of its parent's open.
-static void close_all_but(int line)
-{
-    struct listing files = sysfs_list("/proc/self/fd", "[0-9]*");
-    while (files.count > 0) {
-        int file = (int)strtol(files.entries[--files.count]->d_name, NULL, 10);
-        if (file != line) {
-            close(file);
-        }
-    }
-}
-
 static _Noreturn void stand_by(int line, const struct roll *roll, const struct cpus *allocation)
 {
     setsid();
     prctl(PR_SET_NAME, "mask-rescuer"); // so that killall wattif spares it
-    close_all_but(line);
-    (void)!TEMP_FAILURE_RETRY(read(line, &(char){0}, 1));
+    dup2(line, STDIN_FILENO);
+    files_close_from(STDOUT_FILENO); // it must keep no pipe or terminal of its parent's open
+    (void)!TEMP_FAILURE_RETRY(read(STDIN_FILENO, &(char){0}, 1));
     pids roots = {0};
     for (size_t i = 0; i < roll->count; i++) {
         struct relative relative = roll->processes[i];
