@@ -29,7 +29,9 @@ static const struct command *find(const char *name)
         }
         suggestion_offer(&suggestion, command_at(i)->name);
     }
-    if (suggestion.best) {
+    if (strcmp(name, "machine") == 0 || strcmp(name, "experiment") == 0) {
+        say("there is no command '%s'; for such files, see 'man wattif-%s'", name, name);
+    } else if (suggestion.best) {
         say("there is no command '%s'; did you mean '%s'?", name, suggestion.best);
     } else {
         say("there is no command '%s'; see 'wattif --help'", name);

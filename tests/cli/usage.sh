@@ -25,6 +25,7 @@ grep -o 'wattif [^&]*' examples | sed 's/ -- .*//; s/$/ --help/' >checks
 bash -e checks >/dev/null || fail "an example has a flag that its command lacks"
 
 expect_refusal "did you mean 'replay'" wattif help repaly
+expect_refusal "see 'man wattif-machine'" wattif help machine
 expect_refusal "make, study, rank or sample" wattif noise
 expect_refusal "did you mean 'rank'" wattif noise rnak
 expect_refusal "--json takes no value" wattif list --json=yes
