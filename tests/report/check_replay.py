@@ -23,6 +23,8 @@ def prepare():
     replay(NAME, "replay4", "--machine", "fattree", "--machine", "torus",
            "--vary", "link.bandwidth=100MB/s,8Gbit/s,10GB/s,unlimited")
     replay("machines", SWEEP.format(4), "--machine", "fattree", "--machine", "dragonfly")
+    replay("alike", SWEEP.format(4), "--machine", "torus", "--vary", "mpi.eager_limit=1MiB,2MiB",
+           "--vary", "link.bandwidth=1GB/s,2GB/s,4GB/s")
     RESULTS["trace"] = json.loads(wattif("replay", "trace", "replay4", "--json"))
     for run in json.loads(wattif("replay", "export", "--format", "json")):
         IDS.setdefault(run["name"], run["id"])
@@ -89,6 +91,10 @@ def check_what_ifs(page):
     holds(page, "main", "2 replays")
     near(column(page, "Predicted time", 1),
          sorted(row["jobs"][0]["predicted_seconds"] for row in RESULTS["machines"]["what_ifs"]))
+    # Both limits are above the messages' size, so their lines coincide.
+    page.open("replay.html", f"what-ifs/{IDS['alike']}")
+    same(page.script("return [...document.querySelector('figure svg').querySelectorAll('circle')]"
+                     ".map(point => point.r.baseVal.value)"), [7.5] * 3 + [4.5] * 3)
 
 
 def check(page):

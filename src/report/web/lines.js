@@ -40,10 +40,28 @@ function drawLineAxis(plot, x, axis, values, bottom) {
 }
 
 /**
- * @param {Element} plot @param {Line} line @param {string} fill @param {any} x @param {any} y
- * @param {(point: Point) => string} tipOf
+ * A point that later lines would hide grows into a ring around theirs.
+ * @param {Line[]} lines @param {any} y @returns {(point: Point) => number}
  */
-function drawLine(plot, line, fill, x, y, tipOf) {
+function pointRadii(lines, y) {
+  const radii = new Map();
+  const marks = lines.filter(line => !line.only || line.only === 'points')
+    .flatMap(line => line.points.map(point => ({point, line})));
+  for (const column of grouped(marks, mark => String(mark.point.x)).values()) {
+    column.forEach(({point, line}, i) => {
+      const covers = column.slice(i + 1).filter(later => later.line !== line &&
+        Math.abs(y(later.point.y) - y(point.y)) < 2);
+      radii.set(point, line.points.length > 60 ? 2.5 : 4.5 + 3 * Math.min(covers.length, 4));
+    });
+  }
+  return point => radii.get(point);
+}
+
+/**
+ * @param {Element} plot @param {Line} line @param {string} fill @param {any} x @param {any} y
+ * @param {(point: Point) => number} radiusOf @param {(point: Point) => string} tipOf
+ */
+function drawLine(plot, line, fill, x, y, radiusOf, tipOf) {
   if (line.only === 'dots') {
     line.points.forEach(point =>
       shape(plot, 'circle', {cx: x(point.x) + 9, cy: y(point.y), r: 2, fill, opacity: 0.45}));
@@ -61,7 +79,7 @@ function drawLine(plot, line, fill, x, y, tipOf) {
         fill: 'none', stroke: fill});
     }
     const {href} = point;
-    shape(plot, 'circle', {cx, cy, 'r': line.points.length > 60 ? 2.5 : 4.5,
+    shape(plot, 'circle', {cx, cy, 'r': radiusOf(point),
       ...paint(fill, line.source), 'data-tip': point.tip || tipOf(point),
       'cursor': href ? 'pointer' : null, 'click': href ? () => location.assign(href) : null});
   }
@@ -91,7 +109,8 @@ function lineChart(chart, lines) {
     drawYAxis(plot, y, chart.y.name, x.range());
     shape(plot, 'text', {x: 0, y: 12}, shortened(chart.y.title, width));
     if (chart.under) chart.under(plot, x, y);
-    lines.forEach((line, i) => drawLine(plot, line, fills[i], x, y, point =>
+    const radiusOf = pointRadii(lines, y);
+    lines.forEach((line, i) => drawLine(plot, line, fills[i], x, y, radiusOf, point =>
       `${line.name && `${line.name}\n`}${chart.x.title}: ${quantity(chart.x.name, point.x)}\n` +
       marked(chart.y.name, {value: point.y, source: line.source})));
   });
