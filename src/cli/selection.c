@@ -14,6 +14,7 @@
 #include "cli/labels.h"
 #include "cli/output.h"
 #include "cli/progress.h"
+#include "cli/target.h"
 
 enum { FILTER_WHERE, FILTER_SINCE };
 
@@ -194,12 +195,15 @@ wattif_status selection_write(const struct export_format *format, struct export_
                               const char *path, wattif_error *err)
 {
     bool is_to_path = path && strcmp(path, "-") != 0;
+    wattif_status status = target_check("--output", is_to_path ? path : NULL, NULL, err);
+    if (status != WATTIF_OK) {
+        return status;
+    }
     struct progress progress = progress_start();
     job->progress = is_to_path || !isatty(STDOUT_FILENO) ? show_progress : NULL;
     job->context = &progress;
     job->file = stdout;
-    wattif_status status =
-        is_to_path ? export_to_path(format, job, path, err) : format->write(job, err);
+    status = is_to_path ? export_to_path(format, job, path, err) : format->write(job, err);
     progress_end(&progress);
     job->progress = NULL;
     job->context = NULL;

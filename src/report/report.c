@@ -80,14 +80,20 @@ static wattif_status write_runs(struct export_job *job, const struct topic_sourc
     return status;
 }
 
-static wattif_status write_topics(FILE *file, const struct topic_source *source, wattif_error *err)
+// The topics come first, so that nothing is written if they fail.
+static wattif_status write_source(struct export_job *job, const struct topic_source *source,
+                                  const char *wanted_id, wattif_error *err)
 {
     json_t *topics = NULL;
     wattif_status status = topics_gather(source, &topics, err);
     if (status == WATTIF_OK) {
-        fputs("<script type=\"application/json\" id=\"topics\">", file);
-        status = write_escaped(file, topics, &(size_t){0}, err);
-        fputs("</script>\n", file);
+        fputs((const char *)report_frame, job->file);
+        status = write_runs(job, source, wanted_id, err);
+    }
+    if (status == WATTIF_OK) {
+        fputs("<script type=\"application/json\" id=\"topics\">", job->file);
+        status = write_escaped(job->file, topics, &(size_t){0}, err);
+        fputs("</script>\n</body>\n</html>\n", job->file);
     }
     json_decref(topics);
     return status;
@@ -99,7 +105,7 @@ wattif_status report_write(struct export_job *job, const char *wanted_id, wattif
     if (!runs) {
         return error_no_memory(err);
     }
-    struct topic_source source = {job->store, runs, job->ids->count};
+    struct topic_source source = {.store = job->store, .runs = runs, .run_count = job->ids->count};
     wattif_status status = WATTIF_OK;
     for (size_t i = 0; status == WATTIF_OK && i < source.run_count; i++) {
         status = store_load(job->store, job->ids->items[i].text, DETAIL_SUMMARY, &runs[i], err);
@@ -108,12 +114,7 @@ wattif_status report_write(struct export_job *job, const char *wanted_id, wattif
         }
     }
     if (status == WATTIF_OK) {
-        fputs((const char *)report_frame, job->file);
-        status = write_runs(job, &source, wanted_id, err);
-    }
-    if (status == WATTIF_OK) {
-        status = write_topics(job->file, &source, err);
-        fputs("</body>\n</html>\n", job->file);
+        status = write_source(job, &source, wanted_id, err);
     }
     for (size_t i = 0; i < source.run_count; i++) {
         run_clear(&runs[i]);
@@ -127,4 +128,10 @@ static wattif_status write_page(struct export_job *job, wattif_error *err)
     return report_write(job, NULL, err);
 }
 
+static wattif_status write_norc_page(struct export_job *job, wattif_error *err)
+{
+    return write_source(job, &(struct topic_source){.norc_path = job->subject}, NULL, err);
+}
+
 const struct export_format report_format = {"html", ".html", write_page};
+const struct export_format norc_report_format = {"html", ".html", write_norc_page};

@@ -73,6 +73,27 @@ static wattif_status add_study(const struct topic_source *source, const char *na
     return status == WATTIF_EINPUT ? WATTIF_OK : status;
 }
 
+static wattif_status add_norc_study(const char *path, json_t *topics, size_t *spent_bytes,
+                                    wattif_error *err)
+{
+    json_t *topic = json_pack("{s:o}", "name", json_text(path));
+    if (json_array_append_new(topics, topic) != 0) {
+        return error_no_memory(err);
+    }
+    struct feed feed = {.tell_skipped = tell_skipped, .spare_bytes = KEPT_BYTES};
+    wattif_status status = feed_open_norc(&feed, path, err);
+    if (status == WATTIF_OK) {
+        status = add_ranking(&feed, topic, spent_bytes, err);
+    }
+    feed_clear(&feed);
+    if (status == WATTIF_OK && json_array_size(json_object_get(topic, "ranking")) == 0) {
+        return error_set(err, WATTIF_EINPUT,
+                         "%s has no profile that can be read; 'wattif noise rank' on it says why",
+                         path);
+    }
+    return status;
+}
+
 static const char *study_of(const struct run *run, struct run *texts)
 {
     (void)texts;
@@ -90,6 +111,9 @@ static wattif_status gather(const struct topic_source *source, json_t *topics, w
     }
     topics_tell_left_out(topics, studies.count - json_array_size(topics));
     run_sets_clear(&studies);
+    if (status == WATTIF_OK && source->norc_path) {
+        status = add_norc_study(source->norc_path, topics, &spent_bytes, err);
+    }
     return status;
 }
 

@@ -10,6 +10,7 @@ struct topic_source {
     struct store *store;
     const struct run *runs; // the chosen ones, oldest first, with DETAIL_SUMMARY
     size_t run_count;
+    const char *norc_path; // of NORC's results, to show as a study; may be NULL
 };
 
 struct topic_kind {

@@ -71,23 +71,12 @@ static wattif_status export_to_stream(const struct export_format *format, struct
     return status == WATTIF_OK && !is_written ? cannot_write(path, err) : status;
 }
 
-static bool is_file_of(const struct store *store, const struct stat *file)
-{
-    struct stat own;
-    return stat(store->path.text, &own) == 0 && own.st_dev == file->st_dev &&
-           own.st_ino == file->st_ino;
-}
-
 wattif_status export_to_path(const struct export_format *format, struct export_job *job,
                              const char *path, wattif_error *err)
 {
     struct stat about;
     struct path target = path_join("", path);
     if (stat(path, &about) == 0) {
-        if (is_file_of(job->store, &about)) {
-            return error_set(err, WATTIF_EINPUT, "%s is the store itself; choose another --output",
-                             path);
-        }
         if (!S_ISREG(about.st_mode) || strcmp(path, "/dev/stdout") == 0 ||
             text_starts_with(path, "/dev/fd/")) {
             return export_to_stream(format, job, path, err);

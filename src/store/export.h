@@ -16,7 +16,8 @@ struct export_job {
     struct notes notes;     // what was left out
     // May be NULL. A format that reads the runs twice counts up twice.
     void (*progress)(void *context, double share);
-    void *context;
+    void *context;       // for `progress`
+    const void *subject; // for a format that writes something other than stored runs
 };
 
 struct export_format {

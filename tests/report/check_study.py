@@ -6,6 +6,8 @@ import math
 import pathlib
 import random
 import shlex
+import subprocess
+import sys
 
 from pages import ENTER, HOME, fit_a_phone, holds, rows, same, wattif
 from runs import MARKUP, metrics, run, scope, value
@@ -43,6 +45,9 @@ def prepare():
     wattif("study", "import", "study.json")
     wattif("study", "report", "--output", "study.html")
     wattif("study", "report", "--where", "size=1", "--output", "study-part.html")
+    subprocess.run([sys.executable, pathlib.Path(__file__).parents[1] / "ranking/made_up.py"],
+                   check=True)
+    wattif("study", "report", "--norc", "result", "--output", "norc.html")
 
 
 def ranked(*words):
@@ -139,9 +144,25 @@ def check_little(page):
     holds(page, "main", "4 quiet and 8 noisy runs in 1 cell")
 
 
+def check_norc(page):
+    page.open("norc.html")
+    same(page.texts("nav a"), ["Noise study"])
+    holds(page, "main", "10 quiet and 20 noisy runs in 2 cells")
+    answer = ranked("result", "--group", "b,s,r,p")
+    same([row[:2] for row in rows(page, "Shift under noise")],
+         [[entry["counter"], entry["verdict"]] for entry in answer["ranking"]])
+    expected = {(entry["counter"], group.get("noise", "all")): entry
+                for group in [answer, *answer["groups"]] for entry in group["ranking"]}
+    cells = rows(page, "Resilience by counter and noise")
+    same({row[1] for row in cells}, {"all", "HEAVY", "IDLE"})
+    for row in cells:
+        same_figures(row[2:], expected[row[0], row[1]])
+
+
 def check(page):
     check_ranking(page)
     check_violins(page)
     check_heat(page)
     check_little(page)
+    check_norc(page)
     fit_a_phone(page, "study.html", [("study/it%27s%20%3Cb%3E", "Heat table")])

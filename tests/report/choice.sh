@@ -26,6 +26,19 @@ cmp report.html before.html || fail "a refusal changed the report"
 expect_refusal "is the store itself" wattif report --output "$WATTIF_STORE"
 expect_status 1 wattif report --output absent/report.html
 
+python3 -B "$SOURCE/tests/ranking/made_up.py"
+python3 -m zipfile -c norc.zip result
+expect_status 0 wattif report --norc norc.zip --output norc.html
+expect_refusal "would overwrite norc.zip" wattif report --norc norc.zip --output norc.zip
+expect_refusal "--serve is for stored runs" wattif report --norc result --serve
+expect_refusal "leave out 'melt'" wattif report --norc result melt
+expect_refusal "absent" wattif report --norc absent --output -
+expect_equal "the page after a refusal" "$(cat out)" ""
+expect_refusal "cannot read" wattif report --norc ""
+find result -name profile.cubex -exec truncate -s 700 {} +
+expect_refusal "no profile that can be read" wattif report --norc result
+cmp report.html before.html || fail "a refusal changed the report"
+
 export WATTIF_STORE=$PWD/many.db
 expect_status 0 wattif import many.json
 expect_status 0 wattif report --output many.html

@@ -12,16 +12,30 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/selection.h"
+#include "cli/target.h"
 #include "report/server.h"
 
-enum { FLAG_FILTER, FLAG_OUTPUT = FLAG_FILTER + FILTER_FLAG_COUNT, FLAG_SERVE, FLAG_PORT };
+enum {
+    FLAG_FILTER,
+    FLAG_OUTPUT = FLAG_FILTER + FILTER_FLAG_COUNT,
+    FLAG_SERVE,
+    FLAG_PORT,
+    FLAG_NORC
+};
 
 static const struct flag flags[] = {
     FILTER_FLAGS(FLAG_FILTER),
     [FLAG_OUTPUT] = {"output", "FILE", "Write this file, not report.html; - for standard output"},
     [FLAG_SERVE] = {"serve", NULL, "Show the live store to a browser on this host, until Ctrl-C"},
     [FLAG_PORT] = {"port", "N", "Serve on this port, not 8888; 0 for any that is free"},
+    [FLAG_NORC] = {"norc", "DIR|FILE", "Show NORC's results, from a folder or zip, not the store"},
 };
+
+static const char *output_of(const struct arguments *arguments)
+{
+    const char *path = arguments_value(arguments, FLAG_OUTPUT);
+    return path ? path : "report.html";
+}
 
 static wattif_status write_report(struct export_job *job, const char *path, wattif_error *err)
 {
@@ -48,11 +62,35 @@ static wattif_status write_file(const struct arguments *arguments, struct select
         status = selection_find(selection, arguments, &ids, err);
     }
     if (status == WATTIF_OK) {
-        const char *path = arguments_value(arguments, FLAG_OUTPUT);
         struct export_job job = {.store = selection->store, .ids = &ids};
-        status = write_report(&job, path ? path : "report.html", err);
+        status = write_report(&job, output_of(arguments), err);
     }
     free(ids.items);
+    return status;
+}
+
+static wattif_status write_norc_file(const struct arguments *arguments, wattif_error *err)
+{
+    for (size_t i = 0; i < arguments->flags.count; i++) {
+        size_t flag = arguments->flags.items[i].index;
+        if (flag != FLAG_NORC && flag != FLAG_OUTPUT) {
+            return error_set(err, WATTIF_EINPUT, "--%s is for stored runs; give it or --norc",
+                             flags[flag].name);
+        }
+    }
+    if (arguments->word_count > 0) {
+        return error_set(err, WATTIF_EINPUT, "--norc shows no stored runs; leave out '%s'",
+                         arguments->words[0]);
+    }
+    const char *path = output_of(arguments);
+    struct export_job job = {.subject = arguments_value(arguments, FLAG_NORC)};
+    wattif_status status = target_check("--output", path, job.subject, err);
+    if (status == WATTIF_OK) {
+        status = selection_write(&norc_report_format, &job, path, err);
+    }
+    if (status == WATTIF_OK && strcmp(path, "-") != 0) {
+        say("wrote %s; open it in a browser", printable(path, 120).text);
+    }
     return status;
 }
 
@@ -134,7 +172,9 @@ static int run(const struct arguments *arguments)
     if (status == WATTIF_OK) {
         status = selection_read(arguments, FLAG_FILTER, &selection, &err);
     }
-    if (status == WATTIF_OK && arguments_value(arguments, FLAG_SERVE)) {
+    if (status == WATTIF_OK && arguments_value(arguments, FLAG_NORC)) {
+        status = write_norc_file(arguments, &err);
+    } else if (status == WATTIF_OK && arguments_value(arguments, FLAG_SERVE)) {
         status = write_live_page(&served, NULL, NULL, &err);
         status = status == WATTIF_OK ? serve(&served, port, &err) : status;
     } else if (status == WATTIF_OK) {
@@ -147,7 +187,7 @@ static int run(const struct arguments *arguments)
 const struct command report_command = {
     .name = "report",
     .summary = "Write stored runs as one HTML page with charts, or serve it",
-    .usage = "[NAME|RUN...] [OPTION...]",
+    .usage = "[NAME|RUN...] [OPTION...]\n--norc DIR|FILE [--output FILE]",
     .example = "wattif report melt --since 7d --output melt.html",
     .more_examples = "wattif report --serve",
     .details = MEANING_OF_RUNS,

@@ -56,7 +56,8 @@ function drawAddress(runs, topics) {
   const [first, second, ...choices] = location.hash.slice(1).split('/');
   const run = runs.find(each => each.id === first);
   if (run) return drawRun(run, second, topics);
-  const listed = topics.find(({address}) => address === `#${first}/${second}`);
+  // A page of NORC's results has one topic and no runs.
+  const listed = topics.find(({address}) => address === `#${first}/${second}` || !runs.length);
   if (listed) return drawTopic(listed, runs, choices.map(decodedChoice));
   const [heading, ...list] = drawList(runs, topics);
   return [heading, first ? html('p', {class: 'advice'}, 'What the address names is not here.') :

@@ -67,7 +67,7 @@ function topicLinks(topics, run) {
 function drawTopic({view, topic, address}, runs, choices) {
   return [
     html('h1', {tabindex: -1}, topic.name),
-    html('nav', {}, html('a', {href: '#'}, '← Runs'),
+    html('nav', {}, runs.length ? html('a', {href: '#'}, '← Runs') : null,
       html('a', {'href': address, 'aria-current': 'page'}, view.title)),
     ...view.draw(topic, runs, choices),
   ];

@@ -134,9 +134,11 @@ static int by_folder(const void *a, const void *b)
 wattif_status norc_open(const char *path, struct norc_results *results, wattif_error *err)
 {
     struct stat about;
-    wattif_status status = stat(path, &about) == 0 && S_ISREG(about.st_mode)
-                               ? list_zip(path, results, err)
-                               : list_folder(path, results, err);
+    if (stat(path, &about) != 0) {
+        return error_set(err, WATTIF_EINPUT, "cannot read '%s': %s", path, strerror(errno));
+    }
+    wattif_status status =
+        S_ISREG(about.st_mode) ? list_zip(path, results, err) : list_folder(path, results, err);
     if (status != WATTIF_OK) {
         error_prefix(err, "cannot read %s: ", path);
         return status;
