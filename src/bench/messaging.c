@@ -2,6 +2,7 @@
 // Timing what is too short to time once, and messages that go back and forth.
 #include "bench/messaging.h"
 
+#include <dlfcn.h>
 #include <math.h>
 #include <string.h>
 
@@ -32,12 +33,35 @@ double activity_seconds(struct activity activity, double batch_seconds)
     return best;
 }
 
+// The probe stands in front of the PMPI names too, though not of PMPI_Comm_rank. NULL if MPI is
+// linked statically.
+static void *function_of_mpi_itself(const char *name)
+{
+    Dl_info owner;
+    void *mpi = dladdr(dlsym(RTLD_DEFAULT, "PMPI_Comm_rank"), &owner)
+                    ? dlopen(owner.dli_fname, RTLD_LAZY | RTLD_NOLOAD)
+                    : NULL;
+    void *address = mpi ? dlsym(mpi, name) : NULL;
+    if (mpi) {
+        dlclose(mpi);
+    }
+    return address;
+}
+
 // The probe's profile would add to the latency of shared memory, so only a trace sees these calls.
+static void choose_calls(struct rally *rally)
+{
+    void *send = rally->session->is_traced ? NULL : function_of_mpi_itself("PMPI_Send");
+    void *receive = rally->session->is_traced ? NULL : function_of_mpi_itself("PMPI_Recv");
+    rally->send = send ? (__typeof__(rally->send))send : MPI_Send;
+    rally->receive = receive ? (__typeof__(rally->receive))receive : MPI_Recv;
+}
+
 static void bounce(struct rally *rally, int repeats)
 {
     const struct session *session = rally->session;
-    __typeof__(&MPI_Send) send = session->is_traced ? MPI_Send : PMPI_Send;
-    __typeof__(&MPI_Recv) receive = session->is_traced ? MPI_Recv : PMPI_Recv;
+    __typeof__(&MPI_Send) send = rally->send;
+    __typeof__(&MPI_Recv) receive = rally->receive;
     char *ball = session->memory;
     int bytes = (int)rally->bytes;
     int partner = rally->partner;
@@ -84,6 +108,7 @@ double rally_seconds(struct rally *rally)
         arrival[i] = (unsigned char)~pattern(rally->bytes, i);
         ball[i] = session->rank <= rally->partner ? pattern(rally->bytes, i) : arrival[i];
     }
+    choose_calls(rally);
     time_rally(rally, 0); // so that the first batch does not wait for the partner
     double seconds = activity_seconds((struct activity){rally, time_rally}, rally->batch_seconds);
     // Each sends on what it received, so damage to any message lasts until here.

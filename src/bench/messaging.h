@@ -24,6 +24,9 @@ struct rally {
     size_t bytes; // the session's memory holds twice as many
     double batch_seconds;
     double sent_bytes; // so far
+    // Set by rally_seconds.
+    __typeof__(&MPI_Send) send;
+    __typeof__(&MPI_Recv) receive;
 };
 
 // Both call it. Gives the time of a message, one way, and clears `is_right` if one is damaged.

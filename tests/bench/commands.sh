@@ -25,7 +25,9 @@ bench stream 1MiB '(.parameters.size | tonumber) == 1048576
   and m("bandwidth_bytes_per_second") == figure("triad"; "bandwidth_bytes_per_second")
   and figure("copy"; "bandwidth_bytes_per_second") > 0'
 bench pingpong 3 '(m("bandwidth_bytes_per_second") * figure("message/3"; "latency_seconds") | near(3))
-  and figure("message/2"; "latency_seconds") > 0'
+  and figure("message/2"; "latency_seconds") > 0
+  and ([.values[].part | select(. == "MPI_Send" or . == "MPI_Recv" or . == "MPI_Sendrecv")]
+       | unique == ["MPI_Sendrecv"])' # the timed calls go past the profile
 bench collectives 16 'm("latency_seconds") == figure("allreduce/8"; "latency_seconds")
   and (m("bandwidth_bytes_per_second") * figure("alltoall/16"; "latency_seconds") | near(32))'
 bench links 1KiB 'm("tested_links") == 1 and m("slow_links") == 0'

@@ -36,6 +36,12 @@ int MPI_Sendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, int 
     return result;
 }
 
+// The timed messages go straight to the library that has this.
+int PMPI_Comm_rank(MPI_Comm comm, int *rank)
+{
+    return NEXT(PMPI_Comm_rank)(comm, rank);
+}
+
 int PMPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
               MPI_Status *status)
 {
