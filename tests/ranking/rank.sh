@@ -39,6 +39,15 @@ expect_text out "growth is untested"
 expect_status 0 wattif noise rank . --group b,s,r,parameters --json
 expect_json '[.groups[] | .noise, (.ranking[] | select(.counter == "doubles").verdict)] ==
   ["HEAVY", "sensitive", "IDLE", "resilient"]'
+cp -r result odd
+for folder in odd/app/here/n1p1t1/*/*.small; do
+  mv "$folder" "${folder%small}x=1,y=2"
+  mv "${folder%small}large" "${folder%small}"
+done
+for label in x=1,y=2 ""; do
+  expect_status 0 wattif noise rank odd --parameters "$label" --json
+  expect_json '.runs == {quiet: 5, noisy: 10}'
+done
 expect_refusal "no run has 'HAEVY'" wattif noise rank . --noise HAEVY
 expect_refusal "a percentage" wattif noise rank . --contribution lots
 expect_refusal "--group takes" wattif noise rank . --group colour

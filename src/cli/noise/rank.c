@@ -153,7 +153,8 @@ static bool belongs(const struct job *job, const struct feed_run *run,
 {
     for (size_t i = 0; i < NORC_DIMENSIONS; i++) {
         const char *filter = arguments_value(job->arguments, i);
-        bool is_other = (filter && !list_has_name(filter, run->labels[i])) ||
+        bool is_other = (filter && strcmp(filter, run->labels[i]) != 0 &&
+                         !list_has_name(filter, run->labels[i])) ||
                         (leader && job->is_apart[i] && run->labels[i] != leader->labels[i]);
         if (is_other && !(i == NORC_NOISE && run->is_quiet)) {
             return false;
@@ -162,10 +163,24 @@ static bool belongs(const struct job *job, const struct feed_run *run,
     return true;
 }
 
+// A label may hold commas, so a filter need not be a list.
+static bool is_one_label(const struct feed *feed, size_t dimension, const char *filter)
+{
+    for (size_t i = 0; i < feed->runs.count; i++) {
+        if (strcmp(feed->runs.items[i].labels[dimension], filter) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static wattif_status check_filters(const struct job *job, wattif_error *err)
 {
     for (size_t flag = 0; flag <= COUNTER; flag++) {
         const char *word = arguments_value(job->arguments, flag);
+        if (word && flag < NORC_DIMENSIONS && is_one_label(&job->feed, flag, word)) {
+            continue;
+        }
         for (; word && *word; word += strspn(word, ", ")) {
             size_t length = strcspn(word, ",");
             struct label name = label_format("%.*s", (int)length, word);

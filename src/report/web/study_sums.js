@@ -106,5 +106,6 @@ function studyCommand(study, words, ...flags) {
 function poolCommand(study, {only, contribution, visits}) {
   const flags = Object.entries({...only, counter: null, contribution, visits});
   return studyCommand(study, ['noise', 'rank'],
-    ...flags.flatMap(([flag, value]) => (value ? [`--${flag}`, String(value)] : [])));
+    ...flags.flatMap(([flag, value]) =>
+      (value || String(value) === '' ? [`--${flag}`, String(value)] : [])));
 }
