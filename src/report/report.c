@@ -130,7 +130,8 @@ static wattif_status write_page(struct export_job *job, wattif_error *err)
 
 static wattif_status write_norc_page(struct export_job *job, wattif_error *err)
 {
-    return write_source(job, &(struct topic_source){.norc_path = job->subject}, NULL, err);
+    struct topic_source source = {.norc_path = job->input_path, .notes = &job->notes};
+    return write_source(job, &source, NULL, err);
 }
 
 const struct export_format report_format = {"html", ".html", write_page};

@@ -12,7 +12,7 @@ wattif_status report_check(wattif_error *err);
 // with `wanted_id`, which may be NULL.
 wattif_status report_write(struct export_job *job, const char *wanted_id, wattif_error *err);
 extern const struct export_format report_format;
-// The job's subject is the path of NORC's results. It needs no store or ids.
+// Reads NORC's results at the job's `input_path`. It needs no store or ids.
 extern const struct export_format norc_report_format;
 
 #endif

@@ -10,9 +10,26 @@
 enum { MOST_STUDIES = 20, STUDY_BYTES = 1 << 20, ALL_STUDIES_BYTES = 3 << 20 };
 enum { KEPT_BYTES = 64 << 20 }; // a study is ranked once for each pattern, and more
 
+enum { MOST_SKIPPED_NAMED = 5, NORC_PATH_PARTS = 7 }; // from the benchmark to the profile
+
+// The page may be mailed, so it leaves out the folders above NORC's own.
 static void tell_skipped(struct feed *feed, const char *run, const char *why)
 {
-    notes_add(&feed->warnings, "skipped %s: %s", run, why);
+    const char *tail = run + strlen(run);
+    for (int slashes = 0; tail > run && (slashes += tail[-1] == '/') < NORC_PATH_PARTS;) {
+        tail--;
+    }
+    if (feed->skipped.count < MOST_SKIPPED_NAMED) {
+        notes_add(&feed->warnings, "skipped %s: %s", tail, why);
+    }
+}
+
+static void count_skipped(const struct feed *feed, struct notes *notes)
+{
+    if (feed->skipped.count > 0) {
+        notes_add(notes, "skipped %zu of %zu %ss; 'wattif noise rank' names them all",
+                  feed->skipped.count, feed->runs.count, feed->kind->noun);
+    }
 }
 
 static json_t *estimated_json(struct feed *feed, const struct noise_ranking *ranking)
@@ -39,6 +56,7 @@ static wattif_status add_ranking(struct feed *feed, json_t *topic, size_t *spent
     for (size_t i = 0; i < feed->warnings.lines.count; i++) {
         notes_add(&ranking.warnings, "%s", feed->warnings.lines.items[i]);
     }
+    count_skipped(feed, &ranking.warnings);
     if (status == WATTIF_OK) {
         size_t bytes = MIN(STUDY_BYTES, ALL_STUDIES_BYTES - MIN(*spent_bytes, ALL_STUDIES_BYTES));
         json_t *more = json_pack(
@@ -73,9 +91,10 @@ static wattif_status add_study(const struct topic_source *source, const char *na
     return status == WATTIF_EINPUT ? WATTIF_OK : status;
 }
 
-static wattif_status add_norc_study(const char *path, json_t *topics, size_t *spent_bytes,
-                                    wattif_error *err)
+static wattif_status add_norc_study(const struct topic_source *source, json_t *topics,
+                                    size_t *spent_bytes, wattif_error *err)
 {
+    const char *path = source->norc_path;
     json_t *topic = json_pack("{s:o}", "name", json_text(path));
     if (json_array_append_new(topics, topic) != 0) {
         return error_no_memory(err);
@@ -84,6 +103,7 @@ static wattif_status add_norc_study(const char *path, json_t *topics, size_t *sp
     wattif_status status = feed_open_norc(&feed, path, err);
     if (status == WATTIF_OK) {
         status = add_ranking(&feed, topic, spent_bytes, err);
+        count_skipped(&feed, source->notes);
     }
     feed_clear(&feed);
     if (status == WATTIF_OK && json_array_size(json_object_get(topic, "ranking")) == 0) {
@@ -112,7 +132,7 @@ static wattif_status gather(const struct topic_source *source, json_t *topics, w
     topics_tell_left_out(topics, studies.count - json_array_size(topics));
     run_sets_clear(&studies);
     if (status == WATTIF_OK && source->norc_path) {
-        status = add_norc_study(source->norc_path, topics, &spent_bytes, err);
+        status = add_norc_study(source, topics, &spent_bytes, err);
     }
     return status;
 }

@@ -157,7 +157,7 @@ static bool tally_patterns(struct tallier *self)
     for (size_t i = 0; are_apart && has_room(self) && i < count; i++) {
         tally_pattern(self, patterns[i]);
     }
-    return are_apart || count == 1;
+    return are_apart || count <= 1;
 }
 
 static json_t *tally_json(const struct path_tally *tally)

@@ -11,6 +11,7 @@ struct topic_source {
     const struct run *runs; // the chosen ones, oldest first, with DETAIL_SUMMARY
     size_t run_count;
     const char *norc_path; // of NORC's results, to show as a study; may be NULL
+    struct notes *notes;   // gets what is left out of those
 };
 
 struct topic_kind {

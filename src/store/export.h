@@ -16,8 +16,8 @@ struct export_job {
     struct notes notes;     // what was left out
     // May be NULL. A format that reads the runs twice counts up twice.
     void (*progress)(void *context, double share);
-    void *context;       // for `progress`
-    const void *subject; // for a format that writes something other than stored runs
+    void *context;          // for `progress`
+    const char *input_path; // for a format that reads files, not the store
 };
 
 struct export_format {

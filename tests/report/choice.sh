@@ -35,6 +35,15 @@ expect_refusal "leave out 'melt'" wattif report --norc result melt
 expect_refusal "absent" wattif report --norc absent --output -
 expect_equal "the page after a refusal" "$(cat out)" ""
 expect_refusal "cannot read" wattif report --norc ""
+expect_refusal "--port is for stored runs" wattif report --norc result --port 1
+profiles=(result/app/here/n1p1t1/*/HEAVY.*/*/profile.cubex)
+expect_refusal "would overwrite" wattif report --norc result --output "${profiles[0]}"
+expect_refusal "is the store itself" env "WATTIF_STORE=$PWD/new.db" \
+  wattif report --norc result --output new.db
+rm "${profiles[@]}"
+expect_status 0 wattif report --norc result --output norc.html
+expect_text err "skipped 10 of 30 profiles"
+expect_equal "profiles named" "$(grep -o '"skipped app/here/' norc.html | wc -l)" 5
 find result -name profile.cubex -exec truncate -s 700 {} +
 expect_refusal "no profile that can be read" wattif report --norc result
 cmp report.html before.html || fail "a refusal changed the report"

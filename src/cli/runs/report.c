@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/host.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "base/words.h"
 #include "cli/commands.h"
@@ -83,11 +84,16 @@ static wattif_status write_norc_file(const struct arguments *arguments, wattif_e
                          arguments->words[0]);
     }
     const char *path = output_of(arguments);
-    struct export_job job = {.subject = arguments_value(arguments, FLAG_NORC)};
-    wattif_status status = target_check("--output", path, job.subject, err);
+    struct export_job job = {.input_path = arguments_value(arguments, FLAG_NORC)};
+    const char *input = text_ends_with(path, ".cubex") ? path : job.input_path;
+    wattif_status status = target_check("--output", path, input, err);
     if (status == WATTIF_OK) {
         status = selection_write(&norc_report_format, &job, path, err);
     }
+    if (status == WATTIF_OK) {
+        say_warnings(&job.notes);
+    }
+    notes_clear(&job.notes);
     if (status == WATTIF_OK && strcmp(path, "-") != 0) {
         say("wrote %s; open it in a browser", printable(path, 120).text);
     }
@@ -159,28 +165,33 @@ static wattif_status read_port(const struct arguments *arguments, int *port, wat
     return status;
 }
 
-static int run(const struct arguments *arguments)
+static wattif_status show_store(const struct arguments *arguments, wattif_error *err)
 {
     struct selection selection = {0};
     struct served served = {arguments, &selection};
-    wattif_error err;
     int port = 0;
-    wattif_status status = read_port(arguments, &port, &err);
+    wattif_status status = read_port(arguments, &port, err);
     if (status == WATTIF_OK) {
-        status = report_check(&err);
+        status = selection_read(arguments, FLAG_FILTER, &selection, err);
     }
-    if (status == WATTIF_OK) {
-        status = selection_read(arguments, FLAG_FILTER, &selection, &err);
-    }
-    if (status == WATTIF_OK && arguments_value(arguments, FLAG_NORC)) {
-        status = write_norc_file(arguments, &err);
-    } else if (status == WATTIF_OK && arguments_value(arguments, FLAG_SERVE)) {
-        status = write_live_page(&served, NULL, NULL, &err);
-        status = status == WATTIF_OK ? serve(&served, port, &err) : status;
+    if (status == WATTIF_OK && arguments_value(arguments, FLAG_SERVE)) {
+        status = write_live_page(&served, NULL, NULL, err);
+        status = status == WATTIF_OK ? serve(&served, port, err) : status;
     } else if (status == WATTIF_OK) {
-        status = write_file(arguments, &selection, &err);
+        status = write_file(arguments, &selection, err);
     }
     selection_close(&selection);
+    return status;
+}
+
+static int run(const struct arguments *arguments)
+{
+    wattif_error err;
+    wattif_status status = report_check(&err);
+    if (status == WATTIF_OK) {
+        status = arguments_value(arguments, FLAG_NORC) ? write_norc_file(arguments, &err)
+                                                       : show_store(arguments, &err);
+    }
     return conclude(status, &err);
 }
 
