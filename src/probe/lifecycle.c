@@ -78,7 +78,7 @@ void lifecycle_start(struct thread *thread)
     threads_configure(ticks_per_ns, level == MPI_THREAD_MULTIPLE);
     if (host->guest->orders.traces) {
         open_trace(thread, rank, size);
-        work_open_window();
+        work_open_window(ticks_per_ns);
         visits_open_window(ticks_per_ns);
     }
     communicators_start();

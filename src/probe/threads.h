@@ -41,6 +41,9 @@ struct thread {
     struct spool_work work_began;
     uint64_t work_began_ns;
     bool has_just_polled;
+    // The CPU time since then, as last read.
+    uint64_t worked_ns;
+    uint64_t worked_at; // in ticks
 
     // Visits to regions since the call that ended at `visits_since`; see visits.c.
     atomic_bool is_visiting;

@@ -127,6 +127,7 @@ static void record_edge(struct thread *thread, struct traced_region *region, boo
         resume_work();
         return;
     }
+    edge.cpu_us = measures_work ? work_so_far_us(thread, edge.edge.ticks) : 0;
     thread->visits += !begins;
     if (!thin_out(thread, &edge)) {
         *thread->next++ = edge;

@@ -5,16 +5,18 @@
 #include <stdio.h>
 
 #include "probe/guest.h"
-#include "probe/threads.h"
 
 // Less CPU time between two polls is the loop around them. So is a nap: a short time on the CPU
 // with a longer one off it.
 enum { SPIN_NS = 1000, NAP_NS = 50000 };
+// For so long the wall clock stands in for the CPU's, which takes a system call to read.
+enum { UNREAD_NS = 100000 };
 
 static const struct handover *host;
 static bool has_counter;
 static struct spool_work cost; // of measuring nothing
 static uint64_t others_at_opening_ns;
+static double ns_per_tick;
 
 void work_attach(const struct handover *handover)
 {
@@ -76,9 +78,10 @@ static uint64_t other_threads_ns(void)
     return excess(clock_ns(CLOCK_PROCESS_CPUTIME_ID), own_ns);
 }
 
-void work_open_window(void)
+void work_open_window(double ticks_per_ns)
 {
     if (host) {
+        ns_per_tick = 1 / ticks_per_ns;
         cost = least_cost();
         others_at_opening_ns = other_threads_ns();
         // A record of work between two polls is what keeps them apart.
@@ -136,6 +139,19 @@ void work_begin(void)
     if (thread && !thread->inside_mpi && threads_are_traced()) {
         thread->has_just_polled = thread->last_poll && thread->last_poll + 1 == thread->next;
         thread->work_began_ns = thread->has_just_polled ? clock_ns(CLOCK_MONOTONIC) : 0;
+        thread->worked_ns = 0;
+        thread->worked_at = clock_ticks();
         thread->work_began = read_at_beginning();
     }
+}
+
+uint32_t work_so_far_us(struct thread *thread, uint64_t ticks)
+{
+    uint64_t unread_ns = (uint64_t)((double)excess(ticks, thread->worked_at) * ns_per_tick);
+    if (unread_ns > UNREAD_NS) {
+        thread->worked_ns = excess(clock_ns(CLOCK_THREAD_CPUTIME_ID), thread->work_began.cpu_ns);
+        thread->worked_at = ticks;
+        unread_ns = 0;
+    }
+    return (uint32_t)MIN((thread->worked_ns + unread_ns) / 1000, UINT32_MAX);
 }

@@ -15,7 +15,7 @@
 // A file of one sentence, left by a process that could not be probed.
 #define SPOOL_NOTE_SUFFIX ".note"
 
-#define SPOOL_MAGIC UINT64_C(0x0003666974746177)
+#define SPOOL_MAGIC UINT64_C(0x0004666974746177)
 
 enum { SPOOL_MEETINGS = 32, SPOOL_BLOCK_RECORDS = 4096, SPOOL_VISIT_DEPTHS = 64 };
 // A file that claims more is taken for damaged.
@@ -169,7 +169,8 @@ struct spool_record {
     int32_t peer; // or root
     union {
         uint32_t request;
-        uint32_t polls; // of a call: how many failed polls it stands for
+        uint32_t polls;  // of a call: how many failed polls it stands for
+        uint32_t cpu_us; // of a visit's begin or end: work that no RECORD_WORK has told of yet
     };
     union {
         struct spool_interval time; // calls and pauses

@@ -33,6 +33,7 @@ for clock in wall cpu; do
 done
 
 # Rank 1 computes for 20 ms before the loop and 73 ms in it, of which rank 0 waits for 57 ms.
+# The naps that follow "solve" are no work, and take none of the blame.
 expect_status 0 wattif replay t --machine fattree --explain --json
 expect_json '.jobs[0].predicted_seconds | . > 0.092 and . < 0.1'
 expect_json '.explanation.waiting.collective | .ranks[0].rank == 1

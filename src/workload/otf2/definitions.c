@@ -276,6 +276,7 @@ static wattif_status resolve(const struct raw_definitions *raw, struct definitio
     out->peer = id_named(raw, raw->attributes.items, raw->attributes.count, DIALECT_PEER);
     out->send_mode = id_named(raw, raw->attributes.items, raw->attributes.count, DIALECT_SEND_MODE);
     out->work = id_named(raw, raw->attributes.items, raw->attributes.count, DIALECT_WORK);
+    out->off_cpu = id_named(raw, raw->attributes.items, raw->attributes.count, DIALECT_OFF_CPU);
 
     wattif_status status = resolve_locations(raw, out, err);
     if (status == WATTIF_OK) {

@@ -63,6 +63,7 @@ struct definitions {
     OTF2_AttributeRef peer;
     OTF2_AttributeRef send_mode;
     OTF2_AttributeRef work;
+    OTF2_AttributeRef off_cpu;
 };
 
 // `out` is zeroed, and is cleared by the caller even after a failure.

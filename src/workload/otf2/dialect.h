@@ -33,6 +33,9 @@ enum { DIALECT_STANDARD, DIALECT_SYNCHRONOUS, DIALECT_BUFFERED, DIALECT_READY };
 #define DIALECT_CLOCK_RATE "WATTIF::CLOCK_RATE"
 #define DIALECT_CLOCK_ORIGIN "WATTIF::CLOCK_RATE_ORIGIN"
 #define DIALECT_UNTIMED_THREADS "WATTIF::UNTIMED_THREADS"
+// In such a trace, an attribute (uint64) of a named region's Enter or Leave, and of the next call's
+// Enter: the nanoseconds that the thread was off the CPU since the last of those.
+#define DIALECT_OFF_CPU "wattif:off_cpu"
 
 // An archive property, present if the program had a library loaded whose traffic is unseen.
 #define DIALECT_UNSEEN "WATTIF::UNSEEN_TRAFFIC"

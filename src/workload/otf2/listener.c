@@ -160,20 +160,35 @@ static void emit_region(struct listener *listener, enum record_kind kind, struct
     }
 }
 
+static uint64_t amount_in(const OTF2_AttributeList *attributes, OTF2_AttributeRef id)
+{
+    uint64_t amount = 0;
+    if (attributes && OTF2_AttributeList_TestAttributeByID(attributes, id)) {
+        OTF2_AttributeList_GetUint64(attributes, id, &amount);
+    }
+    return amount;
+}
+
 static uint64_t work_before(const struct listener *listener, const OTF2_AttributeList *attributes)
 {
-    OTF2_AttributeRef id = listener->reading->definitions->work;
-    uint64_t work = 0;
-    if (listener->reading->has_work && attributes &&
-        OTF2_AttributeList_TestAttributeByID(attributes, id)) {
-        OTF2_AttributeList_GetUint64(attributes, id, &work);
+    const struct event_reading *reading = listener->reading;
+    return reading->has_work ? amount_in(attributes, reading->definitions->work) : 0;
+}
+
+// A clock of work leaves that time out of the replay, so no region is to blame for it.
+static void excuse_time_off_cpu(struct listener *listener, const OTF2_AttributeList *attributes)
+{
+    if (listener->names_regions && listener->reading->has_work) {
+        book_computing(listener);
+        region_stack_excuse(&listener->regions,
+                            amount_in(attributes, listener->reading->definitions->off_cpu));
     }
-    return work;
 }
 
 void listener_enter(struct listener *listener, OTF2_RegionRef id,
                     const OTF2_AttributeList *attributes)
 {
+    excuse_time_off_cpu(listener, attributes);
     const struct region *region = find_region(listener, id);
     if (is_mpi(region)) {
         if (listener->depth == 0) {
@@ -193,6 +208,7 @@ void listener_enter(struct listener *listener, OTF2_RegionRef id,
 void listener_leave(struct listener *listener, OTF2_RegionRef id,
                     const OTF2_AttributeList *attributes)
 {
+    excuse_time_off_cpu(listener, attributes);
     const struct region *region = find_region(listener, id);
     if (region && !is_mpi(region)) {
         emit_region(listener, RECORD_REGION_LEAVE, *region, work_before(listener, attributes));

@@ -6,12 +6,17 @@
 
 #include "workload/workload.h"
 
+static uint16_t innermost(const struct region_stack *stack)
+{
+    return stack->open.count ? stack->open.items[stack->open.count - 1] : 0;
+}
+
 void region_stack_compute(struct region_stack *stack, uint64_t now)
 {
     if (now <= stack->since) {
         return;
     }
-    uint16_t region = stack->open.count ? stack->open.items[stack->open.count - 1] : 0;
+    uint16_t region = innermost(stack);
     if (!ARRAY_RESERVE(stack->times, (size_t)region + 1) ||
         (stack->times.items[region].ticks == 0 && !ARRAY_PUSH(stack->used, region))) {
         stack->is_out_of_memory = true;
@@ -19,6 +24,16 @@ void region_stack_compute(struct region_stack *stack, uint64_t now)
     }
     stack->times.items[region].ticks += now - stack->since;
     stack->times.items[region].until = stack->since = now;
+}
+
+void region_stack_excuse(struct region_stack *stack, uint64_t ticks)
+{
+    uint16_t region = innermost(stack);
+    struct region_time *time = region < stack->times.capacity ? &stack->times.items[region] : NULL;
+    if (time && time->ticks > 0) {
+        // It keeps a tick, by which it is known to be among the used.
+        time->ticks -= MIN(ticks, time->ticks - 1);
+    }
 }
 
 void region_stack_enter(struct region_stack *stack, uint16_t region)

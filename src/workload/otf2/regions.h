@@ -27,6 +27,8 @@ struct region_stack {
 
 // Books the time until `now` as computing in the innermost region.
 void region_stack_compute(struct region_stack *stack, uint64_t now);
+// Takes back so much of the innermost region's time.
+void region_stack_excuse(struct region_stack *stack, uint64_t ticks);
 void region_stack_enter(struct region_stack *stack, uint16_t region);
 void region_stack_leave(struct region_stack *stack);
 

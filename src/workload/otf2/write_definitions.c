@@ -33,6 +33,7 @@ static void write_dialect(struct definitions *out)
         [ATTRIBUTE_POLLS] = {DIALECT_POLLS, OTF2_TYPE_UINT64},
         [ATTRIBUTE_SEND_MODE] = {DIALECT_SEND_MODE, OTF2_TYPE_UINT8},
         [ATTRIBUTE_WORK] = {DIALECT_WORK, OTF2_TYPE_UINT64},
+        [ATTRIBUTE_OFF_CPU] = {DIALECT_OFF_CPU, OTF2_TYPE_UINT64},
     };
     static const char *const parameters[] = {
         [PARAMETER_BYTES_TO] = DIALECT_BYTES_TO,

@@ -96,24 +96,14 @@ void stream_advance(struct event_stream *stream, uint64_t ticks)
     uint64_t now_ns = stream->leave_ns;
     if (stream->pause.until) {
         uint64_t from_ns = time_ns(stream, stream->pause.from, now_ns);
+        stream->stretch.wall_ns += from_ns - now_ns;
         now_ns = time_ns(stream, stream->pause.until, from_ns);
         writer_check(stream->writer,
                      OTF2_EvtWriter_BufferFlush(stream->events, NULL, from_ns, now_ns));
         stream->pause = (struct spool_interval){0};
     }
     stream->leave_ns = time_ns(stream, ticks, now_ns);
-}
-
-OTF2_AttributeList *stream_take_work(struct event_stream *stream)
-{
-    struct writer *writer = stream->writer;
-    if (stream->work == 0) {
-        return NULL;
-    }
-    writer_check(writer,
-                 OTF2_AttributeList_AddUint64(writer->attributes, ATTRIBUTE_WORK, stream->work));
-    stream->work = 0;
-    return writer->attributes;
+    stream->stretch.wall_ns += stream->leave_ns - now_ns;
 }
 
 static bool enter(struct event_stream *stream, const struct spool_record *call)
@@ -136,7 +126,8 @@ static bool enter(struct event_stream *stream, const struct spool_record *call)
     stream->enter_ns = stream->leave_ns;
     stream->leave_ns = time_ns(stream, call->time.until, stream->enter_ns);
     stream->now_ns = stream->enter_ns;
-    OTF2_AttributeList *attributes = stream_take_work(stream);
+    OTF2_AttributeList *attributes = stream_work_attributes(stream, true);
+    stream->stretch = (struct stretch){0};
     writer_check(writer,
                  OTF2_EvtWriter_Enter(stream->events, attributes, stream->enter_ns, *region));
     return true;
@@ -222,14 +213,6 @@ static void count_event(struct archive_summary *summary, const struct spool_reco
     }
 }
 
-static void take_work(struct event_stream *stream, struct spool_work work)
-{
-    struct writer *writer = stream->writer;
-    stream->work += work_clock_is_cpu(writer->clock) ? work.cpu_ns : work.count;
-    writer->work.cpu_ns += work.cpu_ns;
-    writer->work.count += work.count;
-}
-
 bool stream_write(struct event_stream *stream, const struct spool_record *records, size_t count)
 {
     struct writer *writer = stream->writer;
@@ -247,7 +230,7 @@ bool stream_write(struct event_stream *stream, const struct spool_record *record
             stream->pause.from = stream->pause.until ? stream->pause.from : record->time.from;
             stream->pause.until = record->time.until;
         } else if (record->kind == RECORD_WORK) {
-            take_work(stream, record->work);
+            stream_add_work(stream, record->work);
         } else if (record->kind == RECORD_UNMODELLED) {
             stream->is_unmodelled = true;
         } else if (stream->has_call && record->communicator < stream->names->communicators.count) {

@@ -16,6 +16,7 @@ enum {
     ATTRIBUTE_POLLS,
     ATTRIBUTE_SEND_MODE,
     ATTRIBUTE_WORK,
+    ATTRIBUTE_OFF_CPU,
 };
 enum { PARAMETER_BYTES_TO, PARAMETER_BYTES_FROM };
 
@@ -96,6 +97,14 @@ struct rank_names {
     ARRAY(OTF2_CommRef) communicators;
 };
 
+// A thread's time since its latest call.
+struct stretch {
+    bool has_visits;
+    uint64_t wall_ns; // less pauses, and the time off the CPU that has been written
+    uint64_t cpu_ns;
+    uint64_t unrecorded_cpu_ns; // beyond that, as the latest visit's begin or end told
+};
+
 struct open_visit {
     OTF2_RegionRef region;
     uint16_t depth;
@@ -119,6 +128,7 @@ struct event_stream {
     uint64_t now_ns;   // one of the two
     struct spool_interval pause;
     uint64_t work; // before the next call or marker
+    struct stretch stretch;
 
     struct open_visit visits[SPOOL_VISIT_DEPTHS]; // ever deeper
     size_t visit_count;
@@ -130,8 +140,10 @@ void stream_finish(struct event_stream *stream);
 
 // Ends the latest call and any pause, and moves `leave_ns` on to `ticks`.
 void stream_advance(struct event_stream *stream, uint64_t ticks);
-// The attribute for the work since it was last taken, or NULL if there was none.
-OTF2_AttributeList *stream_take_work(struct event_stream *stream);
+
+void stream_add_work(struct event_stream *stream, struct spool_work work);
+// What the next event tells of the time before it, or NULL if there is nothing to tell.
+OTF2_AttributeList *stream_work_attributes(struct event_stream *stream, bool takes_work);
 
 void writer_define_user_region(struct writer *writer, uint64_t key, const char *name, size_t bytes);
 // A visit's begin or end. False if it makes no sense.

@@ -22,7 +22,7 @@ void writer_define_user_region(struct writer *writer, uint64_t key, const char *
 // A replay heeds the markers of a rank's main thread only. Other work waits for the next call.
 static OTF2_AttributeList *work_at(struct event_stream *stream, struct open_visit visit)
 {
-    return visit.is_marker && stream->is_main ? stream_take_work(stream) : NULL;
+    return stream_work_attributes(stream, visit.is_marker && stream->is_main);
 }
 
 void stream_end_visits(struct event_stream *stream, uint16_t depth)
@@ -44,6 +44,8 @@ bool stream_write_edge(struct event_stream *stream, const struct spool_record *r
         return false;
     }
     stream_advance(stream, record->edge.ticks);
+    stream->stretch.has_visits = true;
+    stream->stretch.unrecorded_cpu_ns = UINT64_C(1000) * record->cpu_us;
     stream_end_visits(stream, record->code);
     if (record->kind == RECORD_VISIT_BEGIN) {
         struct open_visit visit = {(OTF2_RegionRef)*region, record->code,

@@ -73,7 +73,7 @@ def spool_rank(rank, job):
                call(2, 3000), record(5, 64, 5, peer=peer), record(2, 3200, 3300),
                call(3, 4000), record(7, request=1), record(19, 4500, 77),
                call(4, 5000), record(11), record(12, 16, 16, code=11, peer=-1), call(5, 6000)]
-    header = struct.pack("=QQ4I9Q496x72s320x", 0x0003666974746177, job, rank, 2, 1, 1, 1000, 500,
+    header = struct.pack("=QQ4I9Q496x72s320x", 0x0004666974746177, job, rank, 2, 1, 1, 1000, 500,
                          7000, 3500, 10**18, 0, 1, 1000, 1100, b"host%d" % rank)
     return b"".join([
         header,

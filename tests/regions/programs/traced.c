@@ -31,6 +31,12 @@ static void visit(const char *region)
     wattif_region_end(region);
 }
 
+// As if the thread had lost its core.
+static void nap(void)
+{
+    nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+}
+
 static void solve(int rank)
 {
     compute("setup", 20);
@@ -38,8 +44,11 @@ static void solve(int rank)
     for (int step = 0; step < 3; step++) {
         compute("assemble", 1);
         compute("solve", rank == 1 ? 20 : 1);
+        nap();
         wattif_region_begin("meet");
+        nap();
         MPI_Barrier(MPI_COMM_WORLD);
+        nap();
         wattif_region_end("meet");
     }
     compute("output", 10);
