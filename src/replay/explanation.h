@@ -10,7 +10,7 @@
 // A path's parts, with the computation beyond the ranks' mean set apart.
 enum { CAUSE_IMBALANCE = PATH_PARTS, CAUSE_SERIALISATION, CAUSES };
 
-enum { EXPLANATION_MOST_REMEDIES = 8 };
+enum { EXPLANATION_MOST_REMEDIES = 9 };
 #define EXPLANATION_TOLERANCE 0.05     // the slowdown that latency may cause
 #define EXPLANATION_MOST_LATENCY_S 1.0 // that is tried
 

@@ -119,6 +119,15 @@ static wattif_status swap_collectives(struct trial *trial, wattif_error *err)
     return WATTIF_OK;
 }
 
+static wattif_status lift_eager_limit(struct trial *trial, wattif_error *err)
+{
+    (void)err;
+    trial->machine.mpi.eager_limit_bytes = WORKLOAD_MOST_BYTES;
+    trial->machine.node.eager_limit_bytes = NAN;
+    trial->is_moot = !trial->account->has_handshakes;
+    return WATTIF_OK;
+}
+
 const struct remedy_kind remedy_kinds[] = {
     {"ideal_network", "an ideal network", true, make_ideal},
     {"double_bandwidth", "twice the bandwidth", false, double_bandwidth},
@@ -128,5 +137,6 @@ const struct remedy_kind remedy_kinds[] = {
     {"faster_nodes", "nodes twice as fast", false, double_speed},
     {"optimised_placement", "--placement optimise", false, optimise_placement},
     {"other_collectives", "MPICH's collective algorithms", false, swap_collectives},
+    {"no_eager_limit", "no eager limit", false, lift_eager_limit},
 };
 const size_t remedy_kind_count = COUNT_OF(remedy_kinds);

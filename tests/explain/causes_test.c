@@ -79,6 +79,7 @@ TEST(small_messages_are_bound_by_latency)
         assert_int_equal(found.causes[0].kind, PATH_LATENCY);
         assert_string_equal(found.remedies[1].key, "half_latency");
         assert_near(seconds_with(&found, "half_latency"), 13.08e-6, 1e-5);
+        assert_true(isnan(seconds_with(&found, "no_eager_limit")));
         assert_near(found.tolerated_latency_s, 0.05 * 23.08e-6 / 20, 0.02);
         account_clear(&found.account);
     }
@@ -93,6 +94,7 @@ TEST(large_messages_are_bound_by_bandwidth)
         check_path(&found, expected);
         assert_int_equal(found.causes[0].kind, PATH_BANDWIDTH);
         assert_string_equal(found.remedies[1].key, "double_bandwidth");
+        assert_near(seconds_with(&found, "no_eager_limit"), 1.002e-3, 1e-5);
         account_clear(&found.account);
     }
 }
