@@ -5,6 +5,8 @@
 source "$SOURCE/tests/probe/tracing.sh"
 
 need_command jq
+# On a busy machine, half a million polls that each give the core away take minutes.
+export OMPI_MCA_mpi_yield_when_idle=0
 pages=("$(program profiled)" pages)
 
 # expect_about WHAT ACTUAL EXPECTED SLACK
