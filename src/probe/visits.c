@@ -80,6 +80,16 @@ static bool undoes(const struct spool_record *edge, const struct spool_record *e
            earlier->edge.region == edge->edge.region;
 }
 
+static bool is_brief(const struct thread *thread, const struct spool_record *begin,
+                     const struct spool_record *end)
+{
+    uint64_t length = end->edge.ticks - begin->edge.ticks;
+    // Time off the CPU must not make a visit that did the work look small.
+    bool did_little = !measures_work || end->cpu_us <= begin->cpu_us + end->cpu_us / LONG_FRACTION;
+    return did_little &&
+           length < MIN(long_ticks, (end->edge.ticks - thread->call.until) / LONG_FRACTION);
+}
+
 // Takes back what `edge` shows to be needless, and returns whether `edge` itself is.
 static bool thin_out(struct thread *thread, const struct spool_record *edge)
 {
@@ -96,11 +106,8 @@ static bool thin_out(struct thread *thread, const struct spool_record *edge)
         return true;
     }
     if (is_crowded && last > thread->records && last->kind == RECORD_VISIT_END && !last->flags &&
-        undoes(last, last - 1)) {
-        uint64_t length = last->edge.ticks - last[-1].edge.ticks;
-        if (length < MIN(long_ticks, (last->edge.ticks - thread->call.until) / LONG_FRACTION)) {
-            thread->next = last - 1;
-        }
+        undoes(last, last - 1) && is_brief(thread, last - 1, last)) {
+        thread->next = last - 1;
     }
     return false;
 }

@@ -9,8 +9,9 @@
 // Less CPU time between two polls is the loop around them. So is a nap: a short time on the CPU
 // with a longer one off it.
 enum { SPIN_NS = 1000, NAP_NS = 50000 };
-// For so long the wall clock stands in for the CPU's, which takes a system call to read.
-enum { UNREAD_NS = 100000 };
+// For so long the wall clock stands in for the CPU's, which takes a system call to read. The
+// shortest sleep takes longer.
+enum { UNREAD_NS = 20000 };
 
 static const struct handover *host;
 static bool has_counter;
@@ -150,6 +151,7 @@ uint32_t work_so_far_us(struct thread *thread, uint64_t ticks)
     uint64_t unread_ns = (uint64_t)((double)excess(ticks, thread->worked_at) * ns_per_tick);
     if (unread_ns > UNREAD_NS) {
         thread->worked_ns = excess(clock_ns(CLOCK_THREAD_CPUTIME_ID), thread->work_began.cpu_ns);
+        thread->work_began.cpu_ns += cost.cpu_ns; // the reading is no work of the program's
         thread->worked_at = ticks;
         unread_ns = 0;
     }

@@ -45,7 +45,7 @@ struct account {
     struct waiting *by_region; // in which the late rank had last computed
     struct waiting *by_call;   // that waited
     bool has_collectives;
-    bool has_handshakes;
+    bool exceeds_eager_limit;
 };
 
 void account_clear(struct account *account);

@@ -277,4 +277,10 @@ static inline struct transfer_end *engine_end(const struct engine *engine, handl
     return &engine->transfers.items[handle_index(request)].ends[handle_kind(request)];
 }
 
+static inline const struct mpi_costs *costs_of(const struct engine *engine,
+                                               const struct transfer_end *end)
+{
+    return end->has_node_costs ? &engine->node_costs : &engine->costs;
+}
+
 #endif

@@ -260,8 +260,9 @@ void paths_on_wait(struct engine *engine, handle request, handle waiter, struct 
     struct paths *paths = engine->paths;
     const struct transfer_end *end = engine_end(engine, request);
     bool is_send = handle_kind(request) == HANDLE_SEND;
-    if (is_send && end->protocol == PROTOCOL_RENDEZVOUS) {
-        paths->account->has_handshakes |= engine->ranks[end->rank].job == paths->account->job;
+    if (end->protocol == PROTOCOL_RENDEZVOUS &&
+        end->bytes > costs_of(engine, end)->eager_limit_bytes) {
+        paths->account->exceeds_eager_limit |= engine->ranks[end->rank].job == paths->account->job;
     }
     if (!is_send || end->protocol == PROTOCOL_RENDEZVOUS) {
         handle other = other_end(request);

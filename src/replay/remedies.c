@@ -124,7 +124,8 @@ static wattif_status lift_eager_limit(struct trial *trial, wattif_error *err)
     (void)err;
     trial->machine.mpi.eager_limit_bytes = WORKLOAD_MOST_BYTES;
     trial->machine.node.eager_limit_bytes = NAN;
-    trial->is_moot = !trial->account->has_handshakes;
+    // Senders that nothing holds back pile up streams, which the flow model is too slow to solve.
+    trial->is_moot = !trial->account->exceeds_eager_limit || trial->request.model == &flow_model;
     return WATTIF_OK;
 }
 

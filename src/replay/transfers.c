@@ -13,11 +13,6 @@ static struct posting posting_of(const struct transfer_end *end)
     return (struct posting){end->bytes, end->pace, end->protocol, end->is_blocking};
 }
 
-static const struct mpi_costs *costs_of(const struct engine *engine, const struct transfer_end *end)
-{
-    return end->has_node_costs ? &engine->node_costs : &engine->costs;
-}
-
 static void release(struct engine *engine, uint32_t index)
 {
     if (--engine->transfers.items[index].holders == 0) {

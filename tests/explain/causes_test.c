@@ -94,9 +94,30 @@ TEST(large_messages_are_bound_by_bandwidth)
         check_path(&found, expected);
         assert_int_equal(found.causes[0].kind, PATH_BANDWIDTH);
         assert_string_equal(found.remedies[1].key, "double_bandwidth");
-        assert_near(seconds_with(&found, "no_eager_limit"), 1.002e-3, 1e-5);
+        if (models[m] == &flow_model) {
+            assert_true(isnan(seconds_with(&found, "no_eager_limit")));
+        } else {
+            assert_near(seconds_with(&found, "no_eager_limit"), 1.002e-3, 1e-5);
+        }
         account_clear(&found.account);
     }
+}
+
+TEST(the_eager_limit_is_lifted_only_where_a_message_exceeds_it)
+{
+    struct program *unwaited = program_create(2);
+    program_post(unwaited, 0, OP_SEND, 1, 1000000, 0, 0);
+    program_wait(unwaited, 1, program_post(unwaited, 1, OP_RECEIVE, 0, 1000000, 0, 0));
+    struct explanation found = explain(unwaited, STAR, &packet_model);
+    assert_near(seconds_with(&found, "no_eager_limit"), 1.002e-3, 1e-5);
+    account_clear(&found.account);
+
+    struct program *synchronous = program_create(2);
+    program_wait(synchronous, 0, program_post(synchronous, 0, OP_SEND, 1, 8, 0, OP_SYNCHRONOUS));
+    program_wait(synchronous, 1, program_post(synchronous, 1, OP_RECEIVE, 0, 8, 0, 0));
+    found = explain(synchronous, STAR, &packet_model);
+    assert_true(isnan(seconds_with(&found, "no_eager_limit")));
+    account_clear(&found.account);
 }
 
 TEST(one_shared_link_is_contention)
@@ -233,6 +254,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_messages_are_bound_by_latency),
         cmocka_unit_test(large_messages_are_bound_by_bandwidth),
+        cmocka_unit_test(the_eager_limit_is_lifted_only_where_a_message_exceeds_it),
         cmocka_unit_test(one_shared_link_is_contention),
         cmocka_unit_test(a_rank_does_not_contend_with_itself),
         cmocka_unit_test(a_small_buffer_on_a_long_link_is_latency),

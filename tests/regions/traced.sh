@@ -41,6 +41,12 @@ expect_json '.explanation.waiting.collective | .ranks[0].rank == 1
 expect_status 0 wattif replay t --machine fattree --iterations 3 --json
 expect_json '.jobs[0].predicted_seconds | . > 0.237 and . < 0.255'
 
+# The work after a nap is not thinned out, and even the shortest sleep is seen in its own region.
+trace cpu doze
+expect_visits ". /brief" 2
+winks=$(otf2-print t/traces.otf2 | grep -A1 '^LEAVE.*"wink"' | grep -c wattif:off_cpu || true)
+((winks >= 10)) || fail "$winks of 40 short sleeps were seen"
+
 trace wall at_finalize
 expect_visits ". /outer/not_ended/MPI_Barrier" 2
 expect_visits ". /user:mpi_finalize" 2

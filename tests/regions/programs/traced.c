@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// Two ranks whose regions are traced. Rank 1 is slow in "solve"; with an argument, they misbehave.
+// Two ranks whose regions are traced. Rank 1 is slow in "solve"; with an argument, they doze
+// or misbehave.
 #include <mpi.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <string.h>
 #include <time.h>
 #include <wattif/regions.h>
 
@@ -53,6 +55,23 @@ static void solve(int rank)
     }
     compute("output", 10);
     wattif_region_end("TRACER_Loop");
+}
+
+static void doze(void)
+{
+    for (int i = 0; i < 40; i++) {
+        visit("tiny");
+    }
+    nap();
+    nap();
+    compute("brief", 0.9);
+    visit("tiny");
+    for (int i = 0; i < 20; i++) {
+        MPI_Barrier(MPI_COMM_SELF);
+        wattif_region_begin("wink");
+        nanosleep(&(struct timespec){.tv_nsec = 1}, NULL);
+        wattif_region_end("wink");
+    }
 }
 
 // It goes on through MPI_Finalize.
@@ -110,7 +129,10 @@ int main(int argc, char **argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     visit("inside");
     wattif_region_end("before_init");
-    if (argc > 1) {
+    bool dozes = argc > 1 && strcmp(argv[1], "doze") == 0;
+    if (dozes) {
+        doze();
+    } else if (argc > 1) {
         misbehave(&worker);
         wattif_region_begin(argv[1]);
     } else {
@@ -119,5 +141,5 @@ int main(int argc, char **argv)
     MPI_Finalize();
     must_stop = true;
     visit("after_finalize");
-    return argc > 1 ? pthread_join(worker, NULL) : 0;
+    return argc > 1 && !dozes ? pthread_join(worker, NULL) : 0;
 }
