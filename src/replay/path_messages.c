@@ -212,8 +212,7 @@ static void trace_answer(struct engine *engine, handle receive, struct critical_
         paths->copies.items[note_of(paths, note->follows_handshake ? send : receive)->copy].path;
     if (note->follows_handshake) {
         const struct transfer_end *sender = engine_end(engine, send);
-        const struct mpi_costs *costs =
-            sender->has_node_costs ? &engine->node_costs : &engine->costs;
+        const struct mpi_costs *costs = costs_of(engine, sender);
         extend(path, PATH_OVERHEAD,
                sender->ready_at + (note_of(paths, send)->has_asked ? costs->nic_delay : 0));
         follow(engine, path, send, HANDSHAKE_BYTES, true, engine_end(engine, receive)->heard_at);
